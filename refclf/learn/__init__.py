@@ -1,0 +1,1 @@
+"""The learning algorithms, as pure functions over lists."""

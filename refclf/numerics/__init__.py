@@ -1,0 +1,1 @@
+"""Arithmetic on plain lists: vectors, matrices, the sigmoid, distributions and the random generator."""

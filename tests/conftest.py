@@ -1,0 +1,31 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.differing_executors],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def published():
+    """The folder of published data sets, which are other people's and not part of the repository."""
+    folder = os.environ.get("REFCLF_DATA")
+    if not folder:
+        pytest.skip("REFCLF_DATA is not set: docs/manual/validation.md says where to get the published files")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def expected(published):
+    """What independent solvers find on the published data sets."""
+    return json.loads((published / "expected.json").read_text(encoding="utf-8"))
