@@ -1,0 +1,140 @@
+"""What one cell says: nothing, a number, a date or a word."""
+
+import math
+import re
+import unicodedata
+from functools import cache
+from typing import NamedTuple, Optional, Union
+
+MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "?", "null"])
+
+Key = Union[str, int, float]
+
+
+class Numeral(NamedTuple):
+    """A written number, read under each decimal mark. A reading is None where that mark cannot be meant."""
+
+    point: Optional[float]
+    comma: Optional[float]
+    unit: str  # "%", a currency sign or ""
+
+    @property
+    def mark(self) -> str:
+        """The decimal mark that this numeral proves, or "" if both can read it."""
+        return "," if self.point is None else "." if self.comma is None else ""
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """Whether the two marks give two different numbers, as for 1,234."""
+        return not self.mark and self.point != self.comma
+
+    def value(self, mark: str) -> float:
+        """The number under the given decimal mark, or under the other if only that one fits."""
+        reading = self.point if (self.mark or mark) == "." else self.comma
+        assert reading is not None
+        return reading
+
+
+def is_missing(text: str) -> bool:
+    return text.strip().lower() in MISSING
+
+
+def read_numeral(text: str) -> Optional[Numeral]:
+    """The readings of a finite number as people write it, or None for any other text.
+
+    >>> read_numeral("1,234")
+    Numeral(point=1234.0, comma=1.234, unit='')
+    >>> read_numeral("-12,5 %")
+    Numeral(point=None, comma=-12.5, unit='%')
+    """
+    match = _numeral_pattern().fullmatch(text.replace("−", "-"))
+    if match is None:
+        return None
+    opening, sign, before, late_sign, digits, after, closing = match.groups("")
+    unit = before + after
+    if (before and after) or len(opening + sign + late_sign) > 1 or bool(opening) != bool(closing):
+        return None
+    if unit and unit != "%" and unicodedata.category(unit[-1]) != "Sc":
+        return None
+    minus = "-" if opening else sign + late_sign  # accountants put a loss in brackets
+    point, comma = _read_digits(minus, digits, "."), _read_digits(minus, digits, ",")
+    return None if point is None and comma is None else Numeral(point, comma, unit)
+
+
+def _read_digits(sign: str, digits: str, mark: str) -> Optional[float]:
+    if not _digits_pattern(mark).fullmatch(digits):
+        return None
+    for separator in (",", ".", "'", "’", " ", "\xa0", "\u2009", "\u202f"):
+        if separator != mark:
+            digits = digits.replace(separator, "")
+    value = float(sign + digits.replace(mark, "."))
+    return value if math.isfinite(value) else None
+
+
+# The patterns are compiled on first use, because a clean file of numbers needs few of them.
+@cache
+def _numeral_pattern() -> re.Pattern[str]:
+    digits = r"[0-9.,](?:[0-9.,'’ \xa0\u2009\u202f]{0,400}[0-9.])?(?:[eE][-+]?[0-9]+)?"
+    unit = r"[A-Z]{0,2}[^\w\s.,()+-]"
+    return re.compile(rf"(\()?([-+])?(?:({unit})\s*)?([-+])?({digits})(?:\s*({unit}))?(\))?")
+
+
+@cache
+def _digits_pattern(mark: str) -> re.Pattern[str]:
+    other = "," if mark == "." else "."
+    thousands = rf"[1-9]\d{{0,2}}([{other}'’ \xa0\u2009\u202f])\d{{3}}(?:\1\d{{3}})*"
+    lakhs = r"[1-9]\d?(?:,\d\d)+,\d{3}" if mark == "." else r"\d"
+    return re.compile(rf"(?:(?:\d+|{thousands}|{lakhs})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?")
+
+
+def looks_numeric(text: str) -> bool:
+    """Whether the text is meant as a number, even one that is refused, such as inf or 1_000."""
+    try:
+        float(text)
+    except ValueError:
+        return read_numeral(text) is not None
+    return True
+
+
+def is_date(text: str) -> bool:
+    """Whether the text starts with a date or a time of day.
+
+    >>> [is_date(text) for text in ("2024-03-01T10:00", "1/3/24", "1 March 2024", "may", "10-20")]
+    [True, True, True, False, False]
+    """
+    return _date_pattern().match(text) is not None
+
+
+@cache
+def _date_pattern() -> re.Pattern[str]:
+    month = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+    day = r"\d\d?(?:st|nd|rd|th|\.)?"
+    forms = [
+        r"\d{4}[-/.年]\d\d?[-/.月]\d\d?",
+        r"\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{4}|\d\d)\b",
+        r"(?:19|20)\d\d[-/](?:0[1-9]|1[0-2])$",
+        rf"(?:[a-z]+,? )?{day}[- ]{month},?[- ]\d\d",
+        rf"(?:[a-z]+,? )?{month}[- ](?:{day},? )?\d\d",
+        r"\d\d?:\d\d\b",
+    ]
+    return re.compile("|".join(forms), re.IGNORECASE)
+
+
+def tidy(text: str) -> str:
+    """The text with its accents composed and its runs of spaces made single."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def key(text: str) -> Key:
+    """What two spellings of one label, level or column name have in common.
+
+    >>> key("1") == key("1.0") == key("+1"), key("Yes") == key("yes ")
+    (True, True)
+    """
+    text = tidy(text)
+    if text.isascii() and text.isdigit() and len(text) < 100:
+        return int(text)  # long codes differ in digits that a float would lose
+    numeral = None if text[:1].isalpha() else read_numeral(text)
+    if numeral is not None and not numeral.unit:
+        return numeral.value(".")
+    return unicodedata.normalize("NFC", text.casefold())

@@ -1,0 +1,140 @@
+"""Read CSV and its relatives into a table, once the layout is known."""
+
+import csv
+import io
+import re
+from array import array
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from ..errors import InputError
+from .cells import Key, key
+from .layout import Layout, Row, declared_delimiter, filled_width, sample_rows
+from .messages import check_size, counted, quote
+from .table import BETWEEN_CELLS, Table, same_name
+from .text import Text
+
+BLOCK_CELLS = 20_000  # rows are turned into columns a block at a time, so few cells are ever held apart
+
+
+def first_rows(text: Text, delimiter: str) -> list[Row]:
+    """The rows from which the layout is judged. There is at least one."""
+    rows = sample_rows(sample_of(text), delimiter)
+    if not rows:
+        raise InputError(f"{text.source} does not start with rows of data. Check that it is a CSV file.")
+    return rows
+
+
+def sample_of(text: Text) -> str:
+    """The start of the text: ten lines at least, however long they are."""
+    sample = ""
+    for chunk in islice(text.chunks, 10):
+        sample += chunk
+        if sample.count("\n") >= 10:
+            break
+    return sample
+
+
+def read_delimited(text: Text, layout: Layout, keep_width: int = 1) -> Table:
+    """The table. Empty, unnamed columns at the right are dropped, though not the first `keep_width`."""
+    _check_cell_count(text, layout)
+    notes = _title_notes(text, layout)
+    lines = array("i")
+    rows = _rows(text, layout, lines)
+    header = None
+    if layout.has_header:
+        header = next(rows)
+        _check_names(header, f"{text.source}, line {lines.pop()}")
+    columns = _pack_columns(rows, layout.width)
+    while len(columns) > max(keep_width, layout.least_width) and _is_blank(columns[-1]):
+        columns.pop()
+    header = header and header[: len(columns)]
+    return Table(text.source, header, columns, lines, delimiter=layout.delimiter, notes=notes)
+
+
+def _check_cell_count(text: Text, layout: Layout) -> None:
+    # Blank lines add to the count of lines and quoted delimiters to that of delimiters, so take the lesser.
+    rows = text.line_count - layout.first_line + (not layout.has_header)
+    if layout.width > 1:
+        rows = min(rows, sum(chunk.count(layout.delimiter) for chunk in text.chunks) // (layout.width - 1))
+    check_size(f"{text.source} has", rows, layout.width, "Split it, or keep fewer rows or columns.")
+
+
+def _title_notes(text: Text, layout: Layout) -> list[str]:
+    sample = sample_of(text)
+    above = sample.split("\n", layout.first_line)[bool(declared_delimiter(sample)) : layout.first_line - 1]
+    titles = [line for line in above if line.strip(layout.delimiter + '" \t')]
+    if not titles:
+        return []
+    return [f"Skipped {counted(len(titles), 'line')} above the table, starting with {quote(titles[0])}."]
+
+
+def _lines(text: Text, delimiter: str) -> Iterator[str]:
+    """The lines, less the spaces that the csv module would refuse after a quote or take for a last cell."""
+    chunks = text.take_chunks()
+    if delimiter == " ":
+        chunks = (re.sub(r"(?<! ) +\n", "\n", chunk) for chunk in chunks)
+    else:
+        padding = f'" +(?=[{re.escape(delimiter)}\n])'
+        chunks = (re.sub(padding, '"', chunk) if '" ' in chunk else chunk for chunk in chunks)
+    return chain.from_iterable(map(io.StringIO, chunks))
+
+
+def _rows(text: Text, layout: Layout, lines: "array[int]") -> Iterator[list[str]]:
+    """The rows that are not blank, all of one width. The line of each is appended to `lines`."""
+    table_lines = islice(_lines(text, layout.delimiter), layout.first_line - 1, None)
+    # Unless it is strict, the reader lets one stray quote swallow every row after it.
+    reader = csv.reader(table_lines, delimiter=layout.delimiter, skipinitialspace=True, strict=True)
+    line = layout.first_line
+    try:
+        for row in reader:
+            if row and (row[0].strip() or "".join(row).strip()):
+                lines.append(line)
+                yield (
+                    row if len(row) == layout.width else _fit_row(row, layout, f"{text.source}, line {line}")
+                )
+            line = layout.first_line + reader.line_num
+    except csv.Error as error:
+        raise InputError(
+            f"{text.source}, line {line}: a quote is not closed, or a cell is too long ({error}). "
+            'Put the whole cell in quotes, and write a quote inside it as "".'
+        ) from None
+
+
+def _fit_row(row: list[str], layout: Layout, place: str) -> list[str]:
+    """A row that differs from the rest only by empty cells at its end, brought to their width."""
+    if len(row) >= layout.least_width and filled_width(row) <= layout.width:
+        return (row + [""] * layout.width)[: layout.width]
+    others = f"the header on line {layout.first_line} has" if layout.has_header else "other rows have"
+    if len(row) > layout.width:
+        remedy = f"Put quotes round any cell that holds {quote(layout.delimiter)}, or name every column"
+    else:
+        remedy = "Add the missing cells or remove the row"
+    raise InputError(
+        f"{place}, column {min(len(row), layout.width) + 1}: the row has {counted(len(row), 'cell')}, but "
+        f"{others} {layout.width}. {remedy}; if cells are not split by {quote(layout.delimiter)}, "
+        "pass --delimiter."
+    )
+
+
+def _check_names(header: list[str], place: str) -> None:
+    indices: dict[Key, int] = {}
+    for index, name in enumerate(header):
+        if name.strip() and indices.setdefault(key(name), index) != index:
+            raise InputError(f"{place}: {same_name(indices[key(name)], index, name)}")
+
+
+def _pack_columns(rows: Iterator[list[str]], width: int) -> list[str]:
+    parts: list[list[str]] = [[] for _ in range(width)]
+    while block := list(islice(rows, max(10, BLOCK_CELLS // width))):
+        for part, cells in zip(parts, zip(*block)):
+            part.append(BETWEEN_CELLS.join(cells))
+    columns = []
+    for part in parts:
+        columns.append(BETWEEN_CELLS.join(part))
+        part.clear()
+    return columns
+
+
+def _is_blank(column: str) -> bool:
+    return not column.replace(BETWEEN_CELLS, "").strip()
