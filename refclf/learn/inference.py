@@ -1,0 +1,80 @@
+"""What an unpenalised fit says about its own uncertainty.
+
+With many rows, the estimate is nearly normal about the true θ, with covariance H⁻¹. A sharply curved cost
+pins θ down, and a flat one does not. None of this holds for a penalised fit, which is biased on purpose.
+"""
+
+import math
+from typing import Callable, NamedTuple
+
+from ..numerics.cholesky import cholesky, solve_upper
+from ..numerics.distributions import chi_square_tail, critical_z, two_sided_p
+from ..numerics.matrices import Matrix, identity, transpose
+from ..numerics.vectors import Vector, norm
+
+LARGEST_EXPONENT = 709.0
+
+
+class Wald(NamedTuple):
+    z: float
+    p_value: float
+    low: float
+    high: float
+
+
+class Goodness(NamedTuple):
+    deviance: float  # −2ℓ
+    null_deviance: float  # the same, for the model with intercepts alone
+    aic: float
+    pseudo_r2: float  # McFadden's: the share of the null deviance that the columns remove
+    likelihood_ratio: float  # the fall in deviance, which is χ² if the columns are of no use
+    freedom: int
+    p_value: float
+
+
+def standard_errors(hessian: Matrix, convert: Callable[[Vector], Vector] = list) -> Vector:
+    """The roots of the diagonal of H⁻¹ = L⁻ᵀL⁻¹, which are the lengths of the rows of L⁻ᵀ.
+
+    For the errors of a linear map of θ, such as a change of units, that map converts each column of L⁻ᵀ.
+
+    >>> standard_errors([[4.0, 0.0], [0.0, 100.0]])
+    [0.5, 0.1]
+    """
+    factor = cholesky(hessian)
+    columns = [convert(solve_upper(factor, unit)) for unit in identity(len(hessian))]
+    return [norm(row) for row in transpose(columns)]
+
+
+def wald(estimate: float, std_error: float, level: float = 0.95) -> Wald:
+    """The test that a coefficient is 0, and its confidence interval.
+
+    >>> [round(x, 3) for x in wald(1.0, 0.5)]
+    [2.0, 0.046, 0.02, 1.98]
+    """
+    z, reach = estimate / std_error, critical_z(level) * std_error
+    return Wald(z, two_sided_p(z), estimate - reach, estimate + reach)
+
+
+def odds_ratio(coefficient: float) -> float:
+    """exp(θⱼ): the factor by which one more unit of the column multiplies the odds."""
+    return math.exp(coefficient) if coefficient <= LARGEST_EXPONENT else math.inf
+
+
+def class_totals(labels: list[int], weights: Vector) -> Vector:
+    """The total weight of each class."""
+    totals = [0.0] * (max(labels) + 1)
+    for label, weight in zip(labels, weights):
+        totals[label] += weight
+    return totals
+
+
+def goodness(log_likelihood: float, unknowns: int, totals: Vector) -> Goodness:
+    """Compare a fit with the null model, which gives every row the classes' overall shares."""
+    everything = sum(totals)
+    null_deviance = -2.0 * sum([total * (math.log(total) - math.log(everything)) for total in totals])
+    deviance = -2.0 * log_likelihood
+    fall, freedom = null_deviance - deviance, unknowns - (len(totals) - 1)
+    p_value = chi_square_tail(fall, freedom) if freedom else 1.0
+    return Goodness(
+        deviance, null_deviance, deviance + 2 * unknowns, fall / null_deviance, fall, freedom, p_value
+    )

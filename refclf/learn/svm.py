@@ -1,0 +1,113 @@
+"""The support vector machine: the hyperplane with the widest margin.
+
+    primal   minimise  ½‖w‖² + Σ Cᵢ max(0, 1 − yᵢ(w·xᵢ + b))
+    dual     maximise  Σ αᵢ − ½‖Σ αᵢyᵢxᵢ‖²    subject to  0 ≤ αᵢ ≤ Cᵢ,  Σ αᵢyᵢ = 0
+
+Cᵢ is C times the row's weight. C = ∞ is the hard margin, where no row may enter the band w·x + b = ±1.
+Every dual value is below every primal value, so the gap between the two bounds the error of both.
+
+At the optimum w = Σ αᵢyᵢxᵢ. A row outside the band has α = 0, a row inside it has α = Cᵢ, and a row on its
+edge is free to have any α between. The rows with α > 0 are the support vectors.
+"""
+
+import math
+from typing import Callable, NamedTuple, Optional
+
+from ..numerics.matrices import Matrix, times
+from ..numerics.vectors import Vector, norm, scale
+from ..optimize.interior_point import Program, State, dense, solve_program
+from .conditioning import centre
+from .hyperplane import signed_rows
+from .scaling import unscale
+
+LEVEL = 1e-12  # a slope below this share of the total cost counts as 0
+
+
+class Machine(NamedTuple):
+    alpha: Vector
+    bias: float
+    weights: Vector  # w; empty under a kernel, where it cannot be written out
+    norm: float  # ‖w‖, so that the margin is 1 / norm
+    objective: float
+    gap: float  # the duality gap, as a share of the objective
+    steps: int
+    last_step: object
+
+
+def hinge(margin: float) -> float:
+    """max(0, 1 − y × score): how far a row falls short of the edge of the band."""
+    return 1.0 - margin if margin < 1.0 else 0.0
+
+
+def primal_objective(squared_norm: float, margins: Vector, costs: Vector) -> float:
+    """½‖w‖² + Σ Cᵢ hinge, from each row's y × score.
+
+    >>> primal_objective(4.0, [2.0, 0.5], [10.0, 10.0])
+    7.0
+    """
+    return squared_norm / 2 + sum([cost * hinge(m) for cost, m in zip(costs, margins) if m < 1.0])
+
+
+def dual_objective(squared_norm: float, alpha: Vector) -> float:
+    """Σ α − ½‖w‖², where w = Σ αyx."""
+    return sum(alpha) - squared_norm / 2
+
+
+def best_bias(scores: Vector, signs: Vector, costs: Vector) -> float:
+    """The b that minimises the hinge losses, given each row's w·x; the middle one, if many do.
+
+    A row reaches the edge of the band at b = y − w·x, and there the slope of the total rises by its cost.
+    The slope starts at minus the cost of the positive rows, so walk up until it reaches 0. This needs no
+    free support vector, and averaging y − w·x over all the support vectors would be wrong.
+
+    >>> best_bias([0.0, 1.0], [-1.0, 1.0], [1.0, 1.0])
+    -0.5
+    """
+    if math.inf in costs:
+        costs = [1.0] * len(costs)  # where no row need fall short, any costs give the same b
+    edges = sorted(zip([y - score for y, score in zip(signs, scores)], costs))
+    slope = -sum([cost for cost, y in zip(costs, signs) if y > 0.0])
+    level = LEVEL * -slope
+    for k in range(len(edges) - 1):
+        slope += edges[k][1]
+        if slope > level:
+            return edges[k][0]
+        if slope >= -level:
+            return (edges[k][0] + edges[k + 1][0]) / 2
+    return edges[-1][0]
+
+
+def fit_linear_svm(
+    rows: Matrix, signs: Vector, costs: Vector, watch: Optional[Callable[[State], None]] = None
+) -> Machine:
+    """Solve the primal and the dual together, by the interior-point method. Hard margins must be feasible.
+
+    >>> machine = fit_linear_svm([[0.0], [1.0], [4.0]], [-1.0, -1.0, 1.0], [math.inf] * 3)
+    >>> round(1 / machine.norm, 6), [i for i, alpha in enumerate(machine.alpha) if alpha > 0]
+    (1.5, [1, 2])
+    """
+    hard = math.inf in costs
+    centred = centre(rows, [1.0] * len(rows[0]), sum(costs))
+    # Dividing the objective by a constant moves no optimum, and starts the multipliers near their final size.
+    unit = max(centred.penalties) if hard else max(costs)
+    program = Program(
+        dense(signed_rows(centred.rows, signs)),
+        [1.0] * len(rows),
+        [] if hard else [cost / unit for cost in costs],
+        [penalty / unit for penalty in centred.penalties],
+    )
+    state, steps = solve_program(program, watch=watch)
+    theta = [0.0, *state.point.theta[1:]]
+    theta[0] = best_bias(times(centred.rows, theta), signs, costs)
+    theta = unscale(theta, centred.scalings)
+    alpha = scale(unit, support_multipliers(state, program.costs or [1.0] * len(rows)))
+    return Machine(
+        alpha, theta[0], theta[1:], norm(theta[1:]), unit * state.value, state.optimality, steps, state
+    )
+
+
+def support_multipliers(state: State, costs: Vector) -> Vector:
+    """An interior point has no exact zeros. Of a row's multiplier and its surplus, the smaller is the zero."""
+    surpluses, multipliers = state.point.slacks[: len(costs)], state.point.multipliers[: len(costs)]
+    largest = max([u / cost for u, cost in zip(multipliers, costs)])
+    return [u if u / cost > largest * s else 0.0 for u, s, cost in zip(multipliers, surpluses, costs)]

@@ -1,0 +1,75 @@
+"""Solve Ax = b for a symmetric, positive semidefinite A, by writing A = LLᵀ with L lower triangular.
+
+When A = XᵀX, the diagonal entry Lⱼⱼ is the length of the part of column j that the earlier columns of X
+cannot explain. So the factor is also a rank check: a zero there names a dependent column.
+"""
+
+import math
+from typing import NamedTuple
+
+from .matrices import Matrix
+from .vectors import Vector, add_scaled, dot
+
+# A squared pivot this much smaller than its entry of A is what rounding leaves of zero.
+ROUNDING = 1e-13
+
+
+class Cholesky(NamedTuple):
+    below: Matrix  # row j holds the j entries of L to the left of the diagonal
+    pivots: Vector  # the diagonal of L; 0 for a dependent column
+
+
+def cholesky(matrix: Matrix, tolerance: float = ROUNDING) -> Cholesky:
+    """Build L a row at a time. Row j of A = LLᵀ is a triangular system in the rows of L found so far.
+
+    >>> cholesky([[4.0, 2.0], [2.0, 10.0]])
+    Cholesky(below=[[], [1.0]], pivots=[2.0, 3.0])
+    """
+    factor = Cholesky([], [])
+    for j, row in enumerate(matrix):
+        left = solve_lower(factor, row[:j])
+        unexplained = row[j] - dot(left, left)
+        factor.below.append(left)
+        factor.pivots.append(math.sqrt(unexplained) if unexplained > tolerance * abs(row[j]) else 0.0)
+    return factor
+
+
+def dependent_columns(factor: Cholesky) -> list[int]:
+    """The columns that are combinations of earlier ones. There are none when A is positive definite.
+
+    >>> dependent_columns(cholesky([[1.0, 2.0], [2.0, 4.0]]))
+    [1]
+    """
+    return [j for j, pivot in enumerate(factor.pivots) if pivot == 0.0]
+
+
+def solve_lower(factor: Cholesky, b: Vector) -> Vector:
+    """Solve Lx = b, from the first unknown down."""
+    x: Vector = []
+    for left, pivot, entry in zip(factor.below, factor.pivots, b):
+        x.append((entry - dot(left, x)) / pivot if pivot else 0.0)
+    return x
+
+
+def solve_upper(factor: Cholesky, b: Vector) -> Vector:
+    """Solve Lᵀx = b, from the last unknown up."""
+    x = [0.0] * len(b)
+    for j in reversed(range(len(b))):
+        if factor.pivots[j] and b[j]:
+            x[j] = b[j] / factor.pivots[j]
+            b = add_scaled(b[:j], -x[j], factor.below[j])
+    return x
+
+
+def solve(factor: Cholesky, b: Vector) -> Vector:
+    """Solve Ax = b. The unknown of a dependent column is 0.
+
+    >>> solve(cholesky([[4.0, 2.0], [2.0, 10.0]]), [8.0, 22.0])
+    [1.0, 2.0]
+    """
+    return solve_upper(factor, solve_lower(factor, b))
+
+
+def log_determinant(factor: Cholesky) -> float:
+    """log det A = 2 Σ log Lⱼⱼ, for a positive definite A."""
+    return 2.0 * sum(math.log(pivot) for pivot in factor.pivots)

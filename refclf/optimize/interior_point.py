@@ -1,0 +1,190 @@
+"""A primal-dual interior-point method for linear and diagonal-quadratic programs.
+
+    minimise  ½ Σ qⱼθⱼ² + Σ cᵢξᵢ    subject to  aᵢ·θ + ξᵢ − sᵢ = bᵢ,  sᵢ ≥ 0,  ξᵢ ≥ 0
+
+Row i asks for aᵢ·θ ≥ bᵢ. It has a surplus sᵢ, and may fall short by ξᵢ at a cost of cᵢ a unit. In a hard
+program no row may fall short, and there is no ξ. With multipliers uᵢ ≥ 0 for the rows and vᵢ = cᵢ − uᵢ ≥ 0
+for the shortfalls, a point is optimal when the rows' equations hold and
+
+    Qθ = Aᵀu,    sᵢuᵢ = 0,    ξᵢvᵢ = 0.
+
+The products add up to the duality gap. The method keeps every s, ξ, u and v positive, and takes Newton steps
+on these equations with each 0 replaced by a target that shrinks (Mehrotra's predictor and corrector, 1992).
+"""
+
+import math
+from typing import Callable, NamedTuple, Optional
+
+from ..numerics.cholesky import Cholesky, cholesky, solve
+from ..numerics.matrices import Matrix, add_diagonal, times, weighted_outer_sum, weighted_sum
+from ..numerics.vectors import Vector, add, add_scaled, dot, multiply, scale, subtract
+from .driver import run
+
+TOLERANCE = 1e-11  # what the method aims at
+CERTIFIED = 1e-6  # what is good enough, should rounding stop it sooner
+MAX_STEPS = 250
+BOUNDARY = 0.995  # the share of the way to the nearest zero that a step may go
+
+
+class Rows(NamedTuple):
+    """The matrix A, given by the three products that the method needs."""
+
+    times: Callable[[Vector], Vector]  # Aθ
+    weighted_sum: Callable[[Vector], Vector]  # Aᵀu
+    weighted_outer_sum: Callable[[Vector], Matrix]  # AᵀDA
+
+
+class Program(NamedTuple):
+    rows: Rows
+    bounds: Vector  # b
+    costs: Vector  # c; empty for a hard program
+    quadratic: Vector  # q; zeros for a linear program
+
+
+class Move(NamedTuple):
+    """A point, or a direction from one. The two lists pair up: s then ξ, against u then v."""
+
+    theta: Vector
+    slacks: Vector
+    multipliers: Vector
+
+
+class State(NamedTuple):
+    point: Move
+    row_errors: Vector  # b − Aθ − ξ + s
+    balance_errors: Vector  # Aᵀu − Qθ
+    value: float  # the objective at θ
+    gap: float  # Σ su + Σ ξv
+    optimality: float  # the largest of the gap and the two errors, each relative
+
+
+def dense(matrix: Matrix) -> Rows:
+    """The products for a matrix that is written out in full."""
+    return Rows(
+        lambda theta: times(matrix, theta),
+        lambda weights: weighted_sum(matrix, weights),
+        lambda weights: weighted_outer_sum(matrix, weights),
+    )
+
+
+def converged(state: State) -> bool:
+    return state.optimality <= TOLERANCE
+
+
+def solve_program(
+    program: Program,
+    finished: Callable[[State], bool] = converged,
+    watch: Optional[Callable[[State], None]] = None,
+) -> tuple[State, int]:
+    """The last state and the number of steps. Here, minimise θ²/2 subject to 2θ ≥ 1:
+
+    >>> state, _ = solve_program(Program(dense([[2.0]]), [1.0], [], [1.0]))
+    >>> round(state.point.theta[0], 9)
+    0.5
+    """
+    return run(start(program), lambda state: step(program, state), finished, MAX_STEPS, watch)
+
+
+def shares(program: Program) -> Vector:
+    """Each product's share of the gap. It follows the cost, so a row of weight k acts as k copies."""
+    return scale(0.5, program.costs + program.costs) or [1.0] * len(program.bounds)
+
+
+def start(program: Program) -> State:
+    """θ = 0, with every slack 1. The equations need not hold yet."""
+    multipliers = shares(program)
+    return measure(program, Move([0.0] * len(program.quadratic), [1.0] * len(multipliers), multipliers))
+
+
+def measure(program: Program, point: Move) -> State:
+    """How far a point is from meeting each condition."""
+    count = len(program.bounds)
+    shortfalls = subtract(program.bounds, program.rows.times(point.theta))
+    pull = multiply(program.quadratic, point.theta)
+    row_errors = add(shortfalls, point.slacks[:count])
+    value = dot(pull, point.theta) / 2
+    if program.costs:
+        row_errors = subtract(row_errors, point.slacks[count:])
+        value += dot(program.costs, [x if x > 0.0 else 0.0 for x in shortfalls])
+    u = point.multipliers[:count]
+    balance_errors = subtract(program.rows.weighted_sum(u), pull)
+    gap = dot(point.slacks, point.multipliers)
+    optimality = max(
+        gap / value if value > 0.0 else math.inf,
+        max([abs(error) / (1.0 + abs(x)) for error, x in zip(row_errors, shortfalls)]),
+        max(map(abs, balance_errors)) / sum(u),
+    )
+    return State(point, row_errors, balance_errors, value, gap, optimality)
+
+
+def step(program: Program, state: State) -> Optional[State]:
+    """Aim at a gap of zero to see how far that gets, then aim at a gap that can be reached."""
+    point = state.point
+    count = len(program.bounds)
+    ratios = [slack / multiplier for slack, multiplier in zip(point.slacks, point.multipliers)]
+    stiffness = [1.0 / ratio for ratio in per_row(ratios, count, 1.0)]
+    factor = cholesky(add_diagonal(program.rows.weighted_outer_sum(stiffness), program.quadratic))
+
+    predictor = direction(program, state, factor, stiffness, scale(-1.0, point.slacks), 1.0)
+    trial = advance(point, predictor, 1.0)
+    keep = min(dot(trial.slacks, trial.multipliers) / state.gap, 1.0) ** 3
+
+    weights = shares(program)
+    targets = scale(keep * state.gap / sum(weights), weights)
+    # The predictor also shows the term Δs Δu that Newton's linear model leaves out.
+    targets = subtract(targets, multiply(predictor.slacks, predictor.multipliers))
+    pushes = [
+        t / multiplier - slack for t, slack, multiplier in zip(targets, point.slacks, point.multipliers)
+    ]
+    moved = advance(point, direction(program, state, factor, stiffness, pushes, 1.0 - keep), BOUNDARY)
+
+    if not min(moved.slacks + moved.multipliers) > 0.0:
+        return None
+    following = measure(program, moved)
+    at_rounding = state.optimality <= CERTIFIED and following.optimality >= state.optimality
+    return None if at_rounding or not 0.0 < following.gap < math.inf else following
+
+
+def direction(
+    program: Program, state: State, factor: Cholesky, stiffness: Vector, pushes: Vector, repair: float
+) -> Move:
+    """Solve Newton's equations. Each pair must meet  Δslack = push − (slack / multiplier) Δmultiplier.
+
+    With Δv = −Δu and the stiffness D = 1 / (s/u + ξ/v), the rows' equations become Δu = D(h − AΔθ), where h
+    gathers the known terms. That leaves a system with one equation for each column, however many the rows:
+
+        (Q + AᵀDA) Δθ = AᵀDh + the balance errors
+
+    Only the share `repair` of the errors is removed. If they fell faster than the gap, the iterates of a
+    program with many optimal points would run off to infinity.
+    """
+    point = state.point
+    h = add_scaled(per_row(pushes, len(stiffness), -1.0), repair, state.row_errors)
+    right = add_scaled(program.rows.weighted_sum(multiply(stiffness, h)), repair, state.balance_errors)
+    theta = solve(factor, right)
+    multipliers = multiply(stiffness, subtract(h, program.rows.times(theta)))
+    if program.costs:
+        multipliers += scale(-1.0, multipliers)
+    slacks = [
+        push - slack * (change / multiplier)
+        for push, slack, multiplier, change in zip(pushes, point.slacks, point.multipliers, multipliers)
+    ]
+    return Move(theta, slacks, multipliers)
+
+
+def per_row(values: Vector, count: int, sign: float) -> Vector:
+    """Each row's entry for s, plus or minus its entry for ξ if it has one."""
+    return add_scaled(values[:count], sign, values[count:]) if len(values) > count else values
+
+
+def advance(point: Move, move: Move, share: float) -> Move:
+    """Take the whole move, or the given share of the way to the first slack or multiplier to reach zero."""
+    fastest = -min(
+        [dx / x for x, dx in zip(point.slacks + point.multipliers, move.slacks + move.multipliers)]
+    )
+    length = share / fastest if fastest > share else 1.0
+    return Move(
+        add_scaled(point.theta, length, move.theta),
+        add_scaled(point.slacks, length, move.slacks),
+        add_scaled(point.multipliers, length, move.multipliers),
+    )

@@ -1,0 +1,49 @@
+"""What an optimiser knows of a smooth problem, and what it carries from one step to the next.
+
+θ  the unknowns      J  the objective      g  its gradient      H  its Hessian
+"""
+
+from typing import Callable, NamedTuple
+
+from ..numerics.matrices import Matrix
+from ..numerics.vectors import Vector
+
+
+class Objective(NamedTuple):
+    value: Callable[[Vector], float]
+    gradient: Callable[[Vector], Vector]
+    hessian: Callable[[Vector], Matrix]  # only Newton's method calls it
+    floor: float = 1.0  # progress is measured against floor + |J|; 0 suits a J that is always positive
+
+
+class Point(NamedTuple):
+    theta: Vector
+    value: float
+    gradient: Vector
+
+
+class State(NamedTuple):
+    point: Point
+    optimality: float  # how far from the minimum, free of units; 0 at the minimum
+    direction: Vector  # where the next step will go
+    length: float  # how far along the direction it will try first
+    curvature: Matrix  # what the method knows of H
+
+
+def evaluate(objective: Objective, theta: Vector) -> Point:
+    """The value and the gradient at θ."""
+    return Point(theta, objective.value(theta), objective.gradient(theta))
+
+
+def size_of(objective: Objective, point: Point) -> float:
+    """What a change in J is measured against. It is never 0."""
+    return max(objective.floor + abs(point.value), 1e-300)
+
+
+def relative_gradient(objective: Objective, point: Point) -> float:
+    """max |gⱼ| / J: the share of the objective that a unit change in one unknown would remove.
+
+    This is evidence of a minimum only if a unit of each unknown is worth about the same, which is why
+    every fit scales its columns first.
+    """
+    return max(map(abs, point.gradient)) / size_of(objective, point)
