@@ -83,6 +83,7 @@ def prepare(
     _check_options(min_level, missing)
     roles = assign_roles(table, target, features, ignore, categorical, weights, reference)
     draft = _Draft(table, roles, fill=missing == "fill")
+    draft.drop_totals()
     draft.read_weights()
     draft.read_target()
     draft.read_features()
@@ -145,6 +146,12 @@ class _Draft:
         for place, variable in enumerate(self.variables):
             self.variables[place] = keep_rows(variable, kept)
 
+    def drop_totals(self) -> None:
+        """Under a spreadsheet's table, a sum of the 0/1 labels would pass for a class."""
+        if self.table.ends_with_totals():
+            self.drop([self.table.row_count - 1])
+            self.notes.append(f"Left out line {self.table.lines[-1]}, which is a row of totals.")
+
     def read_weights(self) -> None:
         """A row of weight 0 is no copies of that row, so it goes before anything is learned from it."""
         table, index = self.table, self.roles.weights
@@ -154,7 +161,7 @@ class _Draft:
         numbers = learn_numbers(table, index, self.rows, self.marks)
         if numbers is None:
             raise InputError(f"{subject} holds text. Name a column of numbers.")
-        for row, weight in enumerate(numbers.values):
+        for row, weight in zip(self.rows, numbers.values):
             if weight < 0:
                 raise table.error_at(
                     index, table.cells(index)[row], "is negative. A weight must be 0 or more."
@@ -225,9 +232,10 @@ class _Draft:
         incomplete = sorted(set().union(*gaps.values()))
         if is_over_half(incomplete, len(self.rows), self.weights):
             worst = sorted(counts, key=counts.__getitem__, reverse=True)[:LONGEST_LIST]
+            causes = ", ".join(f"{counts[name]:,} in {quote(name)}" for name in worst)
             raise InputError(
-                f"Dropping the rows with gaps would lose over half of {self.table.source}: {len(incomplete):,} "
-                f"of {len(self.rows):,} ({', '.join(f'{counts[name]:,} in {quote(name)}' for name in worst)}). "
+                f"Dropping the rows with gaps would lose over half of {self.table.source}: "
+                f"{len(incomplete):,} of {len(self.rows):,} ({causes}). "
                 "Pass --missing fill, or --ignore the emptiest columns."
             )
         self.dropped_by.update(counts)
@@ -236,9 +244,9 @@ class _Draft:
     def settle_levels(self, min_level: Optional[int]) -> None:
         """Pool rare levels and set the references, then leave out what has become constant."""
         categorical = {v.position - 1 for v in self.variables if isinstance(v, Categorical)}
-        for index in self.roles.reference.keys() - categorical:
+        if misplaced := self.roles.reference.keys() - categorical:
             raise InputError(
-                f"--reference: {quote(self.table.names[index])} is not a categorical feature of this fit. "
+                f"--reference: {quote(self.table.names[min(misplaced)])} is not a categorical feature of this fit. "
                 "Name it in --categorical, or leave out its reference."
             )
         variables, self.variables = self.variables, []

@@ -14,7 +14,7 @@ from .messages import check_size, counted, quote
 from .table import BETWEEN_CELLS, Table, same_name
 from .text import Text
 
-BLOCK_CELLS = 20_000  # rows are turned into columns a block at a time, so few cells are ever held apart
+BLOCK_CELLS = 5_000  # rows are turned into columns a block at a time, so few cells are ever held apart
 
 
 def first_rows(text: Text, delimiter: str) -> list[Row]:
@@ -126,7 +126,7 @@ def _check_names(header: list[str], place: str) -> None:
 
 def _pack_columns(rows: Iterator[list[str]], width: int) -> list[str]:
     parts: list[list[str]] = [[] for _ in range(width)]
-    while block := list(islice(rows, max(10, BLOCK_CELLS // width))):
+    while block := list(islice(rows, max(50, BLOCK_CELLS // width))):
         for part, cells in zip(parts, zip(*block)):
             part.append(BETWEEN_CELLS.join(cells))
     columns = []

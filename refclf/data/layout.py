@@ -8,7 +8,7 @@ from typing import NamedTuple, Optional
 
 from ..errors import InputError
 from .cells import is_missing, key, looks_numeric
-from .messages import quote
+from .messages import check_size, quote
 
 # In order of preference. A comma comes last because it also turns up inside numbers and sentences.
 DELIMITERS = ("\t", ";", "|", ",")
@@ -53,6 +53,9 @@ def sample_rows(sample: str, delimiter: str) -> list[Row]:
     line = 1
     try:
         for cells in reader:
+            check_size(
+                f"Line {line} has", 1, len(cells), "Keep fewer columns, and put each row on its own line."
+            )
             if "".join(cells).strip() and not (line == 1 and declared_delimiter(sample)):
                 rows.append(Row(line, list(map(str.strip, cells))))
             if len(rows) == SAMPLE_ROWS:
@@ -83,7 +86,7 @@ def find_delimiter(sample: str) -> str:
 
 
 def usual_width(rows: list[Row]) -> int:
-    """The commonest number of cells. Rows of one cell may be titles, so they count only if all rows are so."""
+    """The commonest number of cells. Rows of one cell may be titles, so they count only if all are so."""
     widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
     return widths.most_common(1)[0][0] if widths else 1
 
@@ -188,8 +191,8 @@ def starts_with_header(source: str, rows: list[Row]) -> bool:
             return True
     if words:
         raise InputError(
-            f"{source}, line {rows[0].line}, column {rows[0].cells.index(words[0]) + 1}: {quote(words[0])} is "
-            "unlike the cells below it, but the rest of the row looks like data. Pass --header if the row "
+            f"{source}, line {rows[0].line}, column {rows[0].cells.index(words[0]) + 1}: {quote(words[0])} "
+            "is unlike the cells below it, but the rest of the row looks like data. Pass --header if the row "
             "holds names; otherwise correct the cell or pass --no-header."
         )
     return False

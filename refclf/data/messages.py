@@ -36,7 +36,8 @@ def counted(count: int, noun: str) -> str:
 def check_size(subject: str, rows: int, columns: int, remedy: str) -> None:
     """Refuse a table that is past the limits. Call this before building it."""
     if columns > limits.COLUMNS:
-        raise LimitError(f"{subject} {columns:,} columns; the limit is {limits.COLUMNS:,}. {remedy}")
+        count = f"{columns:,}" if columns < 10**12 else "over a trillion"
+        raise LimitError(f"{subject} {count} columns; the limit is {limits.COLUMNS:,}. {remedy}")
     if rows * columns > limits.CELLS:
         raise LimitError(
             f"{subject} {rows:,} rows of {columns:,} columns; the limit is {limits.CELLS:,} cells. {remedy}"

@@ -6,7 +6,7 @@ from typing import NamedTuple, Optional, Union
 from ..errors import InputError
 from .cells import is_missing, key, looks_numeric
 from .delimited import first_rows, read_delimited, sample_of
-from .encoding import Column, Encoding, Values, check_term_count, encode_values, filled
+from .encoding import Values, encode_values, filled
 from .layout import (
     DELIMITERS,
     MOST_TITLES,
@@ -22,6 +22,7 @@ from .libsvm import ignored_note, read_libsvm
 from .messages import counted, listing, quote
 from .numeric import PLAIN, all_finite, gaps_in, read_numbers
 from .reading import choose_format, given_delimiter
+from .recipe import Column, Encoding, check_term_count
 from .table import Table
 from .text import Source, Text, read_text
 
@@ -87,7 +88,7 @@ def _has_data(encoding: Encoding, above: list[Row], width: int) -> bool:
 
 def _layout_by_cells(encoding: Encoding, text: Text, delimiter: str, header: Optional[bool]) -> Layout:
     rows = first_rows(text, delimiter)
-    titles = count_titles(rows)
+    titles = count_titles(rows)  # a first row of data with many gaps can pass for a title
     if not any(
         _is_data(encoding, row.cells) and len(row.cells) == len(rows[-1].cells) for row in rows[:titles]
     ):
@@ -134,9 +135,9 @@ def _locate(encoding: Encoding, table: Table) -> list[Optional[int]]:
         absent = [column.name for column in columns if table.find(column.name) is None]
         if absent:
             raise InputError(
-                f"{table.source} lacks {counted(len(absent), 'column')} that the model needs: {listing(absent)}. "
-                f"Its columns are {listing(table.names)}. Add or rename them; if it has no header, "
-                "pass --no-header."
+                f"{table.source} lacks {counted(len(absent), 'column')} that the model needs: "
+                f"{listing(absent)}. Its columns are {listing(table.names)}. Add or rename them; "
+                "if it has no header, pass --no-header."
             )
         return [table.find(column.name) for column in columns]
     if width == encoding.width:
@@ -146,8 +147,8 @@ def _locate(encoding: Encoding, table: Table) -> list[Optional[int]]:
     if width == len(columns) == 1:
         return [0]
     raise InputError(
-        f"{table.source} has {counted(width, 'column')}, but the model was fitted on {encoding.width} with the "
-        f"target. Give the same columns in the same order, or a header that names "
+        f"{table.source} has {counted(width, 'column')}, but the model was fitted on {encoding.width} "
+        f"with the target. Give the same columns in the same order, or a header that names "
         f"{listing([column.name for column in columns])}."
     )
 

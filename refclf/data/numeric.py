@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -43,29 +43,40 @@ def all_finite(values: Sequence[float]) -> bool:
 
 
 def gaps_in(values: Sequence[float]) -> list[int]:
-    """The positions of the missing values."""
-    return [] if all_finite(values) else [row for row, value in enumerate(values) if math.isnan(value)]
+    """The positions of the values that are not finite."""
+    return [] if all_finite(values) else [row for row, value in enumerate(values) if not math.isfinite(value)]
 
 
-def plain_numbers(cells: Sequence[str]) -> Sequence[float] | None:
-    """The values, if every cell is missing or a finite number as programs write it.
+def plain_numbers(column: str) -> Sequence[float] | None:
+    r"""The values of a table's column, if every cell is missing or a finite number as programs write it.
 
-    >>> list(plain_numbers(["1.5", "NA", " 2e3"])), plain_numbers(["1_000"]), plain_numbers(["inf"])
+    >>> list(plain_numbers("1.5\0NA\0 2e3")), plain_numbers("1_000"), plain_numbers("inf")
     ([1.5, nan, 2000.0], None, None)
     """
-    joined = "".join(cells)
-    if "_" in joined or not joined.isascii():  # float() reads 1_000 and the digits of every script
+    if "_" in column or not column.isascii():  # float() reads 1_000 and the digits of every script
         return None
-    try:
-        values = list(map(float, cells))
-    except ValueError:
+    values = array("d")
+    for cells in _blocks(column):
         try:
-            values = [math.nan if cell.strip().lower() in MISSING else float(cell) for cell in cells]
+            block = list(map(float, cells))
         except ValueError:
+            try:
+                block = [math.nan if cell.strip().lower() in MISSING else float(cell) for cell in cells]
+            except ValueError:
+                return None
+        if not all(is_missing(cells[row]) for row in gaps_in(block)):
             return None
-    if all_finite(values) or all(math.isfinite(x) or is_missing(cell) for x, cell in zip(values, cells)):
-        return array("d", values)
-    return None
+        values.fromlist(block)
+    return values
+
+
+def _blocks(column: str, size: int = 20_000) -> Iterator[list[str]]:
+    """The cells of a column, about `size` characters at a time: few enough to stay in the cache."""
+    start = 0
+    while (end := column.find(BETWEEN_CELLS, start + size)) >= 0:
+        yield column[start:end].split(BETWEEN_CELLS)
+        start = end + 1
+    yield column[start:].split(BETWEEN_CELLS)
 
 
 def decimal_marks(table: Table) -> set[str]:
@@ -75,7 +86,7 @@ def decimal_marks(table: Table) -> set[str]:
         return {"."}
     marks: set[str] = set()
     for column in texts:
-        cells = [cell.strip() for cell in column[:500].split(BETWEEN_CELLS)[:-1] if not is_missing(cell)]
+        cells = [cell.strip() for cell in next(_blocks(column, 500)) if not is_missing(cell)]
         numerals = [numeral for numeral in map(read_numeral, cells) if numeral]
         if len(numerals) >= NUMERIC_SHARE * len(cells):
             marks.update(numeral.mark for numeral in numerals if numeral.mark)
@@ -87,14 +98,12 @@ def learn_numbers(table: Table, index: int, rows: Sequence[int], marks: set[str]
     column = table.columns[index]
     if not isinstance(column, str):
         return Numbers(select(column, rows), PLAIN)
+    mark = "," if "," in column and "." not in column else "."
+    values = plain_numbers(column.replace(mark, "."))
+    is_usual = mark == "." and "," not in marks and (marks or table.delimiter != ";")
+    if values is not None and (is_usual or mark not in column or _proves(mark, column)):
+        return Numbers(select(values, rows), NumberStyle(mark, False, ""))
     cells = select(table.cells(index), rows)
-    values = plain_numbers(cells)
-    if values is not None and (marks == {"."} or "." not in column or _proves(".", cells)):
-        return Numbers(values, PLAIN)
-    if "," in column and "." not in column:
-        values = plain_numbers([cell.replace(",", ".") for cell in cells])
-        if values is not None and _proves(",", cells):
-            return Numbers(values, NumberStyle(",", False, ""))
     counts = Counter(cell.strip() for cell in cells if not is_missing(cell))
     if sum(count for text, count in counts.items() if looks_numeric(text)) < NUMERIC_SHARE * sum(
         counts.values()
@@ -108,8 +117,9 @@ def learn_numbers(table: Table, index: int, rows: Sequence[int], marks: set[str]
     return Numbers(_values(cells, numerals, mark), style, notes)
 
 
-def _proves(mark: str, cells: Sequence[str]) -> bool:
-    numerals = (read_numeral(cell.strip()) for cell in cells if mark in cell)
+def _proves(mark: str, column: str) -> bool:
+    """Whether some cell can be read only with this decimal mark, as 1.5 can and 1.500 cannot."""
+    numerals = (read_numeral(cell.strip()) for cells in _blocks(column) for cell in cells if mark in cell)
     return any(numeral and numeral.mark == mark for numeral in numerals)
 
 
@@ -145,11 +155,11 @@ def _decimal_mark(
         return "," if marks == {","} else ".", []
     if len(marks) == 1 and table.delimiter:
         (mark,) = marks
-    elif "." in doubtful and "," not in marks:
+    elif "," not in marks and ("." in doubtful or doubtful[0] in "$£"):
         mark = "."
     else:
         raise _ambiguous(table, index, doubtful, numerals[doubtful])
-    reading = f"{quote(doubtful)} is read as {numerals[doubtful].value(mark):g}"
+    reading = f"{quote(doubtful)} is read as {numerals[doubtful].value(mark):.12g}"
     return mark, [f"Column {quote(table.names[index])} could have either decimal mark: {reading}."]
 
 
@@ -157,13 +167,13 @@ def _ambiguous(table: Table, index: int, text: str, numeral: Numeral) -> InputEr
     return table.error_at(
         index,
         text,
-        f"is ambiguous: it could be {numeral.point:g} or {numeral.comma:g}. "
+        f"is ambiguous: it could be {numeral.point:.12g} or {numeral.comma:.12g}. "
         "Save the file with decimal points and without thousands marks.",
     )
 
 
 def _unit(table: Table, index: int, numerals: dict[str, Numeral]) -> str:
-    """The one unit of the column. A bare number may stand among dollars, but 0.5 among percentages may not."""
+    """The column's unit. A bare number may stand among dollars, but 0.5 among percentages may not."""
     unit = next((numeral.unit for numeral in numerals.values() if numeral.unit), "")
     for text, numeral in numerals.items():
         if numeral.unit != unit and (numeral.unit or (unit == "%" and numeral.value("."))):
@@ -173,14 +183,14 @@ def _unit(table: Table, index: int, numerals: dict[str, Numeral]) -> str:
 
 
 def read_numbers(table: Table, index: int, style: NumberStyle) -> Numbers:
-    """A column of new rows. Each value depends on its own cell and the training style, never on other rows."""
+    """A column of new rows. A value depends on its own cell and the training style, never on other rows."""
     column = table.columns[index]
     if not isinstance(column, str):
         return Numbers(column, style)
-    cells = table.cells(index)
-    values = plain_numbers(cells)
+    values = plain_numbers(column)
     if values is not None and (not table.delimiter or (style.decimal_mark == "." and style.unit != "%")):
         return Numbers(values, style)
+    cells = table.cells(index)
     texts = list(dict.fromkeys(cell.strip() for cell in cells if not is_missing(cell)))
     numerals = _numerals(table, index, texts, "Correct it or leave it empty.")
     mark = _mark_for_new_rows(table, index, numerals, style)
@@ -208,6 +218,6 @@ def _unit_notes(table: Table, index: int, numerals: dict[str, Numeral], style: N
         if not notes and (numeral.unit == "%") != (style.unit == "%") and numeral.value("."):
             notes.append(
                 f"Column {quote(table.names[index])} had {'a' if style.unit == '%' else 'no'} % sign in "
-                f"training; {quote(text)} is read as {numeral.value(style.decimal_mark):g}."
+                f"training; {quote(text)} is read as {numeral.value(style.decimal_mark):.12g}."
             )
     return notes

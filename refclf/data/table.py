@@ -15,6 +15,8 @@ T = TypeVar("T")
 # A column of text is one string, with this between its cells: a fraction of the memory of a string per cell.
 BETWEEN_CELLS = "\0"
 
+TOTALS = ("total", "totals", "grand total", "sum")
+
 
 class Table:
     """Columns of equal length. Methods that take an `index` count from 0; users count columns from 1."""
@@ -83,6 +85,15 @@ class Table:
             return column.split(BETWEEN_CELLS)
         return [repr(value).removesuffix(".0") for value in column]
 
+    def ends_with_totals(self) -> bool:
+        """Whether the last row opens with a word like Total, in a column that has it nowhere else."""
+        for index, column in enumerate(self.columns):
+            last = column[column.rfind(BETWEEN_CELLS) + 1 :].strip() if isinstance(column, str) else "0"
+            if last:
+                is_total = last.rstrip(":").lower() in TOTALS
+                return is_total and self.texts(index + 1).count(last) == 1
+        return False
+
     def error_at(self, index: int, text: str, problem: str) -> InputError:
         """An error about the first cell of a column that holds this text."""
         line = self.lines[self.texts(index + 1).index(text.strip())]
@@ -107,7 +118,8 @@ def select(values: Sequence[T], rows: Sequence[int] | None) -> Sequence[T]:
     """The values at the given positions. All of them, uncopied, if `rows` is None or the whole range."""
     if rows is None or (isinstance(rows, range) and rows == range(len(values))):
         return values
-    return [values[row] for row in rows]
+    chosen = [values[row] for row in rows]
+    return array(values.typecode, chosen) if isinstance(values, array) else chosen
 
 
 def table_from_columns(columns: Mapping[str, Iterable[object]], source: str = "table") -> Table:

@@ -67,7 +67,7 @@ def read_classes(
             f"{subject} looks like a name or an identifier: it has {count:,} values in {len(cells):,} rows. "
             "Choose another --target; if these are classes, name the column in --categorical."
         )
-    _check_two_classes(classes, subject, "")
+    _check_two_classes(classes, subject, "" if weights is None else " in the rows of weight above 0")
     return classes
 
 
