@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Optional, Union
 
 from ..errors import InputError
+from ..text import LONGEST_LIST, counted, listing, quote
 from .levels import GAP, POOLED_LEVEL, Categories, find_level, learn_categories
-from .messages import LONGEST_LIST, counted, listing, quote
 from .numeric import decimal_marks, learn_numbers
 from .roles import ColumnName, ColumnNames, Roles, assign_roles
 from .table import Table, select

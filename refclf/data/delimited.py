@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from ..errors import InputError
+from ..text import counted, quote
 from .cells import Key, key
 from .layout import Layout, Row, declared_delimiter, filled_width, sample_rows
-from .messages import check_size, counted, quote
+from .size import check_size
 from .table import BETWEEN_CELLS, Table, same_name
 from .text import Text
 

@@ -9,9 +9,9 @@ from typing import NamedTuple, Optional
 from ..errors import InputError
 from ..learn.scaling import UNSCALED, Scaling, is_indicator, range_scaling, rescale, standard_scaling
 from ..numerics.vectors import dot
+from ..text import quote
 from .dataset import Dataset
 from .levels import totals
-from .messages import quote
 from .numeric import PLAIN, all_finite
 from .recipe import Column, Encoding, check_encoding, check_term_count, indicator_terms, product_terms
 from .table import select

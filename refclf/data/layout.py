@@ -7,8 +7,9 @@ from itertools import islice
 from typing import NamedTuple, Optional
 
 from ..errors import InputError
+from ..text import quote
 from .cells import is_missing, key, looks_numeric
-from .messages import check_size, quote
+from .size import check_size
 
 # In order of preference. A comma comes last because it also turns up inside numbers and sentences.
 DELIMITERS = ("\t", ";", "|", ",")

@@ -7,8 +7,9 @@ from array import array
 from collections.abc import Iterator
 
 from ..errors import InputError
+from ..text import counted, quote
 from .layout import DELIMITERS
-from .messages import check_size, counted, quote
+from .size import check_size
 from .table import BETWEEN_CELLS, Table
 from .text import Text
 

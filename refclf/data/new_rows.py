@@ -4,6 +4,7 @@ from array import array
 from typing import NamedTuple, Optional, Union
 
 from ..errors import InputError
+from ..text import counted, listing, quote
 from .cells import is_missing, key, looks_numeric
 from .delimited import first_rows, read_delimited, sample_of
 from .encoding import Values, encode_values, filled
@@ -19,7 +20,6 @@ from .layout import (
 )
 from .levels import GAP, UNSEEN, read_codes
 from .libsvm import ignored_note, read_libsvm
-from .messages import counted, listing, quote
 from .numeric import PLAIN, all_finite, gaps_in, read_numbers
 from .reading import choose_format, given_delimiter
 from .recipe import Column, Encoding, check_term_count

@@ -12,8 +12,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..text import quote
 from .cells import MISSING, Numeral, is_missing, looks_numeric, read_numeral
-from .messages import quote
 from .table import BETWEEN_CELLS, Table, select
 
 NUMERIC_SHARE = 0.8  # a column with this share of numbers is numeric, and its other cells are mistakes

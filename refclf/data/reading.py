@@ -3,10 +3,10 @@
 from typing import Optional
 
 from ..errors import InputError
+from ..text import quote
 from .delimited import first_rows, read_delimited, sample_of
 from .layout import declared_delimiter, find_delimiter, find_layout, named_delimiter
 from .libsvm import looks_like_libsvm, read_libsvm
-from .messages import quote
 from .table import Table
 from .text import Source, read_text
 

@@ -12,10 +12,11 @@ from .. import limits
 from ..errors import InputError, LimitError
 from ..learn.features import polynomial_terms
 from ..learn.scaling import Scaling
+from ..text import quote
 from .cells import key
 from .levels import POOLED_LEVEL
-from .messages import check_size, quote
 from .numeric import PLAIN, NumberStyle, all_finite
+from .size import check_size
 
 
 class Column(NamedTuple):

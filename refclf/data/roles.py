@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Optional, Union
 
 from ..errors import InputError
-from .messages import quote
+from ..text import quote
 from .table import Table
 from .target import choose_target
 

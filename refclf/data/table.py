@@ -7,8 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from ..errors import InputError
+from ..text import counted, listing, quote
 from .cells import Key, key, tidy
-from .messages import check_size, counted, listing, quote
+from .size import check_size
 
 T = TypeVar("T")
 

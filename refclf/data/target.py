@@ -5,9 +5,9 @@ from typing import Optional, Union
 
 from .. import limits
 from ..errors import InputError, LimitError
+from ..text import listing, quote
 from .cells import is_missing, key, looks_numeric
 from .levels import GAP, Categories, find_level, learn_categories, recode, without_unused
-from .messages import listing, quote
 from .numeric import NUMERIC_SHARE
 from .table import Table, select
 

@@ -13,7 +13,7 @@ from typing import BinaryIO, NamedTuple, TextIO, Union
 
 from .. import limits
 from ..errors import InputError, LimitError
-from .messages import quote
+from ..text import quote
 
 Source = Union[str, "os.PathLike[str]"]
 

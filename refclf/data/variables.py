@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple, Optional, Union
 
 from ..errors import InputError
+from ..text import listing, quote
 from .cells import is_date, is_missing
 from .levels import GAP, MISSING_LEVEL, POOLED_LEVEL, Categories, find_level, recode, totals, without_unused
-from .messages import listing, quote
 from .numeric import NUMERIC_SHARE, NumberStyle, gaps_in
 from .table import Table, select
 

@@ -1,0 +1,108 @@
+"""Text for people to read. Users' own text is escaped on its way, so that it cannot drive a terminal."""
+
+import unicodedata
+from collections.abc import Sequence
+from textwrap import wrap
+from typing import NamedTuple, Optional, Union
+
+LONGEST_QUOTE = 40
+LONGEST_LIST = 12
+WIDTH = 100
+
+
+class Facts(NamedTuple):
+    """Labelled statements, one under another."""
+
+    items: list[tuple[str, str]]
+
+
+class Grid(NamedTuple):
+    """A table whose first row is its header and whose first column names the rows."""
+
+    rows: list[list[str]]
+
+
+# A summary is a list of blocks, which a terminal and a web page each lay out in their own way.
+Block = Union[str, Facts, Grid]
+
+
+def printable(text: str) -> str:
+    r"""The text with its control codes written out.
+
+    >>> print(printable("red\x1b[31m"))
+    red\x1b[31m
+    """
+    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def quote(text: str) -> str:
+    """The text in quotes, with control codes escaped and a long tail cut off."""
+    return repr(text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "...")
+
+
+def listing(texts: Sequence[str]) -> str:
+    """The first few texts, quoted, and the number of the rest.
+
+    >>> print(listing(["age", "sex"]))
+    'age', 'sex'
+    """
+    shown = ", ".join(map(quote, texts[:LONGEST_LIST]))
+    return shown if len(texts) <= LONGEST_LIST else f"{shown} and {len(texts) - LONGEST_LIST:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun.
+
+    >>> counted(1, "row"), counted(1200, "row")
+    ('1 row', '1,200 rows')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def number(value: Optional[float], digits: int = 6) -> str:
+    """A number to so many significant digits, or a dash where there is none."""
+    return "-" if value is None else f"{value + 0.0:.{digits}g}"
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    """Lay blocks out for a terminal, with a blank line between them."""
+    paragraphs = []
+    for block in blocks:
+        if isinstance(block, Grid):
+            lines = _aligned([list(map(printable, row)) for row in block.rows])
+        elif isinstance(block, Facts):
+            indent = max(len(label) for label, _ in block.items) + 2
+            lines = [line for label, fact in block.items for line in _wrapped(label.ljust(indent), fact)]
+        else:
+            lines = _wrapped("", block)
+        paragraphs.append("\n".join(lines))
+    return "\n\n".join(paragraphs)
+
+
+def _wrapped(label: str, text: str) -> list[str]:
+    indent = " " * len(label)
+    return wrap(
+        printable(text),
+        WIDTH,
+        initial_indent=label,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    widths = [max(map(_columns_taken, column)) for column in zip(*rows)]
+    lines = []
+    for row in rows:
+        gaps = [" " * (width - _columns_taken(cell)) for cell, width in zip(row, widths)]
+        cells = [row[0] + gaps[0]] + [gap + cell for gap, cell in zip(gaps[1:], row[1:])]
+        lines.append("  ".join(cells).rstrip())
+    return lines
+
+
+def _columns_taken(text: str) -> int:
+    """On a terminal an East Asian character takes two columns, and a combining accent none."""
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
