@@ -1,0 +1,80 @@
+# Build from the root with `python -m mkdocs build --strict`: `-m` lets MkDocs import tests.docs.extension.
+site_name: refclf
+site_description: The reference implementation of linear classifiers, in pure Python
+use_directory_urls: false
+watch: [refclf, tests/laws]
+
+theme:
+  name: material
+  font: false
+  icon:
+    logo: material/chart-scatter-plot
+  features: [navigation.sections, navigation.footer, content.code.copy]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-night, name: Switch to dark}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-sunny, name: Switch to light}
+
+extra:
+  generator: false
+extra_css: [stylesheets/book.css]
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - md_in_html
+  - tables
+  - toc: {permalink: true, toc_depth: 3}
+  - pymdownx.details
+  - pymdownx.highlight: {pygments_lang_class: true}
+  - pymdownx.superfences
+  - tests.docs.extension
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [.]
+          options:
+            docstring_style: google
+            heading_level: 3
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_bases: false
+            show_root_full_path: false
+            show_root_heading: true
+            show_source: false
+
+nav:
+  - Home: index.md
+  - The book:
+      - book/01-hyperplanes.md
+      - book/02-perceptron.md
+      - book/03-likelihood.md
+      - book/04-optimisers.md
+      - book/05-reading-a-fit.md
+      - book/06-linear-programming.md
+      - book/07-svm.md
+      - book/08-distance.md
+      - book/09-kernels.md
+      - book/10-multiclass.md
+      - book/11-positive-only.md
+  - Reference:
+      - manual/notation.md
+      - manual/index-of-algorithms.md
+      - manual/api.md

@@ -1,0 +1,51 @@
+"""The Markdown extension embeds and renders what it should, and refuses the rest."""
+
+import inspect
+
+import pytest
+
+from refclf.learn.svm import hinge
+
+REASON = "needs the packages of tests/requirements/docs.txt"
+markdown = pytest.importorskip("markdown", reason=REASON)
+pytest.importorskip("latex2mathml", reason=REASON)
+pytest.importorskip("pymdownx", reason=REASON)
+
+
+def render(text):
+    extensions = ["tests.docs.extension", "pymdownx.highlight", "pymdownx.superfences", "pymdownx.details"]
+    settings = {"pymdownx.highlight": {"use_pygments": False}}
+    return markdown.markdown(text, extensions=extensions, extension_configs=settings)
+
+
+def test_source_is_embedded_as_it_stands():
+    escaped = (
+        inspect.getsource(hinge).strip().replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+    )
+    assert escaped in render("::source refclf.learn.svm.hinge")
+
+
+def test_mathematics_becomes_mathml():
+    assert "<msub><mi>θ</mi><mi>j</mi></msub>" in render(r"The weight $\theta_j$ is small.")
+    assert render("$$\na < b,\nb < c\n$$").count("<mo>&lt;</mo>") == 2
+
+
+@pytest.mark.parametrize("text", ["From $5 to $10.", "`$x$`", "```console\n$ echo $?\n```"])
+def test_other_dollar_signs_stay_text(text):
+    assert "<math" not in render(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "::source refclf.learn.svm.no_such_function",
+        "::law test_that_nobody_wrote",
+        "::sauce refclf.learn.svm.hinge",
+        r"$\thetta$",
+        r"$\frac{a}{b$",
+        "$$\n\\begin{aligned} a &= b \\end{aligned}\n$$",
+    ],
+)
+def test_what_cannot_be_resolved_stops_the_build(text):
+    with pytest.raises((LookupError, ValueError)):
+        render(text)
