@@ -1,6 +1,6 @@
 """Solve in well-behaved coordinates, and map the answer back.
 
-A column of Unix times is nearly a multiple of the constant column, and a solver that is given it raw will stop
+A column of Unix times is nearly a multiple of the constant column, and a solver given it raw will stop
 early or fail. Changing the coordinates of θ changes neither the objective nor its optimum, only the rounding
 on the way there. This is not `scaling`, which does change a penalised problem.
 """
@@ -60,7 +60,7 @@ def rough_scaling(column: Vector) -> Scaling:
 
 
 def fallback_scaling(rows: Matrix, j: int, middle: float) -> Scaling:
-    """Column j is constant in the sample, so read all of it. An infinite spread turns a constant into zeros."""
+    """Column j is constant in the sample, so read all of it. An infinite spread zeroes a constant."""
     return Scaling(middle, rough_scaling([row[j] for row in rows]).spread or math.inf)
 
 

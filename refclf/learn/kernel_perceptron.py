@@ -16,7 +16,7 @@ from .hyperplane import to_signs
 def kernel_learner(
     gram_row: Callable[[int], Sequence[float]], labels: list[int], weights: Vector, rate: float
 ) -> Learner:
-    """The learner's θ is every row's score, then every row's β. So a row that is right costs no kernel call."""
+    """Its θ is every row's score, then every row's β. So a row that is right costs no kernel call."""
     signs, count = to_signs(labels), len(labels)
 
     def mistakes(theta: Vector, among: Sequence[int]) -> list[int]:

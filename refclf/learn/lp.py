@@ -4,8 +4,8 @@
     with slack    minimise  Σ c max(0, 1 − y θ·x),  so that an outlier has a price instead of a veto
 
 The second answers the first. Its optimum is 0 if a hyperplane separates. Otherwise its multipliers u satisfy
-Σ u y x = 0 and, from the constant column, Σ u y = 0. So a weighted mean of the positive rows equals a weighted
-mean of the negative rows, and no hyperplane can have that one point on both of its sides.
+Σ u y x = 0 and, from the constant column, Σ u y = 0. So a weighted mean of the positive rows equals a
+weighted mean of the negative rows, and no hyperplane can have that one point on both of its sides.
 """
 
 from typing import Callable, NamedTuple, Optional

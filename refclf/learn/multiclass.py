@@ -32,7 +32,7 @@ def class_pairs(classes: int) -> list[tuple[int, int]]:
 
 def one_vs_one(labels: list[int], negative: int, positive: int) -> Contest:
     """The rows of two classes, in their original order."""
-    rows = [i for i, label in enumerate(labels) if label == negative or label == positive]
+    rows = [i for i, label in enumerate(labels) if label in (negative, positive)]
     return Contest(rows, [1 if labels[i] == positive else 0 for i in rows])
 
 

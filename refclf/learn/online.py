@@ -2,7 +2,8 @@
 
     θ ← θ + α (y − h(θ·x)) x        y is 0 or 1, and α is the learning rate
 
-With the sigmoid as h it is stochastic gradient ascent on the log-likelihood. With the step it is the perceptron.
+With the sigmoid as h it is stochastic gradient ascent on the log-likelihood. With the step it is the
+perceptron.
 """
 
 from typing import Callable

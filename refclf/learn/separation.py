@@ -96,7 +96,7 @@ def lead_rows(rows: Matrix, labels: list[int]) -> interior_point.Rows:
         return result
 
     def per_class(values: Vector, sign: float) -> Matrix:
-        """One value a lead, as a table of classes by rows. A row's own class has ± the sum over its rivals."""
+        """One value a lead, as a table of classes by rows. A row's own class has ± its rivals' sum."""
         table = []
         for i, y in enumerate(labels):
             rivals = values[i * (classes - 1) : (i + 1) * (classes - 1)]
@@ -113,7 +113,7 @@ def lead_rows(rows: Matrix, labels: list[int]) -> interior_point.Rows:
             if k == m:
                 return weighted_outer_sum(rows, table[k])
             # Only a lead of class k over m, or of m over k, involves both.
-            both = [i for i, y in enumerate(labels) if y == k or y == m]
+            both = [i for i, y in enumerate(labels) if y in (k, m)]
             return weighted_outer_sum([rows[i] for i in both], [-table[k + m - labels[i]][i] for i in both])
 
         return join_blocks([[block(k, m) for m in range(1, k + 1)] for k in range(1, classes)])

@@ -4,8 +4,8 @@
 
     minimise  J = Σ c (log Σₖ exp(θₖ·x) − θ_y·x) + ½ Σₖ Σⱼ λⱼθₖⱼ²
 
-Adding one vector to every θₖ changes no probability, so the Hessian in all K of them is singular. The unknowns
-are therefore θ₁ … θ_{K−1}, end to end in one list, with θ₀ = 0. Of all the shifts, subtracting the mean θ̄
+Adding one vector to every θₖ changes no probability, so the Hessian in all K of them is singular. So the
+unknowns are θ₁ … θ_{K−1}, end to end in one list, with θ₀ = 0. Of all the shifts, subtracting the mean θ̄
 costs the least penalty, so the penalty is charged on θₖ − θ̄, and a penalised fit reports those.
 """
 

@@ -107,7 +107,7 @@ def fit_linear_svm(
 
 
 def support_multipliers(state: State, costs: Vector) -> Vector:
-    """An interior point has no exact zeros. Of a row's multiplier and its surplus, the smaller is the zero."""
+    """An interior point has no exact zeros. Of a row's multiplier and surplus, the smaller is the zero."""
     surpluses, multipliers = state.point.slacks[: len(costs)], state.point.multipliers[: len(costs)]
     largest = max([u / cost for u, cost in zip(multipliers, costs)])
     return [u if u / cost > largest * s else 0.0 for u, s, cost in zip(multipliers, surpluses, costs)]

@@ -1,0 +1,130 @@
+import math
+
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from refclf.learn import epochs
+from refclf.learn.features import polynomial_features, polynomial_terms
+from refclf.learn.hyperplane import with_constant
+from refclf.learn.kernel_cache import cached_rows
+from refclf.learn.kernel_logistic import landmark_coefficients
+from refclf.learn.kernel_perceptron import kernel_learner
+from refclf.learn.kernel_svm import fit_kernel_svm
+from refclf.learn.kernels import (
+    Kernel,
+    gram_matrix,
+    is_indefinite,
+    kernel_features,
+    kernel_row,
+    polynomial_map,
+)
+from refclf.learn.lp import separate
+from refclf.learn.perceptron import rosenblatt_learner
+from refclf.learn.regression import fit_penalised
+from refclf.learn.svm import fit_linear_svm
+from refclf.numerics.generator import Generator
+from refclf.numerics.matrices import times
+from refclf.numerics.vectors import dot
+from refclf.optimize.minimize import METHODS
+from tests.laws.cases import (
+    flat,
+    generators,
+    kernels,
+    normal_rows,
+    ones,
+    overlapping,
+    overlapping_signed,
+    points,
+    separable,
+    thetas,
+    vectors,
+)
+
+clouds = generators.map(lambda generator: normal_rows(generator, 8))
+
+
+@given(st.integers(1, 5), st.integers(1, 5))
+def test_the_number_of_polynomial_features_is_a_binomial_coefficient(n, d):
+    """n columns have C(n + d, d) − 1 different products of degree 1 to d."""
+    terms = polynomial_terms(n, d)
+    assert len(terms) == len({tuple(sorted(term)) for term in terms}) == math.comb(n + d, d) - 1
+
+
+@given(points)
+def test_a_product_of_columns_separates_what_no_line_can(centre):
+    """No line separates the corners of exclusive or, but a hyperplane among the products of degree 2 does."""
+    rows, signs = [[centre[0] + a, centre[1] + b] for a in (0, 1) for b in (0, 1)], [-1.0, 1.0, 1.0, -1.0]
+    assert separate(rows, signs)[0] is None
+    assert separate([polynomial_features(x, polynomial_terms(2, 2)) for x in rows], signs)[0] is not None
+
+
+@given(thetas, thetas, st.floats(0.1, 2), st.integers(1, 4), st.floats(0, 2))
+def test_the_kernel_is_a_dot_product_of_features(x, z, gamma, degree, coef0):
+    """K(x, z) = φ(x)·φ(z)."""
+    kernel = Kernel("poly", gamma, degree, coef0)
+    features = polynomial_map(kernel, x), polynomial_map(kernel, z)
+    assert kernel_row(kernel, x, [z]) == approx([dot(*features)], abs=1e-9)
+
+
+@given(kernels, clouds, vectors(8))
+def test_gram_matrices_are_positive_semidefinite(kernel, rows, v):
+    """vᵀKv = ‖Σ vᵢφ(xᵢ)‖² ≥ 0."""
+    gram = gram_matrix(kernel, rows)
+    assert dot(v, times(gram, v)) >= -1e-9
+    assert not is_indefinite(gram)
+
+
+@given(clouds)
+def test_a_distance_is_not_a_kernel(rows):
+    """The matrix of ‖x − z‖ has a zero diagonal, so it has a negative eigenvalue."""
+    assert is_indefinite(gram_matrix(Kernel("function", function=math.dist), rows))
+
+
+@given(kernels, clouds)
+def test_factoring_the_gram_matrix_gives_features(kernel, rows):
+    """K = LLᵀ, so row i of L serves as φ(xᵢ)."""
+    features = kernel_features(kernel, rows, len(rows)).rows
+    assert flat(gram_matrix(Kernel("linear"), features)) == approx(flat(gram_matrix(kernel, rows)), abs=1e-9)
+
+
+@given(separable | overlapping)
+def test_the_kernel_perceptron_with_a_linear_kernel_is_the_perceptron(table):
+    """With K = x·z + 1, the kernel perceptron makes the perceptron's mistakes and gives its scores."""
+    rows, labels = [[float(round(8 * entry)) for entry in x] for x in table[0]], table[1]
+    primal = rosenblatt_learner(with_constant(rows), labels, ones(rows), 1.0)
+    dual = kernel_learner(cached_rows(Kernel("poly", degree=1), rows), labels, ones(rows), 1.0)
+    plain, _ = epochs.train(primal, [0.0] * 3, "plain", "shuffled", 5, Generator(0))
+    kernel, _ = epochs.train(dual, [0.0] * 2 * len(rows), "plain", "shuffled", 5, Generator(0))
+    assert kernel.updates == plain.updates
+    assert kernel.theta[: len(rows)] == times(with_constant(rows), plain.theta)
+
+
+@given(overlapping_signed)
+def test_the_kernel_svm_is_the_linear_svm_on_the_features(table):
+    """The SVM under K has the optimum of the linear SVM on φ(x)."""
+    (rows, signs), kernel = table, Kernel("poly", 0.5, 2)
+    explicit = fit_linear_svm([polynomial_map(kernel, x) for x in rows], signs, ones(rows))
+    assert fit_kernel_svm(kernel, rows, signs, ones(rows), 100_000).objective == approx(explicit.objective)
+
+
+@given(overlapping, points)
+def test_kernel_logistic_regression_is_logistic_regression_on_the_features(table, x):
+    """The score w·φ(x) + b of the fit on φ equals Σ βᵢ K(xᵢ, x) + b, found from the kernel alone."""
+    (rows, labels), kernel = table, Kernel("poly", 0.5, 2)
+
+    def fit(features):
+        return fit_penalised(features, labels, ones(rows), ones(features[0]), METHODS["newton"]).thetas[0]
+
+    explicit = dot(fit([polynomial_map(kernel, z) for z in rows]), [1.0, *polynomial_map(kernel, x)])
+    features = kernel_features(kernel, rows, len(rows))
+    b, *w = fit(features.rows)
+    similarities = kernel_row(kernel, x, [rows[i] for i in features.landmarks])
+    assert dot(landmark_coefficients(features, w), similarities) + b == approx(explicit, abs=1e-6)
+
+
+@given(clouds)
+def test_the_rbf_kernel_separates_any_labels_on_distinct_rows(rows):
+    """Its Gram matrix on distinct rows has full rank, so a hard margin always exists."""
+    machine = fit_kernel_svm(Kernel("rbf", 5.0), rows, [1.0, -1.0] * 4, [math.inf] * 8, 100_000)
+    assert machine.gap <= 1e-6

@@ -1,0 +1,111 @@
+import math
+
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from refclf.learn import logistic
+from refclf.learn.hyperplane import score, to_signs, with_constant
+from refclf.learn.least_squares import least_squares_classifier
+from refclf.learn.online import online_update
+from refclf.numerics.matrices import times
+from refclf.numerics.sigmoid import logit, sigmoid, sigmoid_derivative, softplus, step
+from refclf.numerics.vectors import add_scaled, dot, scale
+from tests.laws.cases import estimate, flat, overlapping, problems, slopes, thetas
+
+finite, moderate = st.floats(allow_nan=False, allow_infinity=False), st.floats(-15, 15)
+
+
+@given(moderate)
+def test_the_derivative_of_the_sigmoid_is_g_times_one_minus_g(z):
+    """g′(z) = g(z)(1 − g(z))."""
+    assert sigmoid_derivative(z) == approx(sigmoid(z) * (1 - sigmoid(z)))
+    assert [sigmoid_derivative(z)] == approx(slopes(lambda t: sigmoid(t[0]), [z]), abs=1e-9)
+
+
+@given(finite | moderate)
+def test_the_sigmoid_is_symmetric(z):
+    """g(−z) = 1 − g(z)."""
+    assert sigmoid(-z) == approx(1 - sigmoid(z), rel=0, abs=1e-15)
+
+
+@given(moderate)
+def test_logit_inverts_the_sigmoid(z):
+    """logit(g(z)) = z: the score is the log of the odds."""
+    assert logit(sigmoid(z)) == approx(z, rel=0, abs=1e-9)
+
+
+@given(moderate)
+def test_softplus_is_minus_the_log_of_the_sigmoid(z):
+    """log(1 + eᶻ) = −log g(−z), and its derivative is g(z)."""
+    assert softplus(z) == approx(-math.log(sigmoid(-z)))
+    assert slopes(lambda t: softplus(t[0]), [z]) == approx([sigmoid(z)], abs=1e-9)
+
+
+@given(moderate.filter(lambda z: abs(z) > 1e-3))
+def test_a_steep_sigmoid_is_the_step(z):
+    """g(kz) tends to the step as k grows, wherever z ≠ 0."""
+    assert sigmoid(1e6 * z) == step(z)
+
+
+@given(overlapping, thetas)
+def test_the_likelihood_is_the_product_of_the_probabilities_of_the_labels(table, theta):
+    """L(θ) = Π hʸ(1 − h)¹⁻ʸ, and the cost is −log L(θ)."""
+    problem = logistic.make_problem(with_constant(table[0]), table[1])
+    hs = [logistic.hypothesis(theta, x) for x in problem.rows]
+    product = math.prod(h if y else 1 - h for h, y in zip(hs, problem.labels))
+    assert logistic.likelihood(theta, problem) / product == approx(1)
+    assert logistic.cost(theta, problem) == approx(-math.log(product))
+
+
+@given(problems, thetas)
+def test_the_gradient_matches_finite_differences(problem, theta):
+    """∇J = Σ c (h − y) x + λθ is the slope of J."""
+    numeric = slopes(lambda t: logistic.cost(t, problem), theta)
+    assert logistic.gradient(theta, problem) == approx(numeric, abs=1e-7)
+
+
+@given(problems, thetas)
+def test_the_hessian_matches_finite_differences(problem, theta):
+    """∇²J = Σ c h(1 − h) xxᵀ + diag(λ) is the slope of ∇J."""
+    numeric = slopes(lambda t: logistic.gradient(t, problem), theta)
+    assert flat(logistic.hessian(theta, problem)) == approx(flat(numeric), abs=1e-7)
+
+
+@given(problems, thetas, thetas)
+def test_the_hessian_is_positive_semidefinite(problem, theta, v):
+    """vᵀ∇²J v ≥ 0 for every v. So the log-likelihood's Hessian is negative semidefinite."""
+    assert dot(v, times(logistic.hessian(theta, problem), v)) >= 0
+
+
+@given(problems, thetas, thetas, st.floats(0, 1))
+def test_the_cost_is_convex(problem, a, b, t):
+    """J(ta + (1 − t)b) ≤ t J(a) + (1 − t) J(b)."""
+    chord = t * logistic.cost(a, problem) + (1 - t) * logistic.cost(b, problem)
+    assert logistic.cost(add_scaled(scale(t, a), 1 - t, b), problem) <= chord + 1e-9
+
+
+@given(overlapping, thetas)
+def test_the_two_label_forms_agree(table, theta):
+    """Labels 0 and 1 give the same cost and gradient as Σ log(1 + exp(−y θ·x)) on labels ±1."""
+    rows, signs = with_constant(table[0]), to_signs(table[1])
+    problem = logistic.make_problem(rows, table[1])
+    assert logistic.signed_cost(theta, rows, signs) == approx(logistic.cost(theta, problem))
+    assert logistic.signed_gradient(theta, rows, signs) == approx(logistic.gradient(theta, problem))
+
+
+@given(thetas, thetas, st.sampled_from([0, 1]), st.floats(0.01, 10))
+def test_the_online_rule_is_a_gradient_step_on_one_row(theta, x, label, rate):
+    """θ + α (y − h) x = θ − α ∇J, for the cost of that row alone."""
+    gradient = logistic.gradient(theta, logistic.make_problem([x], [label]))
+    assert online_update(theta, x, label, rate, sigmoid) == approx(add_scaled(theta, -rate, gradient))
+
+
+@given(st.floats(100, 1e6))
+def test_a_far_correct_row_drags_least_squares_but_not_logistic_regression(far):
+    """A positive row far out on its own side moves the least-squares boundary, but not the logistic one."""
+    rows, labels = [[1.0], [2.0], [3.0], [4.0], [5.0], [6.0], [7.0], [8.0]], [0, 0, 0, 1, 0, 1, 1, 1]
+    more_rows, more_labels = [*rows, [far]], [*labels, 1]
+    assert score(least_squares_classifier(rows, labels), [4.5]) == approx(0, abs=1e-9)
+    assert score(least_squares_classifier(more_rows, more_labels), [4.5]) < 0
+    assert estimate(more_rows, more_labels).thetas[0] == approx(estimate(rows, labels).thetas[0])

@@ -1,0 +1,114 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from refclf.learn import logistic
+from refclf.learn import softmax as regression
+from refclf.learn.multiclass import class_pairs, one_vs_one, one_vs_rest, vote
+from refclf.learn.regression import fit_penalised
+from refclf.numerics.matrices import times, transpose
+from refclf.numerics.sigmoid import log_sum_exp, sigmoid, softmax
+from refclf.numerics.vectors import dot, scale
+from refclf.optimize.minimize import METHODS
+from tests.laws.cases import (
+    estimate,
+    flat,
+    ones,
+    probabilities,
+    problems,
+    slopes,
+    softmax_problems,
+    thetas,
+    three_classes,
+    vectors,
+)
+
+any_scores = st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2, max_size=6)
+
+
+@given(any_scores | thetas)
+def test_softmax_sums_to_one(scores):
+    """pₖ ≥ 0 and Σ pₖ = 1, for any finite scores."""
+    assert min(softmax(scores)) >= 0 and sum(softmax(scores)) == approx(1, abs=1e-15)
+
+
+@given(thetas, st.floats(-1e4, 1e4))
+def test_softmax_ignores_a_shift(scores, c):
+    """softmax(z + c) = softmax(z)."""
+    assert softmax([z + c for z in scores]) == approx(softmax(scores))
+
+
+@given(st.floats(-700, 700))
+def test_softmax_of_two_scores_is_the_sigmoid(z):
+    """softmax(0, z) = (g(−z), g(z))."""
+    assert softmax([0.0, z]) == approx([sigmoid(-z), sigmoid(z)], rel=1e-14, abs=0)
+
+
+@given(thetas)
+def test_softmax_is_the_gradient_of_log_sum_exp(scores):
+    """∂/∂zₖ log Σ exp(z) = pₖ."""
+    assert slopes(log_sum_exp, scores) == approx(softmax(scores), abs=1e-9)
+
+
+@given(softmax_problems, vectors(6))
+def test_the_softmax_gradient_matches_finite_differences(problem, theta):
+    """∂J/∂θₖ = Σ c (pₖ − [y = k]) x + λ(θₖ − θ̄) is the slope of J."""
+    numeric = slopes(lambda t: regression.cost(t, problem), theta)
+    assert regression.gradient(theta, problem) == approx(numeric, abs=1e-7)
+
+
+@given(softmax_problems, vectors(6), vectors(6))
+def test_the_softmax_hessian_matches_finite_differences_and_is_positive_semidefinite(problem, theta, v):
+    """The blocks Σ c pₖ([k = m] − pₘ) xxᵀ are the slopes of the gradient, and vᵀHv ≥ 0."""
+    hessian = regression.hessian(theta, problem)
+    assert flat(hessian) == approx(flat(slopes(lambda t: regression.gradient(t, problem), theta)), abs=1e-7)
+    assert dot(v, times(hessian, v)) >= 0
+
+
+@given(problems, thetas)
+def test_softmax_regression_on_two_classes_is_logistic_regression(problem, theta):
+    """With K = 2 the costs agree. The weights are split as ±θ/2, so the penalty 2λ stands for λ."""
+    doubled = problem._replace(penalties=scale(2.0, problem.penalties))
+    assert regression.cost(theta, doubled) == approx(logistic.cost(theta, problem))
+
+
+@given(three_classes, st.permutations(range(3)))
+def test_softmax_probabilities_do_not_depend_on_the_reference_class(table, names):
+    """Renaming the classes only reorders each row's probabilities."""
+    rows, labels = table
+    renamed = probabilities(estimate(rows, [names[y] for y in labels]), rows)
+    expected = flat(probabilities(estimate(rows, labels), rows))
+    assert [p[name] for p in renamed for name in names] == approx(expected, abs=1e-7)
+
+
+@given(three_classes)
+def test_penalised_softmax_weights_sum_to_zero_over_the_classes(table):
+    """Σₖ θₖ = 0: of all the shifts that give the same probabilities, that one has the least penalty."""
+    rows, labels = table
+    fit = fit_penalised(rows, labels, ones(rows), [1.0, 1.0], METHODS["newton"])
+    assert [sum(column) for column in transpose(fit.thetas)] == approx([0, 0, 0], abs=1e-12)
+
+
+@given(three_classes)
+def test_each_row_is_positive_in_one_contest_against_the_rest_and_plays_k_minus_one_pairs(table):
+    """One-vs-rest has K problems on all n rows. One-vs-one has K(K − 1)/2, with (K − 1)n rows in all."""
+    _, labels = table
+    assert list(map(sum, zip(*(one_vs_rest(labels, k).labels for k in range(3))))) == [1] * len(labels)
+    played = flat(one_vs_one(labels, *pair).rows for pair in class_pairs(3))
+    assert sorted(played) == sorted(2 * list(range(len(labels))))
+
+
+@given(vectors(6), st.floats(0.01, 1e6))
+def test_summed_decisions_never_outweigh_a_vote(decisions, size):
+    """A class's score is within ⅓ of its votes."""
+    winners = [pair[decision > 0] for pair, decision in zip(class_pairs(4), decisions)]
+    assert vote(scale(size, decisions), 4) == approx([winners.count(k) for k in range(4)], abs=1 / 3)
+
+
+@given(vectors(6), st.permutations(range(4)))
+def test_renaming_classes_never_changes_the_one_vs_one_winner(decisions, order):
+    """Renaming the classes only reorders their scores."""
+    lead = dict(zip(class_pairs(4), decisions))
+    lead.update({(m, k): -decision for (k, m), decision in lead.items()})
+    renamed = vote([lead[order[k], order[m]] for k, m in class_pairs(4)], 4)
+    assert renamed == approx([vote(decisions, 4)[k] for k in order])

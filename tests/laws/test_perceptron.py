@@ -1,0 +1,85 @@
+import math
+
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from refclf.learn import epochs, perceptron
+from refclf.learn.hyperplane import Hyperplane, margin, to_signs, with_constant
+from refclf.learn.online import online_update
+from refclf.learn.svm import fit_linear_svm
+from refclf.numerics.generator import Generator
+from refclf.numerics.sigmoid import sigmoid
+from refclf.numerics.vectors import add_scaled, dot, norm, scale
+from tests.laws.cases import ones, overlapping, separable, slopes, thetas
+
+labels_01, rates = st.sampled_from([0, 1]), st.floats(0.01, 10)
+
+
+def train(rows, labels, max_epochs, variant="plain", rate=1.0):
+    """The learner, and its last state after starting from θ = 0."""
+    learner = perceptron.rosenblatt_learner(with_constant(rows), labels, ones(rows), rate)
+    return learner, epochs.train(learner, [0.0] * 3, variant, "shuffled", max_epochs, Generator(0))[0]
+
+
+@given(thetas, thetas, rates)
+def test_an_update_raises_the_mistaken_rows_score_towards_its_label(theta, x, rate):
+    """After a mistake, y θ·x grows by η‖x‖²."""
+    y = -math.copysign(1, dot(theta, x))
+    assert y * dot(perceptron.update(theta, x, y, rate), x) == approx(y * dot(theta, x) + rate * dot(x, x))
+
+
+@given(thetas, thetas, labels_01, rates)
+def test_the_three_forms_of_the_update_agree(theta, x, label, rate):
+    """Where θ·x ≠ 0, the two branches, θ + η(y − ŷ)x and Rosenblatt's rule on ±1 give the same θ."""
+    by_cases = perceptron.update_by_cases(theta, x, label, rate)
+    assert perceptron.trick(theta, x, label, rate) == by_cases
+    assert perceptron.update(theta, x, 2.0 * label - 1, rate) == by_cases
+
+
+@given(thetas, thetas, labels_01, rates)
+def test_the_update_is_a_gradient_step_on_the_perceptron_loss(theta, x, label, rate):
+    """The rule is θ ← θ − η ∇ max(0, −y θ·x)."""
+    y = 2.0 * label - 1
+    gradient = slopes(lambda t: perceptron.loss(t, [x], [y]), theta, h=1e-7)
+    assert perceptron.update(theta, x, y, rate) == approx(add_scaled(theta, -rate, gradient), abs=1e-6)
+
+
+@given(thetas, thetas, labels_01)
+def test_a_steep_sigmoid_learns_as_the_perceptron_does(theta, x, label):
+    """The online rule with g(kz) tends to the perceptron trick as k grows."""
+    steep = online_update(theta, x, label, 1.0, lambda z: sigmoid(1e9 * z))
+    assert steep == approx(perceptron.trick(theta, x, label, 1.0))
+
+
+@given(separable)
+def test_novikoff_bounds_the_number_of_mistakes(table):
+    """From θ = 0 there are at most (R / γ)² updates, if ‖(1, x)‖ ≤ R and some unit θ has y θ·(1, x) ≥ γ."""
+    rows, labels = table
+    signs, full = to_signs(labels), with_constant(rows)
+    widest = fit_linear_svm(rows, signs, [math.inf] * len(rows))
+    gamma = margin(Hyperplane([widest.bias, *widest.weights], 0.0), full, signs)
+    learner, state = train(rows, labels, max_epochs=10_000)
+    assert epochs.is_clean(learner, state.theta)
+    assert state.updates <= (max(map(norm, full)) / gamma) ** 2
+
+
+@given(overlapping)
+def test_the_updates_never_end_when_no_line_separates(table):
+    """If no hyperplane separates the classes, every epoch makes a mistake."""
+    learner, state = train(*table, max_epochs=20)
+    assert state.updates >= 20 and not epochs.is_clean(learner, state.theta)
+
+
+@given(overlapping, st.sampled_from([0.125, 0.5, 4.0]))
+def test_from_zero_the_learning_rate_only_scales_theta(table, rate):
+    """From θ = 0, the rate η gives η times the θ that the rate 1 gives: the same line."""
+    assert train(*table, 3, rate=rate)[1].theta == scale(rate, train(*table, 3)[1].theta)
+
+
+@given(overlapping)
+def test_the_pocket_is_never_worse_than_the_last_theta(table):
+    """mistakes(pocket) ≤ mistakes(θ)."""
+    learner, state = train(*table, max_epochs=3, variant="pocket")
+    everyone = range(len(table[0]))
+    assert epochs.errors(learner, state.pocket, everyone) <= epochs.errors(learner, state.theta, everyone)

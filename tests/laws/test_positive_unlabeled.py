@@ -1,0 +1,53 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from refclf.learn.positive_unlabeled import corrected_probability, intercept_shift, label_frequency
+from refclf.numerics.sigmoid import sigmoid
+from tests.laws.cases import estimate, probabilities
+
+shares = st.floats(0.05, 0.95)
+ROWS, LABELS = [[0.0], [0.0], [1.0], [1.0]], [0, 1, 0, 1]
+
+
+def population(truths, alpha):
+    """h for each of ROWS, and its weight, where p(t=1 | x) = truths[x] and a share α of those is labelled."""
+    weights = [weight for t in truths for weight in (1 - alpha * t, alpha * t)]
+    return [p[1] for p in probabilities(estimate(ROWS, LABELS, weights), ROWS)], weights
+
+
+@given(shares, shares, shares)
+def test_dividing_by_alpha_recovers_the_true_probability(t0, t1, alpha):
+    """p(t=1 | x) = p(y=1 | x) / α."""
+    predictions, _ = population([t0, t1], alpha)
+    assert [corrected_probability(h, alpha) for h in predictions] == approx([t0, t0, t1, t1])
+
+
+@given(shares)
+def test_the_mean_prediction_on_labelled_rows_is_alpha_when_the_classes_do_not_overlap(alpha):
+    """If p(t=1 | x) is 0 or 1, then h(x) = α on every labelled row."""
+    predictions, weights = population([1e-9, 1.0], alpha)
+    assert label_frequency(predictions, LABELS, weights).alpha == approx(alpha)
+
+
+@given(shares, shares, shares)
+def test_overlap_makes_the_estimate_of_alpha_too_small(t0, t1, alpha):
+    """The estimate is α E[p²] / E[p], where p = p(t=1 | x). That is below α unless p is 0 or 1."""
+    predictions, weights = population([t0, t1], alpha)
+    found = label_frequency(predictions, LABELS, weights).alpha
+    assert found == approx(alpha * (t0**2 + t1**2) / (t0 + t1)) and found < alpha
+
+
+@given(st.floats(0, 1), st.floats(0, 1), shares)
+def test_the_correction_keeps_the_order_and_never_exceeds_one(a, b, alpha):
+    """h ≤ min(h / α, 1) ≤ 1, and a larger h never gets a smaller probability."""
+    low, high = sorted([a, b])
+    assert low <= corrected_probability(low, alpha) <= corrected_probability(high, alpha) <= 1
+
+
+@given(shares, st.floats(1e-6, 10))
+def test_the_corrected_threshold_equals_the_shifted_intercept(alpha, distance):
+    """g(z) / α > ½ exactly when z + log(2/α − 1) > 0."""
+    boundary = -intercept_shift(alpha)
+    assert corrected_probability(sigmoid(boundary + distance), alpha) > 0.5
+    assert corrected_probability(sigmoid(boundary - distance), alpha) < 0.5

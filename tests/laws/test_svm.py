@@ -1,0 +1,136 @@
+import math
+
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from refclf.learn import logistic, perceptron
+from refclf.learn.hyperplane import Hyperplane, margin, score
+from refclf.learn.kernel_svm import assess, dual_box, fit_kernel_svm
+from refclf.learn.kernels import Kernel
+from refclf.learn.lp import separate
+from refclf.learn.regression import fit_penalised
+from refclf.learn.svm import dual_objective, fit_linear_svm, hinge, primal_objective
+from refclf.numerics.matrices import weighted_sum
+from refclf.numerics.vectors import add_scaled, dot, multiply, norm
+from refclf.optimize import smo
+from refclf.optimize.minimize import METHODS
+from tests.laws.cases import generators, kernels, ones, overlapping_signed, planes, points, separable_signed
+
+costs = st.sampled_from([0.1, 1.0, 10.0])
+
+
+def fit(rows, signs, c):
+    """The machine and its hyperplane."""
+    machine = fit_linear_svm(rows, signs, [c] * len(rows))
+    return machine, Hyperplane(machine.weights, machine.bias)
+
+
+def margins(plane, rows, signs):
+    return [y * score(plane, x) for x, y in zip(rows, signs)]
+
+
+@given(overlapping_signed, costs)
+def test_the_optimum_meets_the_kkt_conditions(table, c):
+    """w = Σ αyx and Σ αy = 0, with α = 0 outside the band and α = C inside it."""
+    rows, signs = table
+    machine, plane = fit(rows, signs, c)
+    assert weighted_sum(rows, multiply(machine.alpha, signs)) == approx(plane.weights, abs=1e-6)
+    assert dot(machine.alpha, signs) == approx(0, abs=1e-6)
+    for alpha, m in zip(machine.alpha, margins(plane, rows, signs)):
+        assert 0 <= alpha <= c * (1 + 1e-12)
+        assert m < 1 + 1e-5 or alpha == 0
+        assert m > 1 - 1e-5 or alpha == approx(c)
+
+
+@given(overlapping_signed, planes, generators)
+def test_weak_duality(table, plane, generator):
+    """Σ α − ½‖Σ αyx‖² ≤ ½‖w‖² + C Σ hinge, for every w and b, and every α in [0, C] with Σ αy = 0."""
+    rows, signs = table
+    share = generator.uniform()
+    alpha = [share / signs.count(y) for y in signs]
+    w = weighted_sum(rows, multiply(alpha, signs))
+    primal = primal_objective(norm(plane.weights) ** 2, margins(plane, rows, signs), ones(rows))
+    assert dual_objective(dot(w, w), alpha) <= primal
+
+
+@given(overlapping_signed, costs)
+def test_the_duality_gap_closes_at_the_optimum(table, c):
+    """At the optimum, Σ α − ½‖Σ αyx‖² = ½‖w‖² + C Σ hinge."""
+    rows, signs = table
+    machine, plane = fit(rows, signs, c)
+    w = weighted_sum(rows, multiply(machine.alpha, signs))
+    primal = primal_objective(machine.norm**2, margins(plane, rows, signs), [c] * len(rows))
+    assert dual_objective(dot(w, w), machine.alpha) == approx(primal)
+
+
+@given(separable_signed, points)
+def test_no_separator_has_a_wider_margin_than_the_hard_margin_svm(table, tilt):
+    """The hard-margin SVM has the margin 1 / ‖w‖, and every other hyperplane has at most that."""
+    machine, plane = fit(*table, math.inf)
+    assert margin(plane, *table) == approx(1 / machine.norm)
+    for other in separate(*table)[0], Hyperplane(add_scaled(plane.weights, 0.01, tilt), plane.bias):
+        assert margin(other, *table) <= 1 / machine.norm + 1e-9
+
+
+@given(separable_signed, costs)
+def test_removing_a_row_that_is_no_support_vector_changes_nothing(table, c):
+    """The rows with α > 0 give the same w and the same objective on their own."""
+    rows, signs = table
+    whole, _ = fit(rows, signs, c)
+    support = [i for i, alpha in enumerate(whole.alpha) if alpha > 0]
+    part, _ = fit([rows[i] for i in support], [signs[i] for i in support], c)
+    assert part.weights == approx(whole.weights, abs=1e-5)
+    assert part.objective == approx(whole.objective)
+
+
+@given(separable_signed)
+def test_a_large_c_gives_the_hard_margin(table):
+    """Once C exceeds every α of the hard margin, the soft margin has the same w."""
+    hard, _ = fit(*table, math.inf)
+    assert fit(*table, 2 * max(hard.alpha))[0].weights == approx(hard.weights, abs=1e-5)
+
+
+@given(separable_signed)
+def test_a_smaller_c_widens_the_band(table):
+    """‖w‖ never falls as C grows."""
+    small, medium, large = (fit(*table, c)[0].norm for c in (0.01, 0.3, 10.0))
+    assert small - 1e-6 <= medium <= large + 1e-6
+
+
+@given(overlapping_signed, costs)
+def test_smo_and_the_interior_point_method_agree(table, c):
+    """With K = x·z, SMO on the dual reaches the optimum that the interior-point method does."""
+    rows, signs = table
+    by_smo = fit_kernel_svm(Kernel("linear"), rows, signs, [c] * len(rows), 100_000)
+    assert by_smo.objective == approx(fit(rows, signs, c)[0].objective)
+
+
+@given(overlapping_signed, kernels)
+def test_each_step_of_smo_stays_feasible_and_raises_the_dual(table, kernel):
+    """A step keeps 0 ≤ α ≤ C and Σ αy = 0, and Σ α − ½‖w‖² grows."""
+    rows, signs = table
+    box, state, before = dual_box(kernel, rows, signs, ones(rows)), smo.State([0.0] * len(rows), signs), 0
+    for _ in range(5):
+        state = smo.step(box, state)
+        machine = assess(state, signs, ones(rows), 0)
+        assert max(machine.alpha) <= 1 and dot(machine.alpha, signs) == approx(0, abs=1e-12)
+        assert dual_objective(machine.norm**2, machine.alpha) > before
+        before = dual_objective(machine.norm**2, machine.alpha)
+
+
+@given(st.floats(-30, 30))
+def test_the_three_losses_of_a_margin(m):
+    """The hinge and the log₂ loss are at least 1 on a mistake. Only the log loss is positive everywhere."""
+    log_loss, mistake = logistic.loss(m, 1) / math.log(2), 1 if m <= 0 else 0
+    assert hinge(m) >= mistake and log_loss >= mistake and log_loss > 0
+    assert perceptron.loss([m], [[1.0]], [1.0]) == approx(hinge(m + 1))
+
+
+@given(separable_signed)
+def test_logistic_regression_tends_to_the_widest_margin(table):
+    """On separable rows, the margin of logistic regression tends to the SVM's as λ → 0."""
+    rows, signs = table
+    labels = [int(y > 0) for y in signs]
+    b, *w = fit_penalised(rows, labels, ones(rows), [1e-30] * 2, METHODS["newton"]).thetas[0]
+    assert margin(Hyperplane(w, b), rows, signs) == approx(1 / fit(rows, signs, math.inf)[0].norm, rel=0.02)
