@@ -1,6 +1,8 @@
 """The Markdown extension embeds and renders what it should, and refuses the rest."""
 
+import html
 import inspect
+import re
 
 import pytest
 
@@ -14,15 +16,12 @@ pytest.importorskip("pymdownx", reason=REASON)
 
 def render(text):
     extensions = ["tests.docs.extension", "pymdownx.highlight", "pymdownx.superfences", "pymdownx.details"]
-    settings = {"pymdownx.highlight": {"use_pygments": False}}
-    return markdown.markdown(text, extensions=extensions, extension_configs=settings)
+    return markdown.markdown(text, extensions=extensions)
 
 
 def test_source_is_embedded_as_it_stands():
-    escaped = (
-        inspect.getsource(hinge).strip().replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
-    )
-    assert escaped in render("::source refclf.learn.svm.hinge")
+    shown = html.unescape(re.sub("<.*?>", "", render("::source refclf.learn.svm.hinge")))
+    assert shown == "refclf/learn/svm.py" + inspect.getsource(hinge)
 
 
 def test_mathematics_becomes_mathml():
