@@ -1,8 +1,9 @@
 """Figures as SVG: ready-made ones for classifiers, and the charts and marks of which they are made."""
 
-from refclf.report.figures.axes import Axis
-from refclf.report.figures.chart import Chart, Figure, draw
-from refclf.report.figures.marks import (
+from .axes import Axis
+from .chart import Chart, Figure, draw
+from .coefficients import coefficient_intervals
+from .marks import (
     Animation,
     Arrow,
     Contours,
@@ -13,6 +14,9 @@ from refclf.report.figures.marks import (
     Text,
     graph,
 )
+from .performance import calibration_curves, confusion_matrix, roc_curves, score_distributions
+from .regions import decision_regions, fitted_curve, regions_chart
+from .training import learning_curves, optimizer_paths, perceptron_animation
 
 __all__ = [
     "Animation",
@@ -26,6 +30,17 @@ __all__ = [
     "Region",
     "Straight",
     "Text",
+    "calibration_curves",
+    "coefficient_intervals",
+    "confusion_matrix",
+    "decision_regions",
     "draw",
+    "fitted_curve",
     "graph",
+    "learning_curves",
+    "optimizer_paths",
+    "perceptron_animation",
+    "regions_chart",
+    "roc_curves",
+    "score_distributions",
 ]

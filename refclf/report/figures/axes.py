@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from refclf.errors import InputError
-from refclf.report.figures.svg import Point, text_width
+from ...errors import InputError
+from .svg import Point, text_width
 
 Limits = tuple[float, float]
 Tick = tuple[float, str]

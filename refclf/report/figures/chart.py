@@ -4,11 +4,12 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple, Optional, Union
 
-from refclf.errors import InputError
-from refclf.report.figures.axes import Axis, Frame, Limits, Scale, Tick, limits_of, ticks_of
-from refclf.report.figures.marks import Mark, extent, labelled, swatch
-from refclf.report.figures.style import STYLE_SHEET
-from refclf.report.figures.svg import (
+from ...data.output import write_text
+from ...errors import InputError
+from .axes import Axis, Frame, Limits, Scale, Tick, limits_of, ticks_of
+from .marks import Mark, extent, labelled, swatch
+from .style import STYLE_SHEET
+from .svg import (
     FONT_SIZE,
     LINE_HEIGHT,
     element,
@@ -43,6 +44,7 @@ class Chart(NamedTuple):
     height: Optional[float] = None
     bare: bool = False
     grid: bool = True
+    note: str = ""  # joins the figure's own
 
 
 class Figure(NamedTuple):
@@ -53,8 +55,6 @@ class Figure(NamedTuple):
     description: str
 
     def save(self, path: Union[str, "os.PathLike[str]"]) -> None:
-        from refclf.data.output import write_text
-
         write_text(path, self.svg)
 
     def _repr_svg_(self) -> str:
@@ -82,6 +82,7 @@ def draw(*charts: Chart, title: str = "", description: str = "", note: str = "",
         top = max(bottom for _, bottom in panels) + _EDGE
     legend, top = _legend([mark for chart in charts for mark in chart.marks], top)
     parts.append(legend)
+    note = " ".join(dict.fromkeys(filter(None, [*(chart.note for chart in charts), note])))
     for line in wrapped(note, WIDTH - 2 * _EDGE):
         parts.append(lettering(line, (WIDTH / 2, top + LINE_HEIGHT / 2), "middle", opacity=0.75))
         top += LINE_HEIGHT
@@ -146,7 +147,7 @@ def _panel(chart: Chart, left: float, top: float, width: float, title_lines: int
 def _frame(chart: Chart, left: float, top: float, width: float) -> Frame:
     points = [point for mark in chart.marks for point in extent(mark)]
     xs, ys = (limits_of(axis, [point[k] for point in points]) for k, axis in enumerate((chart.x, chart.y)))
-    height = chart.height or (max(0.6 * width, 160.0) if not chart.equal else 0.8 * width)
+    height = chart.height or (max(0.64 * width, 160.0) if not chart.equal else 0.8 * width)
     if chart.equal:
         xs, ys = _widened(xs, (ys[1] - ys[0]) / 3), _widened(ys, (xs[1] - xs[0]) / 4)
     gutter = _gutter(chart, Scale(*ys, top + height, top, chart.y.log))

@@ -6,10 +6,11 @@ as where three classes meet, it joins each to their mean. A contour has two labe
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from refclf.report.figures.geometry import between
-from refclf.report.figures.svg import Point
+from .geometry import between
+from .svg import Point
 
 Node = tuple[int, int]  # the node (i, j) lies at (xs[i], ys[j]), and its label is labels[j][i]
 Edge = tuple[Node, Node]
@@ -35,7 +36,7 @@ def level_set(
     """Where the values pass a level, by linear interpolation. The label 1 is above it and 0 is not.
 
     >>> level_set([0, 1], [0, 1], [[0, 4], [0, 4]], 1).lines
-    [[(0.25, 0.0), (0.25, 1.0)]]
+    [[(0.25, 1.0), (0.25, 0.0)]]
     """
 
     def shares(edges: list[Edge]) -> list[float]:
@@ -138,7 +139,7 @@ def _joined(links: list[Link], at: dict[Edge, Point]) -> list[list[Point]]:
             chain = [start]
             while onward.get(chain[-1]):
                 chain.append(onward[chain[-1]].pop())
-            chains.append([at[edge] for edge in chain])
+            chains.append([point for point, _ in groupby(at[edge] for edge in chain)])
     return chains
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from refclf.report.figures.svg import Point, rounded
+from .svg import Point, rounded
 
 Box = tuple[Point, Point]  # the corners with the least and the greatest coordinates
 

@@ -8,11 +8,11 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Optional, Union
 
-from refclf.report.figures.axes import Frame
-from refclf.report.figures.contours import level_set, spaced
-from refclf.report.figures.geometry import clipped_line, clipped_polygon, inside, simplified
-from refclf.report.figures.style import DASHES, SHAPES, paint
-from refclf.report.figures.svg import Point, element, lettering, pair, path_data, text_width
+from .axes import Frame
+from .contours import level_set, spaced
+from .geometry import clipped_line, clipped_polygon, inside, simplified
+from .style import DASHES, SHAPES, paint
+from .svg import Point, element, lettering, pair, path_data, text_width
 
 Positions = Sequence[Sequence[float]]
 
@@ -180,6 +180,7 @@ class Animation(NamedTuple):
                 values="0;1" if last else "0;1;0",
                 keyTimes=f"0;{k / beats:.4f}" + ("" if last else f";{(k + 1) / beats:.4f}"),
                 dur=f"{beats * self.seconds:.2f}s",
+                begin=f"{(1 - len(self.scenes)) * self.seconds:.2f}s",  # so that a snapshot shows the last
                 repeatCount="indefinite",
             )
             content = switch + "".join(mark.svg(frame) for mark in scene)

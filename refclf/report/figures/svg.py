@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Union
 
-from refclf.text import printable
+from ...text import printable
 
 Point = tuple[float, float]
 

@@ -1,0 +1,145 @@
+"""Pictures of a fit in progress: learning curves, an optimiser's path and the perceptron's moving line."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Optional
+
+from ...errors import InputError
+from ...text import counted
+from .axes import Axis, Limits, limits_of
+from .chart import Chart, Figure, draw
+from .contours import level_set, spaced
+from .inputs import (
+    check_lengths,
+    class_points,
+    evenly,
+    named,
+    numbers,
+    plane_points,
+    positions,
+    sorted_classes,
+    thinned,
+)
+from .marks import Animation, Contours, Line, Mark, Points, Region, Straight, Text
+from .svg import Point
+
+_MOST_MARKED_STEPS = 30
+_MOST_STEPS = 2_000
+_MOST_SCENES = 40
+_MOST_ANIMATED_ROWS = 200
+_CONTOURS = 12
+
+
+def learning_curves(
+    curves: Any, *, x_label: str = "step", y_label: str = "objective", log: bool = False, title: str = ""
+) -> Figure:
+    """A value at each step, from step 0.
+
+    `curves` is a list of numbers or a fitted estimator, whose `history_` gives the objective, or a
+    dictionary of either by name.
+    """
+    marks: list[Mark] = []
+    longest = 0
+    for k, (name, curve) in enumerate(named(curves).items()):
+        values = [step.objective for step in curve.history_] if hasattr(curve, "history_") else curve
+        steps = list(enumerate(numbers(values, "A learning curve")))
+        marks += _trail(steps, name, k)
+        longest = max(longest, len(steps))
+    return draw(
+        Chart(marks, Axis(x_label, whole=True), Axis(y_label, log=log), title),
+        title=title or "Learning curves",
+        description=f"The {y_label} at each {x_label}.",
+        note=_steps_note(longest),
+    )
+
+
+def optimizer_paths(
+    cost: Callable[[list[float]], float],
+    paths: Any,
+    *,
+    names: Sequence[str] = ("θ₁", "θ₂"),
+    limits: Optional[tuple[Limits, Limits]] = None,
+    equal: bool = False,
+    title: str = "",
+) -> Figure:
+    """Steps over the contours of a cost of two unknowns, which is called as cost([θ₁, θ₂]).
+
+    `paths` is a list of points, or a dictionary of such lists by name. With `equal` units on both axes, a
+    gradient crosses the contours at right angles.
+    """
+    trails = {name: plane_points(path, "a path") for name, path in named(paths).items()}
+    visited = [point for trail in trails.values() for point in trail]
+    xs, ys = (limits_of(Axis(limits=limits and limits[k]), _roomy([p[k] for p in visited])) for k in (0, 1))
+    # The area inside a ring grows as its radius squared, so these quantiles space the rings evenly.
+    heights = sorted(cost([x, y]) for x in spaced(*xs, 30) for y in spaced(*ys, 30))
+    levels = [heights[len(heights) * k * k // (_CONTOURS + 1) ** 2] for k in range(1, _CONTOURS + 1)]
+    marks: list[Mark] = [Contours(lambda x, y: cost([x, y]), levels, opacity=0.3)]
+    for k, (name, trail) in enumerate(trails.items()):
+        marks += _trail(trail, f"{name}, {counted(len(trail) - 1, 'step')}".lstrip(", "), k)
+    marks.append(Points([trail[0] for trail in trails.values()], "start", size=6.5, hollow=True))
+    return draw(
+        Chart(marks, Axis(names[0], xs), Axis(names[1], ys), title, equal, grid=False),
+        title=title or "Optimiser paths",
+        description="The steps of each optimiser, over the contours of the cost.",
+        note=_steps_note(max(map(len, trails.values()))),
+    )
+
+
+def _roomy(values: list[float]) -> list[float]:
+    """A path ends near the edge of its own range, and the rings round that end need room."""
+    room = 0.2 * (max(values) - min(values))
+    return [min(values) - room, max(values) + room]
+
+
+def _trail(points: Sequence[Point], name: str, k: int) -> list[Mark]:
+    line = Line(evenly(points, _MOST_STEPS), name, k, dash=k)
+    return [line, Points(points, color=k, size=2.8)] if len(points) <= _MOST_MARKED_STEPS else [line]
+
+
+def _steps_note(longest: int) -> str:
+    return f"Shows at most {_MOST_STEPS:,} steps of a line, evenly spread." if longest > _MOST_STEPS else ""
+
+
+def perceptron_animation(
+    X: Any, y: Any, steps: Any, *, names: Sequence[str] = ("x₁", "x₂"), title: str = ""
+) -> Figure:
+    """The line b + w₁x₁ + w₂x₂ = 0 as it moves, with a ring round each row that it gets wrong.
+
+    `steps` is a fitted `Perceptron`, which gives a line for each epoch, or a list of (b, w₁, w₂). Where
+    nothing can move, as in print, the figure shows the last line.
+    """
+    unit = "epoch" if hasattr(steps, "history_") else "step"
+    given = [step.theta for step in steps.history_] if unit == "epoch" else steps
+    thetas = [numbers(theta, "Each step of a perceptron") for theta in given]
+    points, y = plane_points(X, "X"), list(y)
+    check_lengths(X=points, y=y)
+    classes = sorted_classes(y)
+    if len(classes) != 2 or not thetas or any(len(theta) != 3 for theta in thetas):
+        raise InputError("The animation needs two classes, and at least one step of the form (b, w₁, w₂).")
+    labels = positions(y, classes)
+    rows, note = thinned(labels, _MOST_ANIMATED_ROWS)
+    xs, (low, high) = (limits_of(Axis(), values) for values in zip(*points))
+    ys = low, high + 0.1 * (high - low)  # room for the counter
+
+    def scene(count: int) -> list[Mark]:
+        b, w1, w2 = thetas[count]
+        wrong = [(b + w1 * x1 + w2 * x2 > 0) != label for (x1, x2), label in zip(points, labels)]
+        sides = level_set(xs, ys, [[b + w1 * x1 + w2 * x2 for x1 in xs] for x2 in ys], 0.0).loops
+        counter = f"{unit} {count:,} of {len(thetas) - 1:,}: {sum(wrong):,} wrong"
+        return [
+            *(Region(loops[0], color=k, opacity=0.12) for k, loops in sides.items()),
+            Straight(w1, w2, b),
+            Points([points[i] for i in rows if wrong[i]], "wrong", size=6.5, hollow=True, opacity=0.7),
+            Text((xs[0], ys[1]), counter, anchor="start", shift=(7, -13)),
+        ]
+
+    counts = [count for count, theta in enumerate(thetas) if any(theta[1:])] or [0]  # w = 0 is no line
+    if len(counts) > _MOST_SCENES:
+        note += f" Shows {_MOST_SCENES} of {len(counts):,} lines, evenly spread."
+    marks: list[Mark] = [*class_points([points[i] for i in rows], [labels[i] for i in rows], classes)]
+    marks.append(Animation([scene(count) for count in evenly(counts, _MOST_SCENES)]))
+    return draw(
+        Chart(marks, Axis(names[0], xs), Axis(names[1], ys), title, height=320, grid=False),
+        title=title or "The perceptron's line",
+        description=f"An animation of the line between two classes, {unit} by {unit}.",
+        note=note.strip(),
+    )
