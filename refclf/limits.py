@@ -3,6 +3,7 @@
 CELLS = 20_000_000  # rows × columns, both as read and after encoding
 COLUMNS = 100_000
 CLASSES = 1_000
+ONE_VS_ONE_CLASSES = 200
 KERNEL_ROWS = 20_000  # kernel SVM and kernel perceptron
 KERNEL_LOGISTIC_ROWS = 2_000
 DENSE_UNKNOWNS = 2_000  # the side of the largest matrix that a solver will factor

@@ -1,0 +1,170 @@
+"""Describe any fitted estimator: its coefficients in the user's units, and its evidence."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Optional
+
+from ..learn.inference import odds_ratio, wald
+from ..learn.scaling import Scaling, unscale
+from ..numerics.matrices import Matrix
+from ..text import Block, Facts, Grid, counted, number
+
+if TYPE_CHECKING:
+    from .base import Classifier
+
+LONGEST_TABLE = 150
+WIDEST_TABLE = 7
+
+
+class Legend(NamedTuple):
+    """What the estimator's columns and classes mean to the user."""
+
+    terms: list[str]
+    classes: list[str]
+    scalings: Sequence[Scaling] = ()  # that were applied before the fit
+    lines: bool = False  # whether rows were numbered by their lines in a file
+    one_class_levels: Sequence[str] = ()
+
+
+class Remarks(NamedTuple):
+    """What one kind of estimator adds to the description of a fit."""
+
+    title: str
+    facts: Sequence[tuple[str, str]] = ()
+    cautions: Sequence[str] = ()
+    figures: Mapping[str, Any] = {}  # for --json
+    std_errors: Optional[Matrix] = None  # shaped as the rule's (b, w), with 0 for what was not estimated
+    dependent: Sequence[int] = ()  # columns left out
+
+
+class Coefficient(NamedTuple):
+    term: str
+    estimate: float
+    std_error: Optional[float] = None
+    z: Optional[float] = None
+    p_value: Optional[float] = None
+    low: Optional[float] = None  # of the 95% interval
+    high: Optional[float] = None
+    label: Optional[str] = None  # past two classes: the class, or the pair
+
+
+def named_fits(estimator: "Classifier", legend: Legend) -> list[tuple[Optional[str], "Classifier", Remarks]]:
+    """Each fit with its remarks, and its name if there are several."""
+    fits, classes = estimator.fits(), legend.classes
+    if len(fits) == 1:
+        return [(None, fits[0], fits[0].remarks(legend))]
+    names = [classes[m] if k is None else f"{classes[m]} vs {classes[k]}" for k, m in estimator.contests()]
+    legend = legend._replace(one_class_levels=())
+    return [(name, fit, fit.remarks(legend)) for name, fit in zip(names, fits)]
+
+
+def coefficients(estimator: "Classifier", legend: Legend) -> list[Coefficient]:
+    """The estimated coefficients, on the unscaled columns. A kernel model has none."""
+    table = []
+    for name, fit, remarks in named_fits(estimator, legend):
+        rule, dependent = fit.rule_, set(remarks.dependent)
+        if rule is None or rule.kernel is not None:
+            continue
+        for k, (intercept, weights) in enumerate(zip(rule.intercepts, rule.weights)):
+            label = legend.classes[k] if len(rule.weights) > 1 else name
+            theta = [intercept, *weights]
+            theta = unscale(theta, list(legend.scalings)) if legend.scalings else theta
+            for j, (term, estimate) in enumerate(zip(["intercept", *legend.terms], theta)):
+                if remarks.std_errors is None:
+                    table += [] if j - 1 in dependent else [Coefficient(term, estimate, label=label)]
+                elif error := remarks.std_errors[k][j]:
+                    table.append(Coefficient(term, estimate, error, *wald(estimate, error), label))
+    return table
+
+
+def dependent_terms(estimator: "Classifier", legend: Legend) -> list[int]:
+    """The columns that every fit left out, as combinations of earlier ones."""
+    return sorted(
+        set.intersection(*(set(remarks.dependent) for *_, remarks in named_fits(estimator, legend)))
+    )
+
+
+def describe(
+    estimator: "Classifier", legend: Legend, more_facts: Sequence[tuple[str, str]] = ()
+) -> tuple[str, list[Block]]:
+    """A title, then the table of coefficients, the facts of the fit and anything to beware of."""
+    fits, evidence = named_fits(estimator, legend), estimator.evidence_
+    title, facts = fits[0][2].title, list(fits[0][2].facts)
+    if len(fits) > 1:
+        title += ", one-vs-rest" if estimator.strategy_ == "ovr" else ", one-vs-one"
+        facts = [fact for fact in facts if all(fact in remarks.facts for *_, remarks in fits)]
+        facts.append(("Fits", f"{len(fits):,}, each between two classes; objective and steps are totals"))
+    if evidence.objective is not None and evidence.measure:
+        facts.append(("Objective", number(evidence.objective, 8)))
+    if evidence.converged and evidence.optimality is not None:
+        proof = f"{evidence.measure} {evidence.optimality:.0e}"
+        facts.append(
+            ("Converged", f"yes: {proof} after {counted(evidence.iterations, 'step')} of {evidence.solver}")
+        )
+    cautions: dict[str, list[str]] = {}
+    for name, _, remarks in fits:
+        for caution in remarks.cautions:
+            cautions.setdefault(caution, []).append(name or "")
+    return title, [
+        *_tables(coefficients(estimator, legend)),
+        *([Facts([*facts, *more_facts])] if facts or more_facts else []),
+        *_capped(
+            [
+                text if len(names) == len(fits) else f"For {', '.join(names)}: {text}"
+                for text, names in cautions.items()
+            ]
+        ),
+    ]
+
+
+def _capped(cautions: list[str], most: int = 6) -> list[str]:
+    more = len(cautions) - most
+    return cautions[:most] + ([f"There are {counted(more, 'more such note')}."] if more > 0 else [])
+
+
+def _tables(table: list[Coefficient]) -> list[Block]:
+    if not table:
+        return []
+    labels = list(dict.fromkeys(row.label for row in table if row.label is not None))
+    has_errors = any(row.std_error is not None for row in table)
+    if 1 < len(labels) <= WIDEST_TABLE and not has_errors:
+        estimates = {(row.term, row.label): row.estimate for row in table}
+        header, terms = ["term", *labels], dict.fromkeys(row.term for row in table)
+        rows = [[term, *(number(estimates.get((term, label)), 5) for label in labels)] for term in terms]
+    else:
+        header = ["class: term" if labels else "term", "estimate"]
+        header += ["std error", "z", "p", "95% low", "95% high", "odds ratio"] if has_errors else []
+        rows = [_cells(row)[: len(header)] for row in table]
+    more = len(rows) - LONGEST_TABLE
+    tail = [f"The table stops here: --json gives its other {counted(more, 'row')}."] if more > 0 else []
+    return [Grid([header, *rows[:LONGEST_TABLE]]), *tail]
+
+
+def _cells(row: Coefficient) -> list[str]:
+    return [
+        row.term if row.label is None else f"{row.label}: {row.term}",
+        number(row.estimate, 5),
+        number(row.std_error, 4),
+        "-" if row.z is None else f"{row.z:.2f}",
+        p_text(row.p_value),
+        number(row.low, 4),
+        number(row.high, 4),
+        "" if row.term == "intercept" else number(odds_ratio(row.estimate), 4),
+    ]
+
+
+def p_text(p: Optional[float]) -> str:
+    """A p-value as tables print it.
+
+    >>> p_text(0.04321), p_text(3.2e-7), p_text(1e-40)
+    ('0.043', '3e-07', '<1e-16')
+    """
+    if p is None:
+        return "-"
+    return "<1e-16" if p < 1e-16 else f"{p:.0e}" if p < 0.001 else f"{p:.3f}"
+
+
+def rows_text(numbers: Sequence[int], legend: Legend, most: int = 8) -> str:
+    """Some rows by their numbers, such as `3 rows (lines 4, 9, 12)`."""
+    shown = ", ".join(map(str, numbers[:most])) + (", ..." if len(numbers) > most else "")
+    place = ("line" if legend.lines else "row") + ("s" if len(numbers) != 1 else "")
+    return f"{counted(len(numbers), 'row')} ({place} {shown})"

@@ -1,0 +1,309 @@
+"""Logistic and softmax regression: choose the penalty and the solver, and insist on a certificate."""
+
+from typing import Any, NamedTuple, Optional, Union
+
+from .. import limits
+from ..errors import ConvergenceError, InputError, LimitError, NoOptimumError
+from ..learn.inference import Goodness
+from ..learn.kernel_logistic import landmark_coefficients
+from ..learn.kernels import kernel_features
+from ..learn.maximum_likelihood import Outcome, complete_separation, fit_unpenalised, try_complete_separation
+from ..learn.regression import Estimate, fit_firth, fit_penalised
+from ..learn.scaling import standard_scaling
+from ..learn.separation import Separation
+from ..numerics.matrices import Matrix
+from ..numerics.vectors import Vector
+from ..optimize.minimize import METHODS, converged
+from ..optimize.objective import State
+from ..text import counted, listing, number
+from .description import Legend, Remarks, p_text, rows_text
+from .fitted import Evidence, Step, kernel_rule, linear_rule
+from .inputs import Sample, is_finite
+from .kernel_classifier import INDEFINITE, KernelClassifier, found_indefinite
+from .settings import check_choice, require
+
+WIDE = 200  # unknowns past which a Hessian costs more than the steps that it saves
+SOLVERS = {
+    "newton": "Newton's method",
+    "gd": "gradient descent",
+    "cg": "conjugate gradient",
+    "bfgs": "BFGS",
+    "lbfgs": "L-BFGS",
+}
+FIRTH_IS_FINITE = "Firth's estimate is finite all the same."
+WAYS_OUT = (
+    "For p-values, pool rare levels (--min-level), --ignore those columns, or use --firth (two classes)."
+)
+
+
+class Details(NamedTuple):
+    l2: float  # as used
+    separation: Optional[Separation]  # None if it was not looked for
+    dependent: list[int]
+    std_errors: Optional[Matrix]
+    goodness: Optional[Goodness]
+    indefinite: bool = False
+
+
+class LogisticRegression(KernelClassifier):
+    """Minimise Σ log loss + (l2 / 2)‖w‖². Past two classes this is softmax regression.
+
+    >>> model = LogisticRegression().fit([[0], [0], [0], [1], [1], [1]], ["a", "a", "b", "a", "b", "b"])
+    >>> [round(p, 6) for p in model.predict_proba([[1]])[0]]
+    [0.333333, 0.666667]
+
+    Args:
+        l2: The penalty. `"auto"` is none, unless the data is separated and so has no maximum-likelihood
+            estimate: then it is 1 on standardised columns. Under a kernel `"auto"` is 1.
+        solver: `"newton"`, `"gd"`, `"cg"`, `"bfgs"` or `"lbfgs"`. `"auto"` is Newton, or L-BFGS on wide data.
+        firth: Use Firth's estimate, for two classes, in place of `l2`.
+        kernel: `"linear"`, `"poly"`, `"rbf"`, or a function of two rows.
+        gamma: The kernel's γ. None is 1 / (columns × the variance of the cells).
+        kernel_degree: The degree of `"poly"`.
+        coef0: The constant of `"poly"`.
+        multiclass: `"ovr"` or `"ovo"`. `"auto"` is softmax, or one-vs-rest under a kernel.
+        class_weight: `"balanced"` gives every class the same total weight.
+    """
+
+    Details = Details
+    log_odds = True
+
+    def __init__(
+        self,
+        *,
+        l2: Union[float, str] = "auto",
+        solver: str = "auto",
+        firth: bool = False,
+        kernel: Any = "linear",
+        gamma: Optional[float] = None,
+        kernel_degree: int = 3,
+        coef0: float = 1.0,
+        multiclass: str = "auto",
+        class_weight: Optional[str] = None,
+    ) -> None:
+        self.l2, self.solver, self.firth = l2, solver, firth
+        self.kernel, self.gamma, self.kernel_degree, self.coef0 = kernel, gamma, kernel_degree, coef0
+        self.multiclass, self.class_weight = multiclass, class_weight
+
+    def _check_settings(self) -> None:
+        is_valid = self.l2 == "auto" or (is_finite(self.l2) and float(self.l2) >= 0.0)
+        require(is_valid, "l2", self.l2, "'auto' or a finite number, 0 or more")
+        check_choice("solver", self.solver, ["auto", *SOLVERS])
+        check_choice("firth", self.firth, [False, True])
+        if self.firth and (self._has_penalty() or self.solver not in ("auto", "newton")):
+            raise InputError(
+                "Firth's estimate has its own penalty and solver. Leave out l2, kernel and solver."
+            )
+        if self.kernel != "linear" and self.l2 == 0:
+            raise InputError("A kernel can fit nearly any labels, so it needs a penalty. Give an l2 above 0.")
+
+    def _has_penalty(self) -> bool:
+        return self.kernel != "linear" or self.l2 not in ("auto", 0)
+
+    def depends_on_units(self) -> bool:
+        return self._has_penalty()
+
+    def _strategy(self, classes: int) -> str:
+        is_softmax = self.multiclass == "auto" and self.kernel == "linear"
+        return "" if is_softmax else super()._strategy(classes)
+
+    def _solve_parts(self, sample: Sample) -> None:
+        super()._solve_parts(sample)
+        for part in self.parts_ if self.class_weight else []:
+            part.details_ = part.details_._replace(std_errors=None, goodness=None)
+
+    def _solve(self, sample: Sample) -> None:
+        if self.kernel != "linear":
+            self._solve_with_kernel(sample)
+            return
+        l2, separation = 0.0, None
+        if self.firth:
+            separation, estimate = self._firth(sample)
+        elif self._has_penalty():
+            l2 = float(self.l2)
+            estimate = self._penalised(sample, [l2] * len(sample.terms))
+        else:
+            separation, found = self._maximum_likelihood(
+                sample, "newton" if self.solver == "auto" else self.solver
+            )
+            if found is None and self.l2 == 0:
+                cause = separation_text(separation, Legend(sample.terms, []), with_rows=False)
+                raise NoOptimumError(f"{cause} Leave out l2 = 0 to fit with a penalty. {WAYS_OUT}")
+            if found is None:
+                # l2 = 1 on a column divided by its spread is l2 = spread² on the column as it stands.
+                l2, spreads = (
+                    1.0,
+                    [standard_scaling(column, sample.weights).spread for column in zip(*sample.rows)],
+                )
+                found = self._penalised(sample, [spread * spread for spread in spreads])
+            estimate = found
+        self.rule_ = linear_rule(estimate.thetas)
+        self.details_ = Details(
+            l2, separation, estimate.dependent, estimate.std_errors or None, estimate.goodness
+        )
+        if self.class_weight:  # such weights are not counts of rows, so the usual errors would be too small
+            self.details_ = self.details_._replace(std_errors=None, goodness=None)
+
+    def _solve_with_kernel(self, sample: Sample) -> None:
+        kernel = self._kernel_for(sample, limits.KERNEL_LOGISTIC_ROWS)
+        indefinite = found_indefinite(kernel, sample.rows)
+        features = kernel_features(kernel, sample.rows, len(sample.rows))
+        assert features is not None  # there are never more features than rows
+        l2, rows = 1.0 if self.l2 == "auto" else float(self.l2), [row or [0.0] for row in features.rows]
+        theta = self._penalised(sample._replace(rows=rows), [l2] * len(rows[0])).thetas[0]
+        betas = landmark_coefficients(features, theta[1 : len(features.landmarks) + 1])
+        self.rule_ = kernel_rule(kernel, [sample.rows[i] for i in features.landmarks], betas, theta[0])
+        self.details_ = Details(l2, None, [], None, None, indefinite)
+        if indefinite:
+            self.evidence_ = self.evidence_._replace(converged=False, measure="", optimality=None)
+
+    def _penalised(self, sample: Sample, penalties: Vector) -> Estimate:
+        unknowns = max(sample.labels) * (len(penalties) + 1)
+        solvers = [self.solver]
+        if self.solver == "auto":
+            solvers = ["newton"] if unknowns <= WIDE else ["lbfgs"]
+            solvers += ["newton"] if WIDE < unknowns <= limits.DENSE_UNKNOWNS else []
+        elif self.solver in ("newton", "bfgs"):
+            _check_dense(unknowns, SOLVERS[self.solver], "Use --solver lbfgs.")
+        for solver in solvers:
+            self.history_.clear()
+            estimate = fit_penalised(*sample[:3], penalties, METHODS[solver], self._record)
+            if converged(estimate.last_step):
+                break
+        return self._certified(estimate, solver)
+
+    def _maximum_likelihood(self, sample: Sample, solver: str) -> tuple[Separation, Optional[Estimate]]:
+        count, width = len(sample.rows), len(sample.terms) + 1
+        unknowns = max(sample.labels) * min(count, width)
+        # Wide data is nearly always separated, and L-BFGS can show that without a Hessian.
+        is_worth_trying = unknowns <= limits.DENSE_UNKNOWNS or count <= 2 * width
+        thetas = None
+        if max(sample.labels) * width > WIDE and is_worth_trying:
+            thetas = try_complete_separation(sample.rows, sample.labels)
+        if thetas is not None:
+            outcome = Outcome(complete_separation(sample.rows, sample.labels, thetas), None)
+        else:
+            _check_dense(unknowns, "A fit with no penalty", "Give a penalty, such as --l2 1.")
+            outcome = fit_unpenalised(*sample[:3], METHODS[solver], self._record)
+        if outcome.separation is None:
+            raise ConvergenceError(
+                "Rounding hides whether the data is separated. Give a penalty, such as --l2 1."
+            )
+        separation = outcome.separation._replace(rows=[sample.numbers[i] for i in outcome.separation.rows])
+        return separation, outcome.estimate and self._certified(outcome.estimate, solver)
+
+    def _firth(self, sample: Sample) -> tuple[Separation, Estimate]:
+        if max(sample.labels) > 1:
+            raise InputError("Firth's estimate is for two classes. Add --multiclass ovr, or use --l2.")
+        _check_dense(min(len(sample.rows), len(sample.terms) + 1), "Firth's estimate", "Use --l2 instead.")
+        separation, _ = self._maximum_likelihood(sample, "newton")
+        self.history_.clear()
+        return separation, self._certified(fit_firth(*sample[:3], self._record), "newton")
+
+    def _record(self, state: State) -> None:
+        self.history_.append(Step(state.point.value))
+
+    def _certified(self, estimate: Estimate, solver: str) -> Estimate:
+        last = estimate.last_step
+        measure = "Newton decrement" if solver == "newton" else "relative gradient"
+        if not converged(last):
+            remedy = "Try a larger --l2." if solver == "newton" else "Try --solver newton, or a larger --l2."
+            raise ConvergenceError(
+                f"No certified answer: {SOLVERS[solver]} stopped after {counted(estimate.steps, 'step')} "
+                f"with a {measure} of {last.optimality:.1e}. {remedy}",
+                last,
+            )
+        self.evidence_ = Evidence(
+            SOLVERS[solver], estimate.objective, True, measure, last.optimality, estimate.steps
+        )
+        return estimate
+
+    @property
+    def l2_(self) -> float:
+        """The penalty that was used; the largest, if there are parts."""
+        return max(float(fit.details_.l2) for fit in self.fits())
+
+    @property
+    def separation_(self) -> Optional[Separation]:
+        """The kind of separation, with the columns and rows to blame. None if a penalty was asked for."""
+        found: Optional[Separation] = self._single().separation
+        return found
+
+    @property
+    def std_errors_(self) -> Optional[Matrix]:
+        """The standard errors of (b, w) for each row of `coef_`. None for a penalised fit."""
+        errors: Optional[Matrix] = self._single().std_errors
+        return errors
+
+    def _single(self) -> Any:
+        if len(self.fits()) > 1:
+            raise AttributeError("Each fit between two classes has its own. Look in parts_.")
+        return self.details_
+
+    def is_sound(self) -> bool:
+        if self.rule_ is None:
+            return super().is_sound()
+        details, width = self.details_, self.n_features_in_
+        columns = details.dependent + (details.separation.columns if details.separation else [])
+        shape = [width + 1] * len(self.rule_.weights)
+        has_shape = details.std_errors is None or list(map(len, details.std_errors)) == shape
+        return super().is_sound() and has_shape and all(0 <= j < width for j in columns)
+
+    def remarks(self, legend: Legend) -> Remarks:
+        details, is_softmax = self.details_, len(self.classes_) > 2
+        title = "Softmax regression" if is_softmax else "Logistic regression"
+        facts, cautions = self._kernel_facts(), [INDEFINITE] if details.indefinite else []
+        separation = details.separation
+        is_separated = separation is not None and separation.kind != "none"
+        if self.firth:
+            title += " by Firth's method"
+        elif details.l2:
+            facts.append(
+                ("Penalty", f"l2 = {number(details.l2)}" + " on standardised columns" * is_separated)
+            )
+        elif is_softmax:
+            facts.append(("Reference", f"coefficients are log odds against class {legend.classes[0]}"))
+        if is_separated:
+            sequel = f"This fit uses l2 = 1 on standardised columns, and gives no p-values. {WAYS_OUT}"
+            cautions.append(
+                f"{separation_text(separation, legend)} {FIRTH_IS_FINITE if self.firth else sequel}"
+            )
+        elif not details.l2 and details.std_errors is None:
+            cautions.append("There are no p-values, because class weights are not counts of rows.")
+        if details.goodness is not None:
+            facts += _goodness_facts(details.goodness, self.firth)
+        figures = {
+            "l2": details.l2,
+            "separation": separation
+            and {
+                "kind": separation.kind,
+                "terms": [legend.terms[j] for j in separation.columns],
+                "rows": separation.rows,
+            },
+            "goodness": details.goodness and details.goodness._asdict(),
+        }
+        return Remarks(title, facts, cautions, figures, details.std_errors, details.dependent)
+
+
+def _check_dense(unknowns: int, subject: str, remedy: str) -> None:
+    if unknowns > limits.DENSE_UNKNOWNS:
+        raise LimitError(
+            f"{subject} takes at most {limits.DENSE_UNKNOWNS:,} coefficients, and here there are {unknowns:,}. {remedy}"
+        )
+
+
+def separation_text(separation: Separation, legend: Legend, with_rows: bool = True) -> str:
+    """What separates the classes, and what follows."""
+    columns = listing([legend.terms[j] for j in separation.columns])
+    is_partial = with_rows and separation.kind != "complete"
+    rows = f", in {rows_text(separation.rows, legend)}" if is_partial else ""
+    text = f"The data has {separation.kind} separation by {columns}{rows}, so no maximum-likelihood estimate exists."
+    return " ".join([text, *legend.one_class_levels])
+
+
+def _goodness_facts(goodness: Goodness, firth: bool) -> list[tuple[str, str]]:
+    deviance = f"{goodness.deviance:.2f} (null {goodness.null_deviance:.2f}); AIC {goodness.aic:.2f}"
+    facts = [("Deviance", f"{deviance}; McFadden's pseudo-R2 {goodness.pseudo_r2:.3f}")]
+    freedom = f"{counted(goodness.freedom, 'degree')} of freedom"
+    test = f"likelihood ratio {goodness.likelihood_ratio:.2f} on {freedom}, p {p_text(goodness.p_value)}"
+    return facts if firth else [*facts, ("Against null", test)]

@@ -1,0 +1,203 @@
+"""The support vector machine as an estimator: choose a solver, and insist on a closed duality gap."""
+
+import math
+from typing import Any, NamedTuple, Optional
+
+from .. import limits
+from ..errors import ConvergenceError, NoOptimumError
+from ..learn.hyperplane import to_signs
+from ..learn.kernel_logistic import landmark_coefficients
+from ..learn.kernel_svm import fit_kernel_svm
+from ..learn.kernels import Kernel, kernel_features
+from ..learn.svm import Machine, fit_linear_svm, primal_objective
+from ..numerics.matrices import weighted_sum
+from ..numerics.vectors import Vector, dot, multiply, scale, subtract
+from ..optimize.interior_point import CERTIFIED
+from ..text import number
+from .description import Legend, Remarks, rows_text
+from .fitted import Evidence, Rule, Step, apply_rule, kernel_rule, linear_rule
+from .inputs import Sample, is_finite
+from .kernel_classifier import INDEFINITE, KernelClassifier, found_indefinite
+from .lp import INTERIOR_POINT, certified_lp
+from .settings import require
+
+NARROW = 100  # columns that the interior-point method takes, however few the rows
+MOST_FEATURES = 500  # past this, writing a kernel's features out costs more than it can save
+PAIRS_PER_ROW = 100  # SMO's budget, beyond the first LEAST_PAIRS
+LEAST_PAIRS = 20_000
+
+
+class Details(NamedTuple):
+    support: list[int]  # the numbers of the support vectors' rows
+    dual_coefficients: Vector  # α y for each
+    margin: Optional[float]  # 1 / ‖w‖
+    indefinite: bool
+
+
+class Solution(NamedTuple):
+    machine: Machine
+    rule: Rule
+    solver: str
+
+
+class SVM(KernelClassifier):
+    """Minimise ½‖w‖² + C Σ hinge, to a relative duality gap of 1e-6 or less.
+
+    >>> model = SVM(C=float("inf")).fit([[0], [1], [4]], ["a", "a", "b"])
+    >>> model.support_, round(model.margin_, 6)
+    ([1, 2], 1.5)
+
+    Args:
+        C: The price of each unit by which a row falls short of the margin. Infinity is the hard margin.
+        kernel: `"linear"`, `"poly"`, `"rbf"`, or a function of two rows.
+        gamma: The kernel's γ. None is 1 / (columns × the variance of the cells).
+        kernel_degree: The degree of `"poly"`.
+        coef0: The constant of `"poly"`.
+        multiclass: `"ovo"`, which is what `"auto"` means, or `"ovr"`.
+        class_weight: `"balanced"` gives every class the same total weight.
+    """
+
+    Details = Details
+    usual_strategy = "ovo"
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        kernel: Any = "linear",
+        gamma: Optional[float] = None,
+        kernel_degree: int = 3,
+        coef0: float = 1.0,
+        multiclass: str = "auto",
+        class_weight: Optional[str] = None,
+    ) -> None:
+        self.C = C
+        self.kernel, self.gamma, self.kernel_degree, self.coef0 = kernel, gamma, kernel_degree, coef0
+        self.multiclass, self.class_weight = multiclass, class_weight
+
+    def _check_settings(self) -> None:
+        require(
+            self.C == math.inf or (is_finite(self.C) and self.C > 0), "C", self.C, "a number above 0, or inf"
+        )
+
+    def _solve(self, sample: Sample) -> None:
+        count, width, indefinite = len(sample.rows), len(sample.terms), False
+        if self.kernel != "linear":
+            kernel = self._kernel_for(sample, limits.KERNEL_ROWS)
+            indefinite = found_indefinite(kernel, sample.rows)
+            solution = self._dual(kernel, sample, indefinite)
+            indefinite = indefinite or found_indefinite(kernel, solution.rule.basis)
+        elif width <= max(NARROW, min(count, limits.DENSE_UNKNOWNS // 2)):
+            solution = self._primal(sample)
+        else:
+            solution = self._wide(sample)
+        machine, self.rule_ = solution.machine, solution.rule
+        if indefinite:
+            self.evidence_ = Evidence(solution.solver, None, False, "", None, machine.steps)
+        elif machine.gap <= CERTIFIED:
+            measure = "relative duality gap"
+            self.evidence_ = Evidence(
+                solution.solver, machine.objective, True, measure, machine.gap, machine.steps
+            )
+        else:
+            raise ConvergenceError(
+                f"No certified answer: {solution.solver} stopped with a relative duality gap of "
+                f"{machine.gap:.1e}. Scale the columns, or try a smaller --C.",
+                machine.last_step,
+            )
+        support = [i for i, alpha in enumerate(machine.alpha) if alpha > 0.0]
+        self.details_ = Details(
+            [sample.numbers[i] for i in support],
+            [machine.alpha[i] if sample.labels[i] else -machine.alpha[i] for i in support],
+            1.0 / machine.norm if machine.norm and not indefinite else None,
+            indefinite,
+        )
+
+    def _primal(self, sample: Sample) -> Solution:
+        """The interior-point method, whose system has one equation for each column."""
+        if self.C == math.inf and certified_lp(sample, []).overlap is not None:
+            raise _no_hard_margin()
+        values: Vector = []
+        costs = scale(float(self.C), sample.weights)
+        machine = fit_linear_svm(
+            sample.rows, to_signs(sample.labels), costs, lambda state: values.append(state.value)
+        )
+        self.history_ = [Step(value / (values[-1] or 1.0) * machine.objective) for value in values]
+        return Solution(machine, linear_rule([[machine.bias, *machine.weights]]), INTERIOR_POINT)
+
+    def _wide(self, sample: Sample) -> Solution:
+        """With more columns than rows the dual is smaller. Moving the origin to a row keeps x·z accurate."""
+        origin = sample.rows[0]
+        moved = sample._replace(rows=[subtract(row, origin) for row in sample.rows])
+        machine, rule, solver = self._dual(Kernel("linear"), moved, False)
+        weights = weighted_sum(rule.basis, rule.weights[0]) if rule.basis else [0.0] * len(origin)
+        return Solution(machine, linear_rule([[rule.intercepts[0] - dot(weights, origin), *weights]]), solver)
+
+    def _dual(self, kernel: Kernel, sample: Sample, indefinite: bool) -> Solution:
+        """SMO, which crawls when the kernel is nearly of low rank. That is when its features are few."""
+        signs, costs = to_signs(sample.labels), scale(float(self.C), sample.weights)
+        if self.C == math.inf:
+            sides = {tuple(row): y for row, y in zip(sample.rows, signs)}
+            if indefinite or any(sides[tuple(row)] != y for row, y in zip(sample.rows, signs)):
+                raise _no_hard_margin()
+        budget = LEAST_PAIRS + PAIRS_PER_ROW * len(signs)
+        machine = fit_kernel_svm(
+            kernel, sample.rows, signs, costs, budget, lambda now: self.history_.append(Step(now.objective))
+        )
+        by_smo = Solution(
+            machine, kernel_rule(kernel, sample.rows, multiply(signs, machine.alpha), machine.bias), "SMO"
+        )
+        return (
+            by_smo if indefinite or machine.gap <= CERTIFIED else self._by_features(kernel, sample) or by_smo
+        )
+
+    def _by_features(self, kernel: Kernel, sample: Sample) -> Optional[Solution]:
+        features = kernel_features(kernel, sample.rows, MOST_FEATURES)
+        if features is None or not features.landmarks:
+            return None
+        machine = self._primal(sample._replace(rows=features.rows)).machine
+        betas = landmark_coefficients(features, machine.weights)
+        rule = kernel_rule(kernel, [sample.rows[i] for i in features.landmarks], betas, machine.bias)
+        # The features are exact only to rounding, so the gap must also cover the rule that will be used.
+        margins = [y * z for y, (z,) in zip(to_signs(sample.labels), apply_rule(rule, sample.rows))]
+        value = primal_objective(machine.norm**2, margins, scale(float(self.C), sample.weights))
+        if min(margins) > 0.0:
+            value = min(value, (machine.norm / min(margins)) ** 2 / 2)
+        gap = machine.gap + abs(value / machine.objective - 1.0)
+        return Solution(machine._replace(gap=gap), rule, INTERIOR_POINT)
+
+    @property
+    def support_(self) -> list[int]:
+        """The support vectors, by their positions in X."""
+        return sorted({i for fit in self.fits() for i in fit.details_.support})
+
+    @property
+    def dual_coef_(self) -> list[Vector]:
+        """α y for each of `support_`: one row for two classes, else one for each part."""
+        found = [dict(zip(fit.details_.support, fit.details_.dual_coefficients)) for fit in self.fits()]
+        support = self.support_
+        return [[betas.get(i, 0.0) for i in support] for betas in found]
+
+    @property
+    def margin_(self) -> Optional[float]:
+        """1 / ‖w‖, the distance from the boundary to the edge of the band; the narrowest, among parts."""
+        return min(filter(None, [fit.details_.margin for fit in self.fits()]), default=None)
+
+    def remarks(self, legend: Legend) -> Remarks:
+        details = self.details_
+        facts = [
+            *self._kernel_facts(),
+            ("C", "inf (hard margin)" if self.C == math.inf else number(float(self.C))),
+            ("Support vectors", rows_text(details.support, legend)),
+        ]
+        if details.margin is not None:
+            units = ", in scaled units" if any(s.spread != 1.0 for s in legend.scalings) else ""
+            facts.append(("Margin", f"{number(details.margin)} on each side{units}"))
+        figures = {"support_vectors": details.support, "margin": details.margin}
+        return Remarks("Support vector machine", facts, [INDEFINITE] if details.indefinite else [], figures)
+
+
+def _no_hard_margin() -> NoOptimumError:
+    return NoOptimumError(
+        "There is no hard margin: the classes overlap, or the kernel is indefinite. Give a finite --C, such as 1."
+    )
