@@ -33,7 +33,10 @@ def roc_curves(labels: Any, scores: Any, weights: Any = None, *, title: str = ""
     for k, (name, values) in enumerate(named(scores).items()):
         values = numbers(values, "scores")
         check_lengths(labels=sides, scores=values)
-        marks.append(roc_line(roc_curve(sides, values, weights), name, k))
+        curve = roc_curve(sides, values, weights)
+        if not curve:
+            raise InputError("One class has no weight, so there is no ROC curve. Give both some weight.")
+        marks.append(roc_line(curve, name, k))
     return roc_figure(marks, title)
 
 

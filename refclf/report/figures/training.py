@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any, Optional
 
 from ...errors import InputError
+from ...estimators.base import Classifier
+from ...estimators.fitted import Step
 from ...text import counted
 from .axes import Axis, Limits, limits_of
 from .chart import Chart, Figure, draw
@@ -40,7 +42,7 @@ def learning_curves(
     marks: list[Mark] = []
     longest = 0
     for k, (name, curve) in enumerate(named(curves).items()):
-        values = [step.objective for step in curve.history_] if hasattr(curve, "history_") else curve
+        values = [step.objective for step in _history(curve)] if isinstance(curve, Classifier) else curve
         steps = list(enumerate(numbers(values, "A learning curve")))
         marks += _trail(steps, name, k)
         longest = max(longest, len(steps))
@@ -50,6 +52,13 @@ def learning_curves(
         description=f"The {y_label} at each {x_label}.",
         note=_steps_note(longest),
     )
+
+
+def _history(estimator: Classifier) -> list[Step]:
+    estimator.check_fitted()
+    if not estimator.history_:
+        raise InputError("This estimator has no steps of its own. If it has `parts_`, draw those.")
+    return estimator.history_
 
 
 def optimizer_paths(
@@ -107,8 +116,8 @@ def perceptron_animation(
     `steps` is a fitted `Perceptron`, which gives a line for each epoch, or a list of (b, w₁, w₂). Where
     nothing can move, as in print, the figure shows the last line.
     """
-    unit = "epoch" if hasattr(steps, "history_") else "step"
-    given = [step.theta for step in steps.history_] if unit == "epoch" else steps
+    unit = "epoch" if isinstance(steps, Classifier) else "step"
+    given = [step.theta for step in _history(steps) if step.theta] if unit == "epoch" else steps
     thetas = [numbers(theta, "Each step of a perceptron") for theta in given]
     points, y = plane_points(X, "X"), list(y)
     check_lengths(X=points, y=y)
