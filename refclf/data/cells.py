@@ -7,6 +7,11 @@ from functools import cache
 from typing import NamedTuple, Optional, Union
 
 MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "?", "null"])
+SIGNS = {"0": "", "+0": "", "-0": "-", "(0)": "-"}  # accountants put a loss in brackets
+# The currency signs that spreadsheets spell in letters.
+CURRENCIES = frozenset(
+    ["CHF", "EUR", "GBP", "USD", "Ft", "Kč", "Rp", "Rs", "kr", "lei", "zł", "лв", "元", "円"]
+)
 
 Key = Union[str, int, float]
 
@@ -50,15 +55,19 @@ def read_numeral(text: str) -> Optional[Numeral]:
     match = _numeral_pattern().fullmatch(text.replace("−", "-"))
     if match is None:
         return None
-    opening, sign, before, late_sign, digits, after, closing = match.groups("")
-    unit = before + after
-    if (before and after) or len(opening + sign + late_sign) > 1 or bool(opening) != bool(closing):
+    before, digits, after = match.groups()
+    frame = "".join(f"{before}0{after}".split())  # such as -$0 or (0%)
+    unit = frame.strip("+-(0)")
+    sign = SIGNS.get(frame.replace(unit, ""))
+    if sign is None or (unit and not _is_unit(unit)):
         return None
-    if unit and unit != "%" and unicodedata.category(unit[-1]) != "Sc":
-        return None
-    minus = "-" if opening else sign + late_sign  # accountants put a loss in brackets
-    point, comma = _read_digits(minus, digits, "."), _read_digits(minus, digits, ",")
+    point, comma = _read_digits(sign, digits, "."), _read_digits(sign, digits, ",")
     return None if point is None and comma is None else Numeral(point, comma, unit)
+
+
+def _is_unit(text: str) -> bool:
+    is_sign = len(text) <= 3 and unicodedata.category(text[-1]) == "Sc"  # such as € or US$
+    return text == "%" or is_sign or text.rstrip(".") in CURRENCIES
 
 
 def _read_digits(sign: str, digits: str, mark: str) -> Optional[float]:
@@ -74,9 +83,9 @@ def _read_digits(sign: str, digits: str, mark: str) -> Optional[float]:
 # The patterns are compiled on first use, because a clean file of numbers needs few of them.
 @cache
 def _numeral_pattern() -> re.Pattern[str]:
-    digits = r"[0-9.,](?:[0-9.,'’ \xa0\u2009\u202f]{0,400}[0-9.])?(?:[eE][-+]?[0-9]+)?"
-    unit = r"[A-Z]{0,2}[^\w\s.,()+-]"
-    return re.compile(rf"(\()?([-+])?(?:({unit})\s*)?([-+])?({digits})(?:\s*({unit}))?(\))?")
+    start = r"(?:[0-9]|(?<!\w)[.,])"  # the point in Rs.500 is not a decimal mark
+    digits = start + r"(?:[0-9.,'’ \xa0\u2009\u202f]{0,400}[0-9.])?(?:[eE][-+]?[0-9]+)?"
+    return re.compile(rf"(\D{{0,20}}?)({digits})(\D{{0,20}})")
 
 
 @cache
@@ -99,7 +108,7 @@ def looks_numeric(text: str) -> bool:
 def is_date(text: str) -> bool:
     """Whether the text starts with a date or a time of day.
 
-    >>> [is_date(text) for text in ("2024-03-01T10:00", "1/3/24", "1 March 2024", "may", "10-20")]
+    >>> [is_date(text) for text in ("2024-03-01T10:00", "1/3/24", "1 March 2024", "Decile 10", "10-20")]
     [True, True, True, False, False]
     """
     return _date_pattern().match(text) is not None
@@ -107,13 +116,16 @@ def is_date(text: str) -> bool:
 
 @cache
 def _date_pattern() -> re.Pattern[str]:
-    month = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+    month = (
+        r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+        r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+    )
     day = r"\d\d?(?:st|nd|rd|th|\.)?"
     forms = [
         r"\d{4}[-/.年]\d\d?[-/.月]\d\d?",
         r"\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{4}|\d\d)\b",
         r"(?:19|20)\d\d[-/](?:0[1-9]|1[0-2])$",
-        rf"(?:[a-z]+,? )?{day}[- ]{month},?[- ]\d\d",
+        rf"(?:[a-z]+,? )?{day}[- ]{month}(?:,?[- ]\d\d|$)",
         rf"(?:[a-z]+,? )?{month}[- ](?:{day},? )?\d\d",
         r"\d\d?:\d\d\b",
     ]

@@ -246,7 +246,7 @@ class _Draft:
         categorical = {v.position - 1 for v in self.variables if isinstance(v, Categorical)}
         if misplaced := self.roles.reference.keys() - categorical:
             raise InputError(
-                f"--reference: {quote(self.table.names[min(misplaced)])} is not a categorical feature of this fit. "
+                f"--reference: {quote(self.table.names[min(misplaced)])} is not a categorical feature. "
                 "Name it in --categorical, or leave out its reference."
             )
         variables, self.variables = self.variables, []

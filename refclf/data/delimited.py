@@ -9,10 +9,9 @@ from itertools import chain, islice
 
 from ..errors import InputError
 from ..text import counted, quote
-from .cells import Key, key
 from .layout import Layout, Row, declared_delimiter, filled_width, sample_rows
 from .size import check_size
-from .table import BETWEEN_CELLS, Table, same_name
+from .table import BETWEEN_CELLS, Table
 from .text import Text
 
 BLOCK_CELLS = 5_000  # rows are turned into columns a block at a time, so few cells are ever held apart
@@ -20,20 +19,10 @@ BLOCK_CELLS = 5_000  # rows are turned into columns a block at a time, so few ce
 
 def first_rows(text: Text, delimiter: str) -> list[Row]:
     """The rows from which the layout is judged. There is at least one."""
-    rows = sample_rows(sample_of(text), delimiter)
+    rows = sample_rows(text.sample(), delimiter)
     if not rows:
         raise InputError(f"{text.source} does not start with rows of data. Check that it is a CSV file.")
     return rows
-
-
-def sample_of(text: Text) -> str:
-    """The start of the text: ten lines at least, however long they are."""
-    sample = ""
-    for chunk in islice(text.chunks, 10):
-        sample += chunk
-        if sample.count("\n") >= 10:
-            break
-    return sample
 
 
 def read_delimited(text: Text, layout: Layout, keep_width: int = 1) -> Table:
@@ -42,27 +31,30 @@ def read_delimited(text: Text, layout: Layout, keep_width: int = 1) -> Table:
     notes = _title_notes(text, layout)
     lines = array("i")
     rows = _rows(text, layout, lines)
-    header = None
-    if layout.has_header:
-        header = next(rows)
-        _check_names(header, f"{text.source}, line {lines.pop()}")
+    header = next(rows) if layout.has_header else None
     columns = _pack_columns(rows, layout.width)
     while len(columns) > max(keep_width, layout.least_width) and _is_blank(columns[-1]):
         columns.pop()
-    header = header and header[: len(columns)]
-    return Table(text.source, header, columns, lines, delimiter=layout.delimiter, notes=notes)
+    if header is None:
+        return Table(text.source, None, columns, lines, layout.delimiter, notes)
+    return Table(text.source, header[: len(columns)], columns, lines[1:], layout.delimiter, notes, lines[0])
 
 
 def _check_cell_count(text: Text, layout: Layout) -> None:
     # Blank lines add to the count of lines and quoted delimiters to that of delimiters, so take the lesser.
-    rows = text.line_count - layout.first_line + (not layout.has_header)
+    rows = text.line_count - layout.first_line + 1
     if layout.width > 1:
         rows = min(rows, sum(chunk.count(layout.delimiter) for chunk in text.chunks) // (layout.width - 1))
-    check_size(f"{text.source} has", rows, layout.width, "Split it, or keep fewer rows or columns.")
+    check_size(
+        f"{text.source} has",
+        rows - layout.has_header,
+        layout.width,
+        "Split it, or keep fewer rows or columns.",
+    )
 
 
 def _title_notes(text: Text, layout: Layout) -> list[str]:
-    sample = sample_of(text)
+    sample = text.sample()
     above = sample.split("\n", layout.first_line)[bool(declared_delimiter(sample)) : layout.first_line - 1]
     titles = [line for line in above if line.strip(layout.delimiter + '" \t')]
     if not titles:
@@ -109,6 +101,8 @@ def _fit_row(row: list[str], layout: Layout, place: str) -> list[str]:
     others = f"the header on line {layout.first_line} has" if layout.has_header else "other rows have"
     if len(row) > layout.width:
         remedy = f"Put quotes round any cell that holds {quote(layout.delimiter)}, or name every column"
+        if layout.has_header and len(row) == layout.width + 1:
+            remedy += " (R's write.table needs row.names=FALSE)"
     else:
         remedy = "Add the missing cells or remove the row"
     raise InputError(
@@ -116,13 +110,6 @@ def _fit_row(row: list[str], layout: Layout, place: str) -> list[str]:
         f"{others} {layout.width}. {remedy}; if cells are not split by {quote(layout.delimiter)}, "
         "pass --delimiter."
     )
-
-
-def _check_names(header: list[str], place: str) -> None:
-    indices: dict[Key, int] = {}
-    for index, name in enumerate(header):
-        if name.strip() and indices.setdefault(key(name), index) != index:
-            raise InputError(f"{place}: {same_name(indices[key(name)], index, name)}")
 
 
 def _pack_columns(rows: Iterator[list[str]], width: int) -> list[str]:

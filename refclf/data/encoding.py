@@ -13,20 +13,9 @@ from ..text import quote
 from .dataset import Dataset
 from .levels import totals
 from .numeric import PLAIN, all_finite
-from .recipe import Column, Encoding, check_encoding, check_term_count, indicator_terms, product_terms
+from .recipe import Column, Encoding, check_term_count, product_terms
 from .table import select
 from .variables import Categorical, Numeric, Variable
-
-__all__ = [
-    "Column",
-    "Encoding",
-    "OneClassLevel",
-    "check_encoding",
-    "encode",
-    "indicator_terms",
-    "learn_encoding",
-    "one_class_levels",
-]
 
 SCALES = ("standard", "range", "none")
 BLOCK_ROWS = 500

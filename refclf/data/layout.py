@@ -128,7 +128,7 @@ def count_titles(rows: list[Row]) -> int:
         return len(cells) >= used and filled_width(cells) <= width and 2 * sum(map(bool, cells)) > used
 
     for start, row in enumerate(rows[:MOST_TITLES]):
-        if is_full(row.cells):
+        if is_full(row.cells) and not _is_above_fuller_header(rows[start:]):
             if start == 0 or _looks_like_header(rows[start:]):
                 return start
             break
@@ -137,6 +137,13 @@ def count_titles(rows: list[Row]) -> int:
     while start < min(len(rows) - 1, MOST_TITLES) and used > 1 and _is_lone_text(rows[start].cells, rows[-1]):
         start += 1
     return start
+
+
+def _is_above_fuller_header(rows: list[Row]) -> bool:
+    if len(rows) < 3 or rows[0].cells.count("") <= rows[1].cells.count(""):
+        return False
+    found = _evidence(rows[1:])
+    return bool(found.words_over_numbers) and not found.numbers
 
 
 def _is_lone_text(cells: list[str], data: Row) -> bool:
@@ -185,10 +192,11 @@ def starts_with_header(source: str, rows: list[Row]) -> bool:
         return True
     found = _evidence(rows)
     words = found.words_over_numbers or ([] if found.repeated_words else found.odd_words)
-    if len(found.numbers) > 1 and found.numbers == list(map(str, range(len(found.numbers)))):
-        # pandas names columns 0, 1, 2, … unless told otherwise.
-        below = rows[1].cells[: len(found.numbers)] if len(rows) > 1 else []
-        if words or (len(below) > 2 and all("." in cell for cell in below[:-1])):
+    count = len(found.numbers)
+    if count > 1 and found.numbers == list(map(str, range(count))):
+        # pandas names columns 0, 1, 2, … unless told otherwise. A run of two or three may also be data.
+        over_fractions = count == 3 and any("." in row.cells[0] for row in rows)
+        if count > 3 or over_fractions or words or not rows[0].cells[0]:
             return True
     if words:
         raise InputError(

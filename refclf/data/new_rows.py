@@ -1,4 +1,4 @@
-"""Read and encode rows for a model that is already fitted. No row's result depends on the others."""
+"""Read and encode rows for a model that is already fitted."""
 
 from array import array
 from typing import NamedTuple, Optional, Union
@@ -6,7 +6,7 @@ from typing import NamedTuple, Optional, Union
 from ..errors import InputError
 from ..text import counted, listing, quote
 from .cells import is_missing, key, looks_numeric
-from .delimited import first_rows, read_delimited, sample_of
+from .delimited import first_rows, read_delimited
 from .encoding import Values, encode_values, filled
 from .layout import (
     DELIMITERS,
@@ -20,7 +20,7 @@ from .layout import (
 )
 from .levels import GAP, UNSEEN, read_codes
 from .libsvm import ignored_note, read_libsvm
-from .numeric import PLAIN, all_finite, gaps_in, read_numbers
+from .numeric import PLAIN, all_finite, decimal_marks, gaps_in, read_numbers
 from .reading import choose_format, given_delimiter
 from .recipe import Column, Encoding, check_term_count
 from .table import Table
@@ -44,7 +44,7 @@ def read_for(
 ) -> Table:
     """Like `read_table`, but what the model knows settles the layout, so even one cell is enough."""
     text = read_text(source, encoding_name)
-    sample = sample_of(text)
+    sample = text.sample()
     is_libsvm = choose_format(sample, format, delimiter, header) == "libsvm"
     if encoding.format == "libsvm":
         only_labels = not (format or delimiter or header or any(mark in sample for mark in DELIMITERS))
@@ -55,7 +55,7 @@ def read_for(
     delimiter = given_delimiter(sample, delimiter)
     layout = None if header is False else _layout_by_names(encoding, sample, delimiter)
     if layout is None:
-        layout = _layout_by_cells(encoding, text, delimiter or find_delimiter(sample), header)
+        layout = _layout_by_cells(encoding, text, delimiter or _find_delimiter(encoding, text), header)
     return read_delimited(text, layout, keep_width=1 if layout.has_header else encoding.width)
 
 
@@ -68,6 +68,17 @@ def _not_libsvm(source: str) -> InputError:
         f"{source} is in LIBSVM's format, but the model was fitted on a table. "
         "Give it a CSV file with the same columns; if this is one, pass --format csv."
     )
+
+
+def _find_delimiter(encoding: Encoding, text: Text) -> str:
+    sample, first = text.sample(), encoding.columns[0]
+    delimiter = find_delimiter(sample)
+    if len(encoding.columns) == 1 and (first.style or PLAIN).decimal_mark == delimiter and "," in sample:
+        raise InputError(
+            f"The commas in {text.source} could be decimal marks, as in training, or split its cells. "
+            f"Put the name {quote(first.name)} above its column, or pass --delimiter."
+        )
+    return delimiter
 
 
 def _layout_by_names(encoding: Encoding, sample: str, delimiter: Optional[str]) -> Optional[Layout]:
@@ -157,6 +168,7 @@ def encode_table(encoding: Encoding, table: Table) -> EncodedRows:
     """Encode every row that can be, and say why the others cannot."""
     check_term_count(encoding, table.row_count, "Split the file, and run the parts one by one.")
     messages = table.notes + _matching_messages(encoding, table)
+    marks = decimal_marks(table)
     problems: dict[int, list[str]] = {}
     columns: list[Values] = []
     for column, index in zip(encoding.columns, _locate(encoding, table)):
@@ -166,7 +178,7 @@ def encode_table(encoding: Encoding, table: Table) -> EncodedRows:
         elif index is None:
             columns.append(array("d", [0.0]) * table.row_count)
         else:
-            numbers = read_numbers(table, index, column.style or PLAIN)
+            numbers = read_numbers(table, index, marks, column.style or PLAIN)
             messages += numbers.notes
             columns.append(filled(numbers.values, column))
             for row in gaps_in(columns[-1]):

@@ -21,7 +21,7 @@ MARK_NAMES = {".": "point", ",": "comma"}
 
 
 class NumberStyle(NamedTuple):
-    """How a column wrote its numbers in training, which settles what 1,234 means in new rows."""
+    """How a column wrote its numbers in training, which settles 1,234 in a new file that does not."""
 
     decimal_mark: str
     thousands_marks: bool
@@ -82,66 +82,79 @@ def _blocks(column: str, size: int = 20_000) -> Iterator[list[str]]:
 def decimal_marks(table: Table) -> set[str]:
     """The decimal marks that the top of the table proves. They decide for a column that could have either."""
     texts = [column for column in table.columns if isinstance(column, str)]
-    if not table.delimiter or (table.delimiter != ";" and not any("," in column for column in texts)):
+    if not table.delimiter or (table.delimiter == "," and not any("," in column for column in texts)):
         return {"."}
     marks: set[str] = set()
     for column in texts:
-        cells = [cell.strip() for cell in next(_blocks(column, 500)) if not is_missing(cell)]
-        numerals = [numeral for numeral in map(read_numeral, cells) if numeral]
-        if len(numerals) >= NUMERIC_SHARE * len(cells):
-            marks.update(numeral.mark for numeral in numerals if numeral.mark)
+        if "." in column or "," in column:
+            cells = [cell.strip() for cell in next(_blocks(column, 200)) if not is_missing(cell)]
+            numerals = [numeral for numeral in map(read_numeral, cells) if numeral]
+            if len(numerals) >= NUMERIC_SHARE * len(cells):
+                marks.update(numeral.mark for numeral in numerals if numeral.mark)
     return marks
 
 
 def learn_numbers(table: Table, index: int, rows: Sequence[int], marks: set[str]) -> Numbers | None:
     """A column's numbers and their style, or None if it is text. `marks` is from `decimal_marks`."""
-    column = table.columns[index]
-    if not isinstance(column, str):
-        return Numbers(select(column, rows), PLAIN)
-    mark = "," if "," in column and "." not in column else "."
-    values = plain_numbers(column.replace(mark, "."))
-    is_usual = mark == "." and "," not in marks and (marks or table.delimiter != ";")
-    if values is not None and (is_usual or mark not in column or _proves(mark, column)):
-        return Numbers(select(values, rows), NumberStyle(mark, False, ""))
+    if plain := _read_plain(table.columns[index], marks):
+        return plain._replace(values=select(plain.values, rows))
     cells = select(table.cells(index), rows)
-    counts = Counter(cell.strip() for cell in cells if not is_missing(cell))
-    if sum(count for text, count in counts.items() if looks_numeric(text)) < NUMERIC_SHARE * sum(
-        counts.values()
-    ):
+    counts = Counter(cell for cell in cells if not is_missing(cell))
+    numeric = sum(count for cell, count in counts.items() if looks_numeric(cell.strip()))
+    if numeric < NUMERIC_SHARE * sum(counts.values()):
         return None
-    remedy = "Correct it or leave it empty; or name the column in --categorical or --ignore."
-    numerals = _numerals(table, index, list(counts), remedy)
-    mark, notes = _decimal_mark(table, index, numerals, marks)
-    other_mark = "," if mark == "." else "."
-    style = NumberStyle(mark, any(other_mark in text for text in numerals), _unit(table, index, numerals))
-    return Numbers(_values(cells, numerals, mark), style, notes)
+    return _read_styled(table, index, cells, marks, None)
 
 
-def _proves(mark: str, column: str) -> bool:
-    """Whether some cell can be read only with this decimal mark, as 1.5 can and 1.500 cannot."""
-    numerals = (read_numeral(cell.strip()) for cells in _blocks(column) for cell in cells if mark in cell)
-    return any(numeral and numeral.mark == mark for numeral in numerals)
+def read_numbers(table: Table, index: int, marks: set[str], trained: NumberStyle) -> Numbers:
+    """A column of new rows, which may be written in another style than in training, but not another unit."""
+    numbers = _read_plain(table.columns[index], marks)
+    if numbers is None:
+        numbers = _read_styled(table, index, table.cells(index), marks, trained)
+    subject, unit = f"Column {quote(table.names[index])}", numbers.style.unit
+    if unit and trained.unit and unit != trained.unit:
+        raise InputError(
+            f"{subject} of {table.source} is in {unit}, but in training it was in {trained.unit}. Convert it."
+        )
+    if (unit == "%") != (trained.unit == "%"):
+        note = f"{subject} has a % sign only {'here' if unit == '%' else 'in training'}: 12% counts as 12."
+        return numbers._replace(notes=[*numbers.notes, note])
+    return numbers
 
 
-def _numerals(table: Table, index: int, texts: list[str], remedy: str) -> dict[str, Numeral]:
+def _read_plain(column: str | Sequence[float], marks: set[str]) -> Numbers | None:
+    """The numbers, if they have no unit and no mark but the table's decimal mark."""
+    if not isinstance(column, str):
+        return Numbers(column, PLAIN)
+    used = {mark for mark in MARK_NAMES if mark in column}
+    if used and (used != marks or len(used) > 1):
+        return None
+    values = plain_numbers(column.replace(",", "."))
+    return None if values is None else Numbers(values, NumberStyle("," if "," in used else ".", False, ""))
+
+
+def _read_styled(
+    table: Table, index: int, cells: Sequence[str], marks: set[str], trained: NumberStyle | None
+) -> Numbers:
     numerals = {}
-    for text in texts:
+    for text in dict.fromkeys(cell.strip() for cell in cells if not is_missing(cell)):
         numeral = read_numeral(text)
         if numeral is None:
-            raise table.error_at(index, text, f"is not a finite number, in a column of numbers. {remedy}")
+            problem = "is not a finite number, in a column of numbers. Correct it or leave it empty"
+            other_way = "" if trained else "; or name the column in --categorical or --ignore"
+            raise table.error_at(index, text, f"{problem}{other_way}.")
         numerals[text] = numeral
-    return numerals
-
-
-def _values(cells: Sequence[str], numerals: dict[str, Numeral], mark: str) -> Sequence[float]:
+    mark, notes = _decimal_mark(table, index, numerals, marks, trained or PLAIN)
+    other_mark = "," if mark == "." else "."
+    style = NumberStyle(mark, any(other_mark in text for text in numerals), _unit(table, index, numerals))
     value_of = {text: numeral.value(mark) for text, numeral in numerals.items()}
-    return array("d", [value_of.get(cell.strip(), math.nan) for cell in cells])
+    return Numbers(array("d", [value_of.get(cell.strip(), math.nan) for cell in cells]), style, notes)
 
 
 def _decimal_mark(
-    table: Table, index: int, numerals: dict[str, Numeral], marks: set[str]
+    table: Table, index: int, numerals: dict[str, Numeral], marks: set[str], trained: NumberStyle
 ) -> tuple[str, list[str]]:
-    """The column's decimal mark, with a note if the column alone did not prove it."""
+    """The mark that the column proves. Failing that, with a note, the table's or the training file's."""
     proofs = [(numeral.mark, text) for text, numeral in numerals.items() if numeral.mark]
     if proofs:
         mark = Counter(mark for mark, _ in proofs).most_common(1)[0][0]
@@ -150,26 +163,24 @@ def _decimal_mark(
                 problem = f"has a decimal {MARK_NAMES[other]}, but other cells have a {MARK_NAMES[mark]}."
                 raise table.error_at(index, text, f"{problem} Write the whole column one way.")
         return mark, []
-    doubtful = next((text for text, numeral in numerals.items() if numeral.is_ambiguous), None)
-    if doubtful is None:
+    text = next((text for text, numeral in numerals.items() if numeral.is_ambiguous), "")
+    if not text:
         return "," if marks == {","} else ".", []
-    if len(marks) == 1 and table.delimiter:
+    if len(marks) == 1 and (table.delimiter or "." in text):
         (mark,) = marks
-    elif "," not in marks and ("." in doubtful or doubtful[0] in "$£"):
+    elif trained.thousands_marks or (trained.decimal_mark in text and len(marks) < 2):
+        mark = trained.decimal_mark
+    elif "," not in marks and text[0] in "$£":
         mark = "."
     else:
-        raise _ambiguous(table, index, doubtful, numerals[doubtful])
-    reading = f"{quote(doubtful)} is read as {numerals[doubtful].value(mark):.12g}"
+        raise table.error_at(
+            index,
+            text,
+            f"is ambiguous: it could be {numerals[text].point:.12g} or {numerals[text].comma:.12g}. "
+            "Save the file with decimal points and without thousands marks.",
+        )
+    reading = f"{quote(text)} is read as {numerals[text].value(mark):.12g}"
     return mark, [f"Column {quote(table.names[index])} could have either decimal mark: {reading}."]
-
-
-def _ambiguous(table: Table, index: int, text: str, numeral: Numeral) -> InputError:
-    return table.error_at(
-        index,
-        text,
-        f"is ambiguous: it could be {numeral.point:.12g} or {numeral.comma:.12g}. "
-        "Save the file with decimal points and without thousands marks.",
-    )
 
 
 def _unit(table: Table, index: int, numerals: dict[str, Numeral]) -> str:
@@ -180,44 +191,3 @@ def _unit(table: Table, index: int, numerals: dict[str, Numeral]) -> str:
             problem = f"lacks the {quote(unit)} of other cells. Write the whole column in one unit."
             raise table.error_at(index, text, problem)
     return unit
-
-
-def read_numbers(table: Table, index: int, style: NumberStyle) -> Numbers:
-    """A column of new rows. A value depends on its own cell and the training style, never on other rows."""
-    column = table.columns[index]
-    if not isinstance(column, str):
-        return Numbers(column, style)
-    values = plain_numbers(column)
-    if values is not None and (not table.delimiter or (style.decimal_mark == "." and style.unit != "%")):
-        return Numbers(values, style)
-    cells = table.cells(index)
-    texts = list(dict.fromkeys(cell.strip() for cell in cells if not is_missing(cell)))
-    numerals = _numerals(table, index, texts, "Correct it or leave it empty.")
-    mark = _mark_for_new_rows(table, index, numerals, style)
-    return Numbers(_values(cells, numerals, mark), style, _unit_notes(table, index, numerals, style))
-
-
-def _mark_for_new_rows(table: Table, index: int, numerals: dict[str, Numeral], style: NumberStyle) -> str:
-    """The mark by which to read 1,234 or 1.234. Other cells can make that an error, never another number."""
-    mark = style.decimal_mark
-    doubtful = [text for text, numeral in numerals.items() if numeral.is_ambiguous]
-    if table.delimiter == "," and not style.thousands_marks and all("." in text for text in doubtful):
-        mark = "."  # a file with commas between its cells writes 1.234 as programs do
-    contradicted = any(numeral.mark not in ("", mark) for numeral in numerals.values())
-    for text in doubtful:
-        if contradicted or (mark not in text and not style.thousands_marks):
-            raise _ambiguous(table, index, text, numerals[text])
-    return mark
-
-
-def _unit_notes(table: Table, index: int, numerals: dict[str, Numeral], style: NumberStyle) -> list[str]:
-    notes: list[str] = []
-    for text, numeral in numerals.items():
-        if numeral.unit and style.unit and numeral.unit != style.unit:
-            raise table.error_at(index, text, f"is not in {quote(style.unit)}, as in training. Convert it.")
-        if not notes and (numeral.unit == "%") != (style.unit == "%") and numeral.value("."):
-            notes.append(
-                f"Column {quote(table.names[index])} had {'a' if style.unit == '%' else 'no'} % sign in "
-                f"training; {quote(text)} is read as {numeral.value(style.decimal_mark):.12g}."
-            )
-    return notes

@@ -4,7 +4,7 @@ from typing import Optional
 
 from ..errors import InputError
 from ..text import quote
-from .delimited import first_rows, read_delimited, sample_of
+from .delimited import first_rows, read_delimited
 from .layout import declared_delimiter, find_delimiter, find_layout, named_delimiter
 from .libsvm import looks_like_libsvm, read_libsvm
 from .table import Table
@@ -27,7 +27,7 @@ def read_table(
     ['species', 'island']
     """
     text = read_text(source, encoding)
-    sample = sample_of(text)
+    sample = text.sample()
     if choose_format(sample, format, delimiter, header) == "libsvm":
         return read_libsvm(text)
     delimiter = given_delimiter(sample, delimiter) or find_delimiter(sample)

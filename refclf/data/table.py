@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from ..errors import InputError
 from ..text import counted, listing, quote
@@ -16,7 +16,19 @@ T = TypeVar("T")
 # A column of text is one string, with this between its cells: a fraction of the memory of a string per cell.
 BETWEEN_CELLS = "\0"
 
-TOTALS = ("total", "totals", "grand total", "sum")
+TOTALS = (
+    "total",
+    "totals",
+    "grand total",
+    "sum",
+    "summe",
+    "gesamt",
+    "totaal",
+    "totale",
+    "итого",
+    "合计",
+    "合計",
+)
 
 
 class Table:
@@ -28,11 +40,12 @@ class Table:
         header: list[str] | None,
         columns: Sequence[str | array[float]],
         lines: Sequence[int],
+        delimiter: str = "",
+        notes: Sequence[str] = (),
+        header_line: int = 0,
         *,
         format: str = "csv",
-        delimiter: str = "",
         index_base: int = 1,
-        notes: Sequence[str] = (),
     ) -> None:
         self.source = source
         self.format = format
@@ -52,7 +65,15 @@ class Table:
             self.names = [tidy(cell) or f"column{number}" for number, cell in enumerate(header, 1)]
         if format == "libsvm":
             self.names[-1] = "label"
-        self._indices = _index_by_name(source, self.names)
+        self._indices: dict[Key, int] = {}
+        for index, name in enumerate(self.names):
+            first = self._indices.setdefault(key(name), index)
+            if first != index:
+                place = f"{source}, line {header_line}" if header_line else source
+                raise InputError(
+                    f"{place}: columns {first + 1} and {index + 1} are both named {quote(name)}. "
+                    "Rename one of them."
+                )
 
     def __repr__(self) -> str:
         return f"<Table {self.source}: {counted(self.row_count, 'row')} of {listing(self.names)}>"
@@ -102,25 +123,14 @@ class Table:
         return InputError(f"{place}: {quote(text.strip())} {problem}")
 
 
-def _index_by_name(source: str, names: list[str]) -> dict[Key, int]:
-    indices: dict[Key, int] = {}
-    for index, name in enumerate(names):
-        first = indices.setdefault(key(name), index)
-        if first != index:
-            raise InputError(f"{source}: {same_name(first, index, name)}")
-    return indices
-
-
-def same_name(first: int, second: int, name: str) -> str:
-    return f"columns {first + 1} and {second + 1} are both named {quote(name)}. Rename one of them."
-
-
 def select(values: Sequence[T], rows: Sequence[int] | None) -> Sequence[T]:
     """The values at the given positions. All of them, uncopied, if `rows` is None or the whole range."""
     if rows is None or (isinstance(rows, range) and rows == range(len(values))):
         return values
     chosen = [values[row] for row in rows]
-    return array(values.typecode, chosen) if isinstance(values, array) else chosen
+    if isinstance(values, array):  # a quarter of the memory of a list
+        return cast("Sequence[T]", array(values.typecode, cast("list[int]", chosen)))
+    return chosen
 
 
 def table_from_columns(columns: Mapping[str, Iterable[object]], source: str = "table") -> Table:

@@ -13,7 +13,7 @@ from typing import BinaryIO, NamedTuple, TextIO, Union
 
 from .. import limits
 from ..errors import InputError, LimitError
-from ..text import quote
+from ..text import printable, quote
 
 Source = Union[str, "os.PathLike[str]"]
 
@@ -25,6 +25,15 @@ class Text(NamedTuple):
     chunks: deque[str]  # every line ends in "\n", whatever the file used
     line_count: int
 
+    def sample(self) -> str:
+        """The start of the text: ten lines at least, however long they are."""
+        sample = ""
+        for chunk in self.chunks:
+            sample += chunk
+            if sample.count("\n") >= 10:
+                break
+        return sample
+
     def take_chunks(self) -> Iterator[str]:
         """Hand out the chunks and forget them."""
         while self.chunks:
@@ -33,82 +42,61 @@ class Text(NamedTuple):
 
 def read_text(source: Source, encoding: str) -> Text:
     """All the text of a source, or an error that says why it is not text."""
-    path = os.fspath(source)
-    name = "standard input" if source == "-" else path if path.isprintable() else repr(path)
+    name = "standard input" if source == "-" else printable(os.fspath(source))
     try:
-        if source == "-":
-            if sys.stdin is None:
-                raise InputError("Standard input is closed. Give the path of a file instead of -.")
+        if source == "-" and sys.stdin:
             return _decode(sys.stdin.buffer, name, encoding)
         if isinstance(source, str) and source.startswith("sample:"):
-            from .samples import sample_text  # the generators are slow to import, and seldom needed
+            from .samples import sample_text  # seldom needed, so kept out of start-up
 
-            return _read_chunks(io.StringIO(sample_text(source.removeprefix("sample:"))), name, encoding)
-        if "\0" in path:
+            return _read_chunks(io.StringIO(sample_text(source.removeprefix("sample:"))), name)
+        if "\0" in os.fspath(source):
             raise InputError(f"Cannot read {name}: a path cannot hold a null character.")
-        with open(path, "rb") as file:
+        with open(source, "rb") as file:
             return _decode(file, name, encoding)
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror or error}. Check the path.") from None
+    except UnicodeError:
+        raise InputError(
+            f"{name} is not {encoding} text. If it is a workbook or another binary file, save it as CSV. "
+            'Otherwise name its --encoding: Excel often writes cp1252, and utf-16 for "Unicode text".'
+        ) from None
 
 
 def _decode(file: BinaryIO, name: str, encoding: str) -> Text:
     try:
-        # A byte that does not decode comes through as a surrogate, so that the message can give its line.
-        stream = io.TextIOWrapper(file, encoding=encoding, errors="surrogateescape")
+        stream = io.TextIOWrapper(file, encoding=encoding)
     except (LookupError, ValueError):
         raise InputError(f"--encoding {quote(encoding)} is unknown. Try utf-8, cp1252 or utf-16.") from None
     try:
-        return _read_chunks(stream, name, encoding)
-    except UnicodeError:
-        raise _wrong_encoding(name, encoding) from None
+        return _read_chunks(stream, name)
     finally:
         stream.detach()  # leaves standard input open
 
 
-def _read_chunks(stream: TextIO, name: str, encoding: str) -> Text:
+def _read_chunks(stream: TextIO, name: str) -> Text:
     chunks: deque[str] = deque()
     lines = size = 0
     while chunk := stream.read(CHUNK):
         rest_of_line = stream.readline(limits.LINE_LENGTH)
-        chunk += rest_of_line
+        if "\0" in chunk or "\0" in rest_of_line:
+            raise InputError(
+                f"{name} holds null characters, as a workbook or another binary file does. Save it as CSV. "
+                "If it is UTF-16 text, pass --encoding utf-16."
+            )
         if len(rest_of_line) == limits.LINE_LENGTH:
-            line = lines + chunk.count("\n", 0, CHUNK) + 1
+            line = lines + chunk.count("\n") + 1
             raise LimitError(
                 f"{name}, line {line}: longer than the limit of {limits.LINE_LENGTH:,} characters. "
                 "Save the table as CSV, with one row on each line."
             )
-        _check_is_text(chunk, name, lines, encoding)
-        if not chunks:
-            chunk = chunk.lstrip("\ufeff")
-        chunks.append(chunk if chunk.endswith("\n") else chunk + "\n")
-        lines += chunks[-1].count("\n")
+        chunk = (chunk + rest_of_line).removeprefix("\ufeff").removesuffix("\n") + "\n"
+        chunks.append(chunk)
+        lines += chunk.count("\n")
         size += len(chunk) if chunk.isascii() else 4 * len(chunk)
         if lines > limits.LINES or size > limits.FILE_BYTES:
             raise LimitError(
                 f"{name} is past the limit of {limits.LINES:,} lines or {limits.FILE_BYTES // 10**6} MB. "
                 "Split it, or use a sample of its rows."
             )
-    while chunks and chunks[-1].rstrip().endswith("\x1a"):  # the end-of-file mark of DOS
-        chunks[-1] = chunks[-1].rstrip()[:-1] + "\n"
     return Text(name, chunks, lines)
-
-
-def _check_is_text(chunk: str, name: str, lines_before: int, encoding: str) -> None:
-    if "\0" in chunk:
-        raise InputError(
-            f"{name} is a binary file, such as a workbook or an archive. Save it as CSV. "
-            "If it is UTF-16 text, pass --encoding utf-16."
-        )
-    try:
-        chunk.encode("utf-8")
-    except UnicodeEncodeError as error:
-        line = lines_before + chunk.count("\n", 0, error.start) + 1
-        raise _wrong_encoding(f"{name}, line {line},", encoding) from None
-
-
-def _wrong_encoding(place: str, encoding: str) -> InputError:
-    return InputError(
-        f"{place} is not {encoding} text. Name its encoding with --encoding (Windows often writes cp1252), "
-        "or save it as CSV in UTF-8."
-    )

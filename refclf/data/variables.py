@@ -17,6 +17,10 @@ Weights = Optional[Sequence[float]]
 CONSTANT = "constant"
 MOSTLY_MISSING = "over half missing"
 MANY_LEVELS = 20
+IDENTIFIERS = (
+    "index|idx|no|nr|sno|uid|identifier|unnamed|row|obs|"
+    "(row|record|case|obs|observation|serial|customer|user|patient|passenger)(id|no|num|number|names?|index)"
+)
 
 
 class Numeric(NamedTuple):
@@ -115,24 +119,7 @@ def names_an_identifier(name: str) -> bool:
     words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
     if not words:
         return name.strip() in ("", "#", "№")
-    whole = "".join(words)
-    kinds = (
-        "row",
-        "record",
-        "case",
-        "obs",
-        "observation",
-        "serial",
-        "customer",
-        "user",
-        "patient",
-        "passenger",
-    )
-    if whole in ("index", "idx", "no", "nr", "unnamed", "row", "rownames", "obs", "sno", "uid", "identifier"):
-        return True
-    return "id" in (words[0], words[-1]) or any(
-        whole == kind + ending for kind in kinds for ending in ("id", "no", "num", "number", "name", "index")
-    )
+    return "id" in (words[0], words[-1]) or re.fullmatch(IDENTIFIERS, "".join(words)) is not None
 
 
 def with_missing_level(variable: Categorical) -> Categorical:

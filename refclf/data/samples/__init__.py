@@ -3,10 +3,13 @@
 `penguins` is measured data, credited in penguins.txt. The others are generated, by `generated.py`.
 """
 
+from collections.abc import Callable
+
 from ...errors import InputError
+from ...numerics.matrices import Matrix
 from . import generated
 
-GENERATED = {
+GENERATED: dict[str, tuple[str, Callable[[], tuple[Matrix, list[int]]]]] = {
     "exams": ("exam1,exam2,admitted", generated.exam_scores),
     "blobs": ("x1,x2,label", generated.blobs),
     "outliers": ("x1,x2,label", generated.blobs_with_outliers),

@@ -1,0 +1,59 @@
+"""Short ways from the text of a file to what refclf makes of it."""
+
+import io
+import sys
+from unittest import mock
+
+import pytest
+
+from refclf.data.dataset import prepare
+from refclf.data.encoding import encode, learn_encoding
+from refclf.data.new_rows import encode_table, read_for
+from refclf.data.reading import read_table
+from refclf.errors import InputError
+
+
+def piped(content):
+    """Put text or bytes on standard input."""
+    data = content.encode("utf-8") if isinstance(content, str) else content
+    return mock.patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(data), encoding="utf-8"))
+
+
+def table_of(content, **options):
+    with piped(content):
+        return read_table("-", **options)
+
+
+def rows_of(table):
+    return [list(row) for row in zip(*(table.texts(j + 1) for j in range(len(table.names))))]
+
+
+def with_labels(delimiter=",", **columns):
+    """A file of these columns, and then a target `y` that alternates between 0 and 1."""
+    rows = [[*columns, "y"]] + [[*row, i % 2] for i, row in enumerate(zip(*columns.values()))]
+    return "".join(delimiter.join(map(str, row)) + "\n" for row in rows)
+
+
+def dataset_of(content, target="y", **options):
+    return prepare(table_of(content), target=target, **options)
+
+
+def encoding_of(content, target="y", **options):
+    return learn_encoding(dataset_of(content, target, **options), scale="none")
+
+
+def encoded(dataset, scale="none", degree=1):
+    return encode(dataset, learn_encoding(dataset, scale=scale, degree=degree))
+
+
+def new_table(encoding, content, **options):
+    with piped(content):
+        return read_for(encoding, "-", **options)
+
+
+def new_rows(encoding, content, **options):
+    return encode_table(encoding, new_table(encoding, content, **options))
+
+
+def refused(pattern):
+    return pytest.raises(InputError, match=pattern)

@@ -1,0 +1,96 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from refclf.data.encoding import encode, learn_encoding, one_class_levels
+from refclf.data.recipe import check_encoding, indicator_terms
+from refclf.learn.scaling import Scaling
+from tests.data.files import dataset_of, encoded, encoding_of, refused, with_labels
+
+MIXED = with_labels(x=[2, 2, 6, 6], flag=[0, 1, 1, 0], c="aaab")
+
+
+@pytest.mark.parametrize(
+    ("scale", "values"), [("standard", [-0.5] * 4 + [2]), ("range", [-1] * 4 + [1]), ("none", [1] * 4 + [6])]
+)
+def test_scaling_spares_columns_of_zero_and_one(scale, values):
+    rows = encoded(dataset_of(with_labels(x=[1, 1, 1, 1, 6], flag=[0, 1, 1, 1, 0], c="aaabb")), scale)
+    assert rows == [list(row) for row in zip(values, [0, 1, 1, 1, 0], [0, 0, 0, 1, 1])]
+
+
+@pytest.mark.parametrize("unit", [1e-300, 1e-150, 1e150, 1e300])
+def test_scaling_ignores_the_unit(unit):
+    rows = encoded(dataset_of(with_labels(x=[unit, 3 * unit])), "standard")
+    assert rows == [pytest.approx([-1]), pytest.approx([1])]
+
+
+def test_polynomial_terms_are_expanded_before_scaling():
+    dataset = dataset_of(MIXED)
+    encoding = learn_encoding(dataset, degree=2)
+    assert encoding.terms == ["x", "flag", "c=b", "x^2", "x*flag"]
+    assert indicator_terms(encoding) == [False, False, True, False, False]
+    assert encoding.scalings[3] == Scaling(20, 16)
+    assert encoded(dataset, degree=2)[2] == [6, 1, 0, 36, 6]
+
+
+def test_a_term_that_overflows_is_named():
+    with refused(r"'x\^2' is too large"):
+        encoded(dataset_of(with_labels(x=[1e200, 1])), degree=2)
+
+
+def test_held_out_rows_teach_nothing():
+    dataset = dataset_of(with_labels(x=[1, 3, "", 1000]), missing="fill")
+    encoding = learn_encoding(dataset, [0, 1])
+    assert encode(dataset, encoding, [2, 3]) == [[0], [998]]
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["", 0, 1, 2.5, -7]), st.sampled_from(["", *"abcd"]), st.integers(0, 3))
+    ),
+    st.sampled_from(["standard", "range"]),
+    st.sampled_from(["drop", "fill"]),
+)
+def test_weight_k_equals_k_copies(extra, scale, missing):
+    rows = [(3, "a", 20), (4, "b", 20), *extra[:8]]
+    weighted = "x,c,w,y\n" + "".join(f"{x},{c},{k},{i % 2}\n" for i, (x, c, k) in enumerate(rows))
+    copied = "x,c,w,y\n" + "".join(f"{x},{c},1,{i % 2}\n" * k for i, (x, c, k) in enumerate(rows))
+    one, other = (
+        learn_encoding(dataset_of(text, missing=missing, min_level=3, **role), scale=scale, degree=2)
+        for text, role in [(weighted, {"weights": "w"}), (copied, {"ignore": "w"})]
+    )
+    assert one.columns[1] == other.columns[1]
+    assert one.columns[0].fill == pytest.approx(other.columns[0].fill)
+    assert one.scalings == [pytest.approx(scaling) for scaling in other.scalings]
+
+
+def test_one_class_levels_count_weights():
+    dataset = dataset_of("c,flag,w,y\na,0,1,0\na,0,1,1\nb,0,2,1\nb,1,3,1\n", weights="w")
+    assert one_class_levels(dataset) == [("c", "b", 5, "1"), ("flag", "1", 3, "1")]
+
+
+@pytest.mark.parametrize("options", [{"scale": "unit"}, {"degree": 0}, {"degree": 1.5}])
+def test_bad_options(options):
+    with refused("--scale|--degree"):
+        learn_encoding(dataset_of(MIXED), **options)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"format": "xlsx"},
+        {"index_base": 2},
+        {"width": 2},
+        {"classes": ["1", "1.0"]},
+        {"columns": []},
+        {"target": "x"},
+        {"target_position": 1},
+        {"degree": 2},
+        {"scalings": [Scaling(0.0, 0.0)] * 3},
+    ],
+)
+def test_a_damaged_encoding_is_refused(damage):
+    encoding = encoding_of(MIXED)
+    check_encoding(encoding)
+    with refused("damaged"):
+        check_encoding(encoding._replace(**damage))
