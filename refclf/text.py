@@ -64,6 +64,15 @@ def number(value: Optional[float], digits: int = 6) -> str:
     return "-" if value is None else f"{value + 0.0:.{digits}g}"
 
 
+def percent(share: float) -> str:
+    """A share in percent. Only a share of 1 is 100%.
+
+    >>> percent(0.8006), percent(0.99999), percent(1.0)
+    ('80.1%', '99.9%', '100.0%')
+    """
+    return f"{share if share > 1.0 - 1e-12 else min(share, 0.999):.1%}"
+
+
 def as_text(blocks: Sequence[Block]) -> str:
     """Lay blocks out for a terminal, with a blank line between them."""
     paragraphs = []

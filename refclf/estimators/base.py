@@ -1,48 +1,31 @@
-"""What all the classifiers share: checking input, splitting many classes into pairs, and predicting.
+"""What all the classifiers share in fitting: checking input, and splitting many classes into contests.
 
 A subclass supplies `_check_settings` and `_solve`. The rest is optional.
 """
 
-import math
-from collections.abc import Iterator
 from typing import Any, ClassVar, Optional, TypeVar
 
 from .. import limits
-from ..errors import ConvergenceError, InputError, LimitError, NoOptimumError, NotFittedError
+from ..errors import ConvergenceError, LimitError, NoOptimumError
 from ..learn.inference import class_totals
-from ..learn.multiclass import class_pairs, one_vs_one, one_vs_rest, vote
-from ..numerics.matrices import Matrix
-from ..numerics.sigmoid import log_sum_exp, softplus
-from ..numerics.vectors import Vector, argmax, dot
-from ..text import as_text, listing, quote
+from ..learn.multiclass import one_vs_one, one_vs_rest
+from ..numerics.vectors import Vector
+from ..text import quote
 from . import inputs
-from .description import Legend, Remarks, describe
-from .fitted import Evidence, Rule, Step, apply_rule, combined, is_sound
+from .fitted import combined
 from .inputs import Sample
+from .predictor import Predictor
 from .settings import Settings, check_choice, clone
 
 Self = TypeVar("Self", bound="Classifier")
 
 
-class Classifier(Settings):
-    """The methods and attributes of every estimator. Results are lists, or arrays if X is an array."""
+class Classifier(Settings, Predictor):
+    """Every estimator is one of these. Its settings are its constructor's arguments."""
 
     Details: ClassVar[Any] = None  # the record in `details_`: what else this kind of fit finds
     usual_strategy: ClassVar[str] = "ovr"  # what multiclass="auto" means; "" solves for all classes at once
-    log_odds = False  # whether a score is the log of the odds
-
-    classes_: Any
-    """The labels in sorted order. Of two, the second is positive."""
-    n_features_in_: int
-    """The number of columns."""
-    history_: list[Step]
-    """The solver's steps."""
-    parts_: list["Classifier"]
-    """The two-class fits of one-vs-rest or one-vs-one; else empty."""
-    strategy_: str  # "ovr" or "ovo" where there are parts
-    rule_: Optional[Rule]  # None where there are parts
-    evidence_: Evidence
-    details_: Any
+    takes_validation: ClassVar[bool] = False  # whether it uses `Sample.validation`
 
     # Fitting
 
@@ -120,11 +103,6 @@ class Classifier(Settings):
         part: Classifier = clone(self)
         return part.set_params(class_weight=None)
 
-    def contests(self) -> list[tuple[Optional[int], int]]:
-        """The negative and the positive class of each part. None is all the rest."""
-        count = len(self.classes_)
-        return [(None, k) for k in range(count)] if self.strategy_ == "ovr" else [*class_pairs(count)]
-
     def _solve_parts(self, sample: Sample) -> None:
         if self.strategy_ == "ovo" and len(self.classes_) > limits.ONE_VS_ONE_CLASSES:
             raise LimitError(
@@ -145,167 +123,15 @@ class Classifier(Settings):
             self.parts_.append(part)
         self.evidence_ = combined([part.evidence_ for part in self.parts_])
 
-    def is_sound(self) -> bool:
-        """Whether the fitted state has the right shape and is finite."""
-        if self.strategy_:
-            return len(self.parts_) == len(self.contests()) and all(part.is_sound() for part in self.parts_)
-        return self.rule_ is not None and is_sound(self.rule_, self.n_features_in_, len(self.classes_))
-
-    # Predicting, from checked rows
-
-    def scores(self, rows: Matrix) -> Matrix:
-        """For each row, one score if there are two classes, and else one for each class."""
-        if self.rule_ is not None:
-            return apply_rule(self.rule_, rows)
-        scores: Matrix = []
-        for start in range(0, len(rows), 100):  # in blocks, since there can be thousands of parts
-            columns = [[score for (score,) in part.scores(rows[start : start + 100])] for part in self.parts_]
-            scores += map(self._combine, map(list, zip(*columns)))
-        return scores
-
-    def _combine(self, decisions: Vector) -> Vector:
-        return vote(decisions, len(self.classes_)) if self.strategy_ == "ovo" and decisions[1:] else decisions
-
     def has_probabilities(self) -> bool:
         """Votes are not probabilities, so one-vs-one has none past two classes."""
-        count = len(getattr(self, "classes_", range(3)))
-        return self.log_odds and (count == 2 or getattr(self, "strategy_", self._strategy(3)) != "ovo")
-
-    def log_probabilities(self, scores: Vector) -> Vector:
-        """log p for each class, from one row's scores. It stays finite where p itself would round to 0."""
-        if len(scores) == 1:
-            return [-softplus(scores[0]), -softplus(-scores[0])]
-        if self.strategy_ == "ovr":  # each class has its own sigmoid, and they are rescaled to sum to 1
-            scores = [-softplus(-z) for z in scores]
-        top = max(scores)
-        shifted = [z - top for z in scores]
-        total = log_sum_exp(shifted)
-        return [z - total for z in shifted]
-
-    def probabilities(self, scores: Vector) -> Vector:
-        """p for each class. Where rounding makes a tie that the scores do not have, the last digit breaks it."""
-        p, best = list(map(math.exp, self.log_probabilities(scores))), winner(scores)
-        if argmax(p) != best:
-            p[best] = math.nextafter(max(p), 1.0)
-        return p
-
-    # Predicting, from the caller's rows
-
-    def _checked_scores(self, X: Any) -> Matrix:
-        self.check_fitted()
-        names, known = inputs.column_names(X), getattr(self, "feature_names_in_", [])
-        if names and known and names != known:
-            raise InputError(
-                f"X has the columns {listing(names)}, but the fit had {listing(known)}, in that order."
-            )
-        scores = self.scores(inputs.checked_rows(X, self.n_features_in_))
-        for i, row in enumerate(scores):
-            if not all(map(math.isfinite, row)):
-                raise InputError(f"Row {i} of X is so large that its score overflows. Check its values.")
-        return scores
-
-    def decision_function(self, X: Any) -> Any:
-        """With two classes, each row's score, above 0 for the second class. With more, a score for each."""
-        return inputs.like(X, [row if len(row) > 1 else row[0] for row in self._checked_scores(X)])
-
-    def predict(self, X: Any) -> Any:
-        """Each row's label: the class with the largest score, and the first if several tie."""
-        return inputs.like(X, list(self._predicted(X)))
-
-    def _predicted(self, X: Any) -> Iterator[Any]:
-        scores, classes = self._checked_scores(X), inputs.as_list(self.classes_, "classes_", "a list")
-        return (classes[winner(row)] for row in scores)
-
-    @property
-    def predict_proba(self) -> Any:
-        """`predict_proba(X)`: each row's probability of each class. Only a model that has them has this."""
-        if not self.has_probabilities():
-            raise AttributeError(f"{self!r} gives no probabilities. Use decision_function for its scores.")
-
-        def predict_proba(X: Any) -> Any:
-            return inputs.like(X, list(map(self.probabilities, self._checked_scores(X))))
-
-        return predict_proba
-
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The accuracy: the share of the rows, by weight, that are predicted right."""
-        predicted = list(self._predicted(X))
-        if not predicted:
-            raise InputError("X has no rows to score.")
-        labels = inputs.checked_labels(y, len(predicted))
-        weights = inputs.checked_weights(sample_weight, len(predicted))
-        return dot(weights, [1.0 if a == b else 0.0 for a, b in zip(predicted, labels)]) / sum(weights)
-
-    # Reading the fit
-
-    def check_fitted(self) -> None:
-        if not hasattr(self, "evidence_"):
-            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit(X, y) first.")
-
-    def fits(self) -> list["Classifier"]:
-        """The estimators that solved something: the parts, or else this one."""
-        self.check_fitted()
-        return [fit for part in self.parts_ for fit in part.fits()] or [self]
-
-    def _rules(self) -> list[Rule]:
-        return [fit.rule_ for fit in self.fits() if fit.rule_ is not None]
-
-    @property
-    def coef_(self) -> Matrix:
-        """The weights w: one row for two classes, else one for each class or, in one-vs-one, each pair."""
-        if not self._rules() or any(rule.kernel for rule in self._rules()):
-            raise AttributeError("Only a linear model has coef_: under a kernel, w cannot be written out.")
-        return [list(w) for rule in self._rules() for w in rule.weights]
-
-    @property
-    def intercept_(self) -> Vector:
-        """The bias b that goes with each row of `coef_`."""
-        return [b for rule in self._rules() for b in rule.intercepts]
-
-    def _evidence(self) -> Evidence:
-        self.check_fitted()
-        return self.evidence_
-
-    @property
-    def objective_(self) -> Optional[float]:
-        """The value of the objective, summed over any parts."""
-        return self._evidence().objective
-
-    @property
-    def converged_(self) -> bool:
-        """Whether the optimum is certified or, for a perceptron, whether it made a clean pass."""
-        return self._evidence().converged
-
-    @property
-    def optimality_(self) -> Optional[float]:
-        """The certificate: a measure free of units that is 0 at the optimum."""
-        return self._evidence().optimality
-
-    @property
-    def n_iter_(self) -> int:
-        """The solver's steps, or a perceptron's epochs."""
-        return self._evidence().iterations
-
-    def remarks(self, legend: Legend) -> Remarks:
-        """What a summary should say about one fit of this kind."""
-        return Remarks(type(self).__name__)
-
-    def summary(self) -> str:
-        """The coefficients and the evidence of convergence, as text."""
-        self.check_fitted()
-        terms = getattr(self, "feature_names_in_", inputs.default_terms(self.n_features_in_))
-        title, blocks = describe(self, Legend(terms, list(map(str, self.classes_))))
-        return as_text([title, *blocks])
+        is_binary = len(getattr(self, "classes_", ())) == 2
+        return self.log_odds and (is_binary or getattr(self, "strategy_", self._strategy(3)) != "ovo")
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags, Tags, TargetTags
 
         return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
-
-
-def winner(scores: Vector) -> int:
-    """The class that one row's scores predict. A lone score of exactly 0 goes to the first class."""
-    return argmax(scores) if len(scores) > 1 else int(scores[0] > 0.0)
 
 
 def balanced(labels: list[int], weights: Vector) -> Vector:

@@ -9,7 +9,7 @@ from ..numerics.matrices import Matrix
 from ..text import Block, Facts, Grid, counted, number
 
 if TYPE_CHECKING:
-    from .base import Classifier
+    from .predictor import Predictor
 
 LONGEST_TABLE = 150
 WIDEST_TABLE = 7
@@ -47,7 +47,7 @@ class Coefficient(NamedTuple):
     label: Optional[str] = None  # past two classes: the class, or the pair
 
 
-def named_fits(estimator: "Classifier", legend: Legend) -> list[tuple[Optional[str], "Classifier", Remarks]]:
+def named_fits(estimator: "Predictor", legend: Legend) -> list[tuple[Optional[str], "Predictor", Remarks]]:
     """Each fit with its remarks, and its name if there are several."""
     fits, classes = estimator.fits(), legend.classes
     if len(fits) == 1:
@@ -57,7 +57,7 @@ def named_fits(estimator: "Classifier", legend: Legend) -> list[tuple[Optional[s
     return [(name, fit, fit.remarks(legend)) for name, fit in zip(names, fits)]
 
 
-def coefficients(estimator: "Classifier", legend: Legend) -> list[Coefficient]:
+def coefficients(estimator: "Predictor", legend: Legend) -> list[Coefficient]:
     """The estimated coefficients, on the unscaled columns. A kernel model has none."""
     table = []
     for name, fit, remarks in named_fits(estimator, legend):
@@ -76,7 +76,7 @@ def coefficients(estimator: "Classifier", legend: Legend) -> list[Coefficient]:
     return table
 
 
-def dependent_terms(estimator: "Classifier", legend: Legend) -> list[int]:
+def dependent_terms(estimator: "Predictor", legend: Legend) -> list[int]:
     """The columns that every fit left out, as combinations of earlier ones."""
     return sorted(
         set.intersection(*(set(remarks.dependent) for *_, remarks in named_fits(estimator, legend)))
@@ -84,7 +84,7 @@ def dependent_terms(estimator: "Classifier", legend: Legend) -> list[int]:
 
 
 def describe(
-    estimator: "Classifier", legend: Legend, more_facts: Sequence[tuple[str, str]] = ()
+    estimator: "Predictor", legend: Legend, more_facts: Sequence[tuple[str, str]] = ()
 ) -> tuple[str, list[Block]]:
     """A title, then the table of coefficients, the facts of the fit and anything to beware of."""
     fits, evidence = named_fits(estimator, legend), estimator.evidence_

@@ -1,10 +1,9 @@
 """Logistic and softmax regression: choose the penalty and the solver, and insist on a certificate."""
 
-from typing import Any, NamedTuple, Optional, Union
+from typing import Any, Optional, Union
 
 from .. import limits
 from ..errors import ConvergenceError, InputError, LimitError, NoOptimumError
-from ..learn.inference import Goodness
 from ..learn.kernel_logistic import landmark_coefficients
 from ..learn.kernels import kernel_features
 from ..learn.maximum_likelihood import Outcome, complete_separation, fit_unpenalised, try_complete_separation
@@ -15,11 +14,12 @@ from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector
 from ..optimize.minimize import METHODS, converged
 from ..optimize.objective import State
-from ..text import counted, listing, number
-from .description import Legend, Remarks, p_text, rows_text
+from ..text import counted
+from .description import Legend, Remarks
 from .fitted import Evidence, Step, kernel_rule, linear_rule
 from .inputs import Sample, is_finite
-from .kernel_classifier import INDEFINITE, KernelClassifier, found_indefinite
+from .kernel_classifier import KernelClassifier, found_indefinite
+from .logistic_details import WAYS_OUT, Details, logistic_remarks, separation_text
 from .settings import check_choice, require
 
 WIDE = 200  # unknowns past which a Hessian costs more than the steps that it saves
@@ -30,19 +30,6 @@ SOLVERS = {
     "bfgs": "BFGS",
     "lbfgs": "L-BFGS",
 }
-FIRTH_IS_FINITE = "Firth's estimate is finite all the same."
-WAYS_OUT = (
-    "For p-values, pool rare levels (--min-level), --ignore those columns, or use --firth (two classes)."
-)
-
-
-class Details(NamedTuple):
-    l2: float  # as used
-    separation: Optional[Separation]  # None if it was not looked for
-    dependent: list[int]
-    std_errors: Optional[Matrix]
-    goodness: Optional[Goodness]
-    indefinite: bool = False
 
 
 class LogisticRegression(KernelClassifier):
@@ -250,39 +237,9 @@ class LogisticRegression(KernelClassifier):
         return super().is_sound() and has_shape and all(0 <= j < width for j in columns)
 
     def remarks(self, legend: Legend) -> Remarks:
-        details, is_softmax = self.details_, len(self.classes_) > 2
-        title = "Softmax regression" if is_softmax else "Logistic regression"
-        facts, cautions = self._kernel_facts(), [INDEFINITE] if details.indefinite else []
-        separation = details.separation
-        is_separated = separation is not None and separation.kind != "none"
-        if self.firth:
-            title += " by Firth's method"
-        elif details.l2:
-            facts.append(
-                ("Penalty", f"l2 = {number(details.l2)}" + " on standardised columns" * is_separated)
-            )
-        elif is_softmax:
-            facts.append(("Reference", f"coefficients are log odds against class {legend.classes[0]}"))
-        if is_separated:
-            sequel = f"This fit uses l2 = 1 on standardised columns, and gives no p-values. {WAYS_OUT}"
-            cautions.append(
-                f"{separation_text(separation, legend)} {FIRTH_IS_FINITE if self.firth else sequel}"
-            )
-        elif not details.l2 and details.std_errors is None:
-            cautions.append("There are no p-values, because class weights are not counts of rows.")
-        if details.goodness is not None:
-            facts += _goodness_facts(details.goodness, self.firth)
-        figures = {
-            "l2": details.l2,
-            "separation": separation
-            and {
-                "kind": separation.kind,
-                "terms": [legend.terms[j] for j in separation.columns],
-                "rows": separation.rows,
-            },
-            "goodness": details.goodness and details.goodness._asdict(),
-        }
-        return Remarks(title, facts, cautions, figures, details.std_errors, details.dependent)
+        reference = legend.classes[0] if len(self.classes_) > 2 else None
+        remarks = logistic_remarks(self.details_, legend, self.firth, reference)
+        return remarks._replace(facts=[*self._kernel_facts(), *remarks.facts])
 
 
 def _check_dense(unknowns: int, subject: str, remedy: str) -> None:
@@ -290,20 +247,3 @@ def _check_dense(unknowns: int, subject: str, remedy: str) -> None:
         raise LimitError(
             f"{subject} takes at most {limits.DENSE_UNKNOWNS:,} coefficients, and here there are {unknowns:,}. {remedy}"
         )
-
-
-def separation_text(separation: Separation, legend: Legend, with_rows: bool = True) -> str:
-    """What separates the classes, and what follows."""
-    columns = listing([legend.terms[j] for j in separation.columns])
-    is_partial = with_rows and separation.kind != "complete"
-    rows = f", in {rows_text(separation.rows, legend)}" if is_partial else ""
-    text = f"The data has {separation.kind} separation by {columns}{rows}, so no maximum-likelihood estimate exists."
-    return " ".join([text, *legend.one_class_levels])
-
-
-def _goodness_facts(goodness: Goodness, firth: bool) -> list[tuple[str, str]]:
-    deviance = f"{goodness.deviance:.2f} (null {goodness.null_deviance:.2f}); AIC {goodness.aic:.2f}"
-    facts = [("Deviance", f"{deviance}; McFadden's pseudo-R2 {goodness.pseudo_r2:.3f}")]
-    freedom = f"{counted(goodness.freedom, 'degree')} of freedom"
-    test = f"likelihood ratio {goodness.likelihood_ratio:.2f} on {freedom}, p {p_text(goodness.p_value)}"
-    return facts if firth else [*facts, ("Against null", test)]

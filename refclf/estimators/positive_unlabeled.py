@@ -10,7 +10,7 @@ from ..numerics.generator import Generator
 from ..numerics.sigmoid import sigmoid, softplus
 from ..numerics.vectors import Vector
 from ..text import counted, number, quote
-from . import inputs, logistic
+from . import inputs, logistic_details
 from .description import Legend, Remarks
 from .inputs import Sample
 from .kernel_classifier import KernelClassifier
@@ -27,7 +27,7 @@ ASSUMPTIONS = (
 class Details(NamedTuple):
     frequency: LabelFrequency
     folds: Optional[int]  # of the cross-fitting; None if there were validation rows
-    logistic: logistic.Details
+    logistic: logistic_details.Details
 
 
 class PositiveUnlabeled(KernelClassifier):
@@ -50,6 +50,7 @@ class PositiveUnlabeled(KernelClassifier):
     """
 
     Details = Details
+    takes_validation = True
 
     def __init__(
         self,

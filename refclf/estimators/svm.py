@@ -77,7 +77,7 @@ class SVM(KernelClassifier):
 
     def _check_settings(self) -> None:
         require(
-            self.C == math.inf or (is_finite(self.C) and self.C > 0), "C", self.C, "a number above 0, or inf"
+            math.inf == self.C or (is_finite(self.C) and self.C > 0), "C", self.C, "a number above 0, or inf"
         )
 
     def _solve(self, sample: Sample) -> None:
@@ -115,7 +115,7 @@ class SVM(KernelClassifier):
 
     def _primal(self, sample: Sample) -> Solution:
         """The interior-point method, whose system has one equation for each column."""
-        if self.C == math.inf and certified_lp(sample, []).overlap is not None:
+        if math.inf == self.C and certified_lp(sample, []).overlap is not None:
             raise _no_hard_margin()
         values: Vector = []
         costs = scale(float(self.C), sample.weights)
@@ -136,7 +136,7 @@ class SVM(KernelClassifier):
     def _dual(self, kernel: Kernel, sample: Sample, indefinite: bool) -> Solution:
         """SMO, which crawls when the kernel is nearly of low rank. That is when its features are few."""
         signs, costs = to_signs(sample.labels), scale(float(self.C), sample.weights)
-        if self.C == math.inf:
+        if math.inf == self.C:
             sides = {tuple(row): y for row, y in zip(sample.rows, signs)}
             if indefinite or any(sides[tuple(row)] != y for row, y in zip(sample.rows, signs)):
                 raise _no_hard_margin()
@@ -187,7 +187,7 @@ class SVM(KernelClassifier):
         details = self.details_
         facts = [
             *self._kernel_facts(),
-            ("C", "inf (hard margin)" if self.C == math.inf else number(float(self.C))),
+            ("C", "inf (hard margin)" if math.inf == self.C else number(float(self.C))),
             ("Support vectors", rows_text(details.support, legend)),
         ]
         if details.margin is not None:

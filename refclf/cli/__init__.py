@@ -1,0 +1,1 @@
+"""The commands: arguments in, calls out, and no mathematics."""

@@ -1,0 +1,38 @@
+"""`refclf compare`."""
+
+import argparse
+
+from ..data.output import check_output
+from ..data.reading import read_table
+from ..evaluation.comparison import compare, usual_estimators
+from . import options, terminal
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "refclf compare DATA [--target COL] [--folds N] [--jobs N] [options]"
+    parser.add_argument("data", metavar="DATA", help=options.DATA)
+    parser.add_argument("--folds", metavar="N", type=int, help="(default: 5)")
+    parser.add_argument("--jobs", metavar="N", type=int, help="spread the fits over N processes (default: 1)")
+    parser.add_argument("--seed", metavar="N", type=int, default=0, help="of the folds (default: 0)")
+    parser.add_argument("--class-weight", choices=["balanced"], help="give every class the same total weight")
+    parser.add_argument("--report", metavar="FILE.html", help="write a page with the summary and a figure")
+    options.add_json(parser)
+    options.add_columns(parser)
+    options.add_reading(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.report is not None:
+        check_output(arguments.report, [arguments.data])
+    table = read_table(arguments.data, **options.reading(arguments))
+    settings = {**options.columns(arguments, table), **options.given(arguments, ["folds", "jobs", "seed"])}
+    with terminal.progress("Cross-validating") as tell:
+        result = compare(
+            table, usual_estimators(arguments.seed, arguments.class_weight), progress=tell, **settings
+        )
+    if arguments.report is not None:
+        result.report(arguments.report)
+    terminal.note(result.notes)
+    terminal.show(result, arguments.json)
+    terminal.note(f"Wrote {path}" for path in options.given(arguments, ["report"]).values())
+    return 0 if any(entry.error is None for entry in result.models[1:]) else 1

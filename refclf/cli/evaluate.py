@@ -1,0 +1,26 @@
+"""`refclf evaluate`."""
+
+import argparse
+
+from ..model import load
+from . import options, terminal
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "refclf evaluate MODEL DATA [options]"
+    options.add_saved_model(parser)
+    parser.add_argument(
+        "--target", metavar="COL", help="the column of true labels (default: the model's target)"
+    )
+    options.add_json(parser)
+    options.add_reading(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    model = load(arguments.model)
+    table = model.read(arguments.data, **options.reading(arguments))
+    with terminal.progress("Scoring"):
+        result = model.evaluate(table, target=arguments.target, threshold=arguments.threshold)
+    terminal.note(result.notes)
+    terminal.show(result, arguments.json)
+    return 0

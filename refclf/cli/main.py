@@ -1,0 +1,91 @@
+"""Choose the command, run it, and turn any error into a sentence and an exit status."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn, Optional
+
+from .. import __version__
+from ..errors import InputError, RefclfError
+from . import terminal
+
+COMMANDS = {
+    "fit": "fit one model and print its summary",
+    "predict": "predict each row of a file, as CSV",
+    "evaluate": "score a saved model on labelled rows",
+    "compare": "cross-validate the models on the same folds",
+    "conform": "check a port in any language",
+}
+EXAMPLES = """\
+examples:
+  refclf fit sample:penguins --target sex --ignore year -o model.json
+  refclf predict model.json sample:penguins
+  refclf compare sample:rings --target label
+
+`refclf COMMAND --help` lists a command's options.
+exit status: 0 done; 1 no certified answer, or a failing port; 2 bad input or usage"""
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    parser = Parser(
+        prog="refclf",
+        description="Linear classifiers in pure Python, with evidence that each fit is optimal.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"refclf {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        # An abbreviated option would stop working as soon as another began with the same letters.
+        command = commands.add_parser(
+            name, help=purpose, description=f"{purpose.capitalize()}.", allow_abbrev=False
+        )
+        if name in words[:1]:  # only the chosen command is imported
+            module = importlib.import_module(f"{__package__}.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run, parser=command)
+    if not words:
+        parser.print_help(sys.stderr)
+        parser.exit(2)
+    arguments, unknown = parser.parse_known_args(words)
+    if unknown:
+        getattr(arguments, "parser", parser).error(f"unknown arguments: {' '.join(unknown)}")
+    return arguments
+
+
+def main(words: Optional[Sequence[str]] = None) -> int:
+    """Run a command, and return its exit status."""
+    terminal.prepare_streams()
+    try:
+        arguments = parse(sys.argv[1:] if words is None else words)
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except SystemExit as finished:  # --help and --version
+        return int(finished.code or 0)
+    except RefclfError as error:
+        return _fail(str(error), 2 if isinstance(error, InputError) else 1)
+    except MemoryError:
+        return _fail("There is not enough memory for this job. Use fewer rows or columns.", 2)
+    except KeyboardInterrupt:
+        return _fail("Interrupted.", 130)
+    except OSError as error:
+        # Python flushes standard output once more as it exits, which must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return (
+            141
+            if isinstance(error, BrokenPipeError)
+            else _fail(f"Cannot write the output: {error.strerror}.", 2)
+        )
+    return status
+
+
+def _fail(message: str, status: int) -> int:
+    terminal.note([f"refclf: {message}"])
+    return status

@@ -1,0 +1,91 @@
+"""The options that several commands share."""
+
+import argparse
+import csv
+from collections.abc import Iterable
+from typing import Any
+
+from ..data.table import Table
+from ..errors import InputError
+from ..text import quote
+
+DATA = "a CSV or LIBSVM file, - for standard input, or sample:NAME (penguins, exams, blobs, outliers, rings, positive-only)"
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the file", "All but the encoding are told from the content.")
+    group.add_argument("--format", choices=["csv", "libsvm"])
+    group.add_argument("--delimiter", metavar="CHAR", help="one character, or tab or space")
+    group.add_argument(
+        "--encoding", metavar="NAME", default="utf-8", help="such as cp1252 or utf-16 (default: utf-8)"
+    )
+    group.add_argument("--header", action="store_const", const=True, help="the first row holds the names")
+    group.add_argument("--no-header", action="store_const", const=False, dest="header", help="it holds data")
+
+
+def reading(arguments: argparse.Namespace) -> dict[str, Any]:
+    return given(arguments, ["format", "delimiter", "encoding", "header"])
+
+
+def add_columns(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("columns", "Give a column by its name, or by its number from 1.")
+    add = group.add_argument
+    add("--target", metavar="COL", help="the column to predict; the last, in a file without a header")
+    add("--positive", metavar="LABEL", help="the positive class of two (default: the later in sorted order)")
+    add("--features", metavar="A,B", action="append", help="use only these columns")
+    add("--ignore", metavar="A,B", action="append", help="leave these out")
+    add("--categorical", metavar="A,B", action="append", help="treat these numbers as categories")
+    add("--weights", metavar="COL", help="a row of weight k counts k times")
+    add(
+        "--reference", metavar="COL=LEVEL", action="append", help="a column's base level (default: the first)"
+    )
+    add("--min-level", metavar="N", type=int, help="pool the levels that have fewer than N rows")
+    add("--missing", choices=["drop", "fill"], help="drop rows with gaps (default), or fill the gaps")
+    add("--scale", choices=["standard", "range", "none"], help="of numeric columns (default: standard)")
+    add("--degree", metavar="N", type=int, help="add products of numeric columns, up to this degree")
+
+
+def columns(arguments: argparse.Namespace, table: Table) -> dict[str, Any]:
+    options = given(arguments, ["target", "positive", "weights", "min_level", "missing", "scale", "degree"])
+    for name, lists in given(arguments, ["features", "ignore", "categorical"]).items():
+        options[name] = names(lists, table)
+    if arguments.reference:
+        options["reference"] = dict(_reference(text, table) for text in arguments.reference)
+    return options
+
+
+def names(lists: Iterable[str], table: Table) -> list[str]:
+    """The columns in some comma-separated lists. A name that has a comma can stand alone, or in quotes."""
+    found = []
+    for text in lists:
+        is_one = table.find(text) is not None or not text.isprintable()
+        found += [text] if is_one else [name for name in next(csv.reader([text])) if name.strip()]
+    return found
+
+
+def _reference(text: str, table: Table) -> tuple[str, str]:
+    """Split COL=LEVEL. Either side may have an = of its own, as `<=50K` does."""
+    splits = [(text[:i], text[i + 1 :]) for i, character in enumerate(text) if character == "="]
+    if not splits:
+        raise InputError(f"--reference takes COL=LEVEL, such as sex=male, not {quote(text)}.")
+    return next((split for split in splits if table.find(split[0]) is not None), splits[0])
+
+
+def add_saved_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a model file, from `refclf fit -o`")
+    parser.add_argument("data", metavar="DATA", help=DATA)
+    parser.add_argument(
+        "--threshold",
+        metavar="P",
+        type=float,
+        help="the probability above which a row is positive (default: 0.5)",
+    )
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+
+
+def given(arguments: argparse.Namespace, options: Iterable[str]) -> dict[str, Any]:
+    """Those of the options that the user gave."""
+    return {name: getattr(arguments, name) for name in options if getattr(arguments, name, None) is not None}

@@ -1,0 +1,82 @@
+"""Predictions for the rows of a table, and their form as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, NamedTuple, Optional
+
+from ..numerics.vectors import Vector
+from ..text import counted
+from .output import Path, check_output, write_text
+
+FORMULA = re.compile(r"\s*[=+\-@]\s*\S")
+SIGNED_NUMBER = re.compile(r"[+-][0-9.,]+([eE][+-]?[0-9]+)?%?")
+
+
+class Predictions(NamedTuple):
+    """One entry for each row of the data, in order. A row that cannot be predicted has None, and a note."""
+
+    labels: list[Optional[str]]
+    columns: list[str]  # `p_<class>`, or else `score` or `score_<class>`
+    values: list[Optional[Vector]]  # one for each of the columns
+    notes: list[str]
+    kept: dict[str, list[str]]  # columns copied from the data
+    messages: list[str]  # about the file as a whole
+    inputs: list[Path]  # the files that `save` must not replace
+
+    def header(self) -> list[str]:
+        own = ["prediction", *self.columns, "note"]
+        names: list[str] = []
+        for name in self.kept:
+            while name in own or name in names:
+                name = f"input_{name}"
+            names.append(name)
+        return names + own
+
+    def rows(self) -> Iterator[list[Any]]:
+        """The cells under `header()`."""
+        for i, (label, values, note) in enumerate(zip(self.labels, self.values, self.notes)):
+            yield [
+                *(cells[i] for cells in self.kept.values()),
+                label,
+                *(values or [None] * len(self.columns)),
+                note,
+            ]
+
+    def skipped_message(self) -> list[str]:
+        skipped = self.labels.count(None)
+        if not skipped:
+            return []
+        return [
+            f"No prediction for {counted(skipped, 'row')} of {len(self.labels):,}: the note column says why."
+        ]
+
+    def to_csv(self) -> str:
+        """What `refclf predict` writes."""
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        for row in chain([self.header()], self.rows()):
+            writer.writerow([as_spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row])
+        return text.getvalue()
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `refclf predict --json` prints."""
+        header = self.header()
+        records = [dict(zip(header, row)) for row in self.rows()]
+        return {"rows": len(records), "rows_skipped": self.labels.count(None), "predictions": records}
+
+    def save(self, path: Path) -> None:
+        """Write the CSV, whole or not at all."""
+        check_output(path, self.inputs)
+        write_text(path, self.to_csv())
+
+
+def as_spreadsheet_text(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula.
+
+    >>> [as_spreadsheet_text(cell) for cell in ["=1+1", "-1", "+1", "-"]]
+    ["'=1+1", '-1', '+1', '-']
+    """
+    return "'" + cell if FORMULA.match(cell) and not SIGNED_NUMBER.fullmatch(cell) else cell

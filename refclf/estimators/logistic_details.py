@@ -1,0 +1,67 @@
+"""What a logistic fit finds beside its coefficients, and what a summary says about it."""
+
+from typing import NamedTuple, Optional
+
+from ..learn.inference import Goodness
+from ..learn.separation import Separation
+from ..numerics.matrices import Matrix
+from ..text import counted, listing, number
+from .description import Legend, Remarks, p_text, rows_text
+from .kernel_classifier import INDEFINITE
+
+FALLBACK = "This fit uses l2 = 1 on standardised columns, and gives no p-values."
+FIRTH_IS_FINITE = "Firth's estimate is finite all the same."
+WAYS_OUT = (
+    "For p-values, pool rare levels (--min-level), --ignore those columns, or use --firth (two classes)."
+)
+
+
+class Details(NamedTuple):
+    l2: float  # as used
+    separation: Optional[Separation]  # None if it was not looked for
+    dependent: list[int]
+    std_errors: Optional[Matrix]
+    goodness: Optional[Goodness]
+    indefinite: bool = False
+
+
+def logistic_remarks(details: Details, legend: Legend, firth: bool, reference: Optional[str]) -> Remarks:
+    """`reference` is the first class of a softmax fit, and None for two classes."""
+    title = "Logistic regression" if reference is None else "Softmax regression"
+    facts, cautions = [], [INDEFINITE] if details.indefinite else []
+    figures: dict[str, object] = {"l2": details.l2, "separation": None, "goodness": details.goodness}
+    is_separated = False
+    if separation := details.separation:
+        terms = [legend.terms[j] for j in separation.columns]
+        figures["separation"] = {"kind": separation.kind, "terms": terms, "rows": separation.rows}
+        if is_separated := separation.kind != "none":
+            sequel = FIRTH_IS_FINITE if firth else f"{FALLBACK} {WAYS_OUT}"
+            cautions.append(f"{separation_text(separation, legend)} {sequel}")
+    if firth:
+        title += " by Firth's method"
+    elif details.l2:
+        facts.append(("Penalty", f"l2 = {number(details.l2)}" + " on standardised columns" * is_separated))
+    elif reference is not None:
+        facts.append(("Log odds", f"of each class against {reference}"))
+    if details.goodness is not None:
+        facts += _goodness_facts(details.goodness, firth)
+    elif not details.l2:
+        cautions.append("There are no p-values, because class weights are not counts of rows.")
+    return Remarks(title, facts, cautions, figures, details.std_errors, details.dependent)
+
+
+def separation_text(separation: Separation, legend: Legend, with_rows: bool = True) -> str:
+    """What separates the classes, and what follows."""
+    columns = listing([legend.terms[j] for j in separation.columns])
+    is_partial = with_rows and separation.kind != "complete"
+    rows = f", in {rows_text(separation.rows, legend)}" if is_partial else ""
+    text = f"The data has {separation.kind} separation by {columns}{rows}, so no maximum-likelihood estimate exists."
+    return " ".join([text, *legend.one_class_levels])
+
+
+def _goodness_facts(goodness: Goodness, firth: bool) -> list[tuple[str, str]]:
+    deviance = f"{goodness.deviance:.2f} (null {goodness.null_deviance:.2f}); AIC {goodness.aic:.2f}"
+    facts = [("Deviance", f"{deviance}; McFadden's pseudo-R2 {goodness.pseudo_r2:.3f}")]
+    freedom = f"{counted(goodness.freedom, 'degree')} of freedom"
+    test = f"likelihood ratio {goodness.likelihood_ratio:.2f} on {freedom}, p {p_text(goodness.p_value)}"
+    return facts if firth else [*facts, ("Against null", test)]

@@ -1,0 +1,146 @@
+"""A fitted estimator together with the encoding that turns a raw table into its rows."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Optional, Union
+
+from .data import model_file
+from .data.account import Account
+from .data.new_rows import encode_table, read_for, read_labels
+from .data.output import Path, check_output, write_text
+from .data.predictions import Predictions
+from .data.recipe import Encoding
+from .data.sources import Data, as_table, paths_of
+from .data.table import Table
+from .estimators.base import Classifier
+from .estimators.description import Coefficient, Legend, coefficients
+from .estimators.inputs import Sample
+from .evaluation.metrics import Evaluation, assess, check_threshold, decide
+from .report.summary import describe_model, model_figures
+from .text import Block, as_text, counted
+
+Column = Union[str, int]
+
+
+class Model:
+    """What `refclf.fit` and `refclf.load` return.
+
+    Its methods take data as `refclf.fit` does: a path, a `Table`, or a dict or data frame of columns.
+    """
+
+    def __init__(self, encoding: Encoding, estimator: Classifier, account: Account) -> None:
+        self.encoding = encoding
+        """How cells become numbers."""
+        self.estimator = estimator
+        """The estimator, fitted to the encoded and scaled rows."""
+        self.account = account
+        """What the fit used and left out."""
+        self.training: Optional[Sample] = None
+        """The encoded rows that it was fitted to. A loaded model does not have them."""
+        self.held_out: Optional[Sample] = None
+        """Those that `holdout` kept back."""
+        self.holdout: Optional[Evaluation] = None
+        """Its score on them."""
+        self.inputs: list[Path] = []  # which no output may replace
+
+    def __repr__(self) -> str:
+        return f"<Model of {self.encoding.target!r} by {self.estimator!r}>"
+
+    @property
+    def legend(self) -> Legend:
+        encoding = self.encoding
+        return Legend(
+            encoding.terms, encoding.classes, encoding.scalings, True, self.account.one_class_levels
+        )
+
+    def coefficients(self) -> list[Coefficient]:
+        """The coefficients in the data's own units, with their standard errors where those are valid."""
+        return coefficients(self.estimator, self.legend)
+
+    def describe(self) -> list[Block]:
+        return describe_model(self)
+
+    def summary(self) -> str:
+        """What `refclf fit` prints."""
+        return as_text(self.describe())
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `refclf fit --json` prints."""
+        return model_figures(self)
+
+    def save(self, path: Path) -> None:
+        """Write the model file, whole or not at all."""
+        check_output(path, self.inputs)
+        write_text(path, model_file.model_text(self.encoding, self.estimator, self.account))
+
+    def report(self, path: Path) -> None:
+        """Write one self-contained web page with the summary and figures."""
+        from .report.page import model_page
+
+        check_output(path, self.inputs)
+        write_text(path, model_page(self))
+
+    def read(self, data: Data, encoding: str = "utf-8", **layout: Any) -> Table:
+        """New rows as a table, with the options of `read_table`. The model's columns settle the layout."""
+        return as_table(data, lambda path: read_for(self.encoding, path, encoding_name=encoding, **layout))
+
+    def predict(
+        self, data: Data, *, threshold: Optional[float] = None, keep: Sequence[Column] = ()
+    ) -> Predictions:
+        """Predict every row. `keep` names columns to copy, and `threshold` is 0.5 unless given."""
+        estimator, classes = self.estimator, self.encoding.classes
+        check_threshold(estimator, threshold)
+        table = self.read(data)
+        indices = [table.index(column, "--keep") for column in ([keep] if isinstance(keep, str) else keep)]
+        kept = {table.names[index]: list(map(str.strip, table.cells(index))) for index in indices}
+        rows, notes, messages = encode_table(self.encoding, table)
+        has_probabilities = estimator.has_probabilities()
+        prefix = "p" if has_probabilities else "score"
+        columns = [f"{prefix}_{label}" for label in classes] if has_probabilities or classes[2:] else [prefix]
+        inputs = self.inputs + paths_of(data)
+        result = Predictions([None] * len(rows), columns, [None] * len(rows), notes, kept, messages, inputs)
+        usable = {i: row for i, row in enumerate(rows) if row is not None}
+        for i, scores in zip(usable, estimator.scores(list(usable.values()))):
+            if all(map(math.isfinite, scores)):
+                result.labels[i] = classes[decide(estimator, scores, threshold)]
+                result.values[i] = estimator.probabilities(scores) if has_probabilities else scores
+            else:
+                notes[i] = "the values are so large that the score overflows"
+        return result
+
+    def evaluate(
+        self, data: Data, *, target: Optional[Column] = None, threshold: Optional[float] = None
+    ) -> Evaluation:
+        """Score the model on labelled rows. `target` names another column to take the truth from."""
+        check_threshold(self.estimator, threshold)
+        sample, skipped, notes = labelled_rows(self.encoding, self.read(data), target)
+        result = assess(self.estimator, sample, self.encoding.classes, threshold)
+        return result._replace(rows_skipped=result.rows_skipped + skipped, notes=notes)
+
+
+def load(path: Path) -> Model:
+    """Read and check a model file."""
+    return Model(*model_file.read_model(path))
+
+
+def labelled_rows(
+    encoding: Encoding, table: Table, target: Optional[Column] = None
+) -> tuple[Sample, int, list[str]]:
+    """The rows of a new table that have a label and can be encoded, the number of others, and notes."""
+    labels = read_labels(encoding, table, target)
+    rows, reasons, notes = encode_table(encoding, table)
+    sample, skipped = Sample([], [], [], [], encoding.terms), []
+    lines = []
+    for row, label, line, reason in zip(rows, labels, table.lines, reasons):
+        if row is None or label is None:
+            skipped.append(f"line {line} ({reason or 'missing label'})")
+        else:
+            sample.rows.append(row)
+            sample.labels.append(label)
+            lines.append(line)
+    if skipped:
+        notes = [
+            *notes,
+            f"Skipped {counted(len(skipped), 'row')} of {table.source}, starting with {skipped[0]}.",
+        ]
+    return sample._replace(weights=[1.0] * len(lines), numbers=lines), len(skipped), notes

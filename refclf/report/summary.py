@@ -1,0 +1,114 @@
+"""The summary of a fitted model, for people and as JSON."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Union
+
+from ..data.account import Account
+from ..data.dataset import Dataset
+from ..data.records import as_json
+from ..estimators.catalogue import kind_of
+from ..estimators.description import describe, named_fits
+from ..text import LONGEST_LIST, Block, Facts, counted, number, percent
+
+if TYPE_CHECKING:
+    from ..model import Model
+
+SCALES = {"standard": "to mean 0 and deviation 1", "range": "to the range -1 to 1"}
+
+
+def describe_model(model: "Model") -> list[Block]:
+    """A title, the data that was used, the estimator's own description, and how it scored."""
+    encoding, account = model.encoding, model.account
+    baseline = max(account.class_totals) / sum(account.class_totals)
+    scores = [
+        (
+            "Accuracy",
+            f"{percent(account.train_accuracy)} on the training rows (majority baseline {percent(baseline)})",
+        )
+    ]
+    if account.holdout_accuracy is not None:
+        scores.append(
+            ("Held out", f"{percent(account.holdout_accuracy)} on {counted(account.rows_held_out, 'row')}")
+        )
+    title, blocks = describe(model.estimator, model.legend, scores)
+
+    facts = data_facts(account, encoding.classes, account.class_totals, account.rows_used)
+    if references := [f"{column.name}={column.levels[0]}" for column in encoding.columns if column.levels]:
+        facts.append(("Reference", _joined(references)))
+    if account.scale in SCALES and any(scaling != (0.0, 1.0) for scaling in encoding.scalings):
+        units = "; coefficients are in the data's own units" if model.coefficients() else ""
+        facts.append(("Scaling", f"numeric columns {SCALES[account.scale]}{units}"))
+    if account.only_prediction is not None:
+        can_balance = getattr(model.estimator, "class_weight", "") is None
+        advice = " If the other classes matter, try --class-weight balanced." if can_balance else ""
+        blocks.append(f"This model predicts {account.only_prediction} for every training row.{advice}")
+    if model.holdout is not None:
+        blocks += ["On the held-out rows:", *model.holdout.describe()]
+    return [f"{title}: {encoding.target} in {account.source}", Facts(facts), *blocks]
+
+
+def data_facts(
+    record: Union[Account, Dataset], classes: list[str], totals: list[float], used: int
+) -> list[tuple[str, str]]:
+    """Which classes, rows and columns were used."""
+    sizes = [f"{label} ({number(total, 9)})" for label, total in zip(classes, totals)]
+    facts = [
+        ("Classes", f"positive is {sizes[1]}, against {sizes[0]}" if len(sizes) == 2 else _joined(sizes))
+    ]
+    rows = f"{used:,} used" + (f", of total weight {number(sum(totals), 9)}" if sum(totals) != used else "")
+    if record.rows_dropped:
+        rows += f", {record.rows_dropped:,} dropped"
+        rows += f" (gaps: {_counts(record.dropped_by)})" if record.dropped_by else ""
+    facts.append(("Rows", rows))
+    if record.filled:
+        facts.append(("Filled", _counts(record.filled)))
+    if record.left_out:
+        facts.append(("Left out", _joined([f"{name} ({why})" for name, why in record.left_out.items()], 40)))
+    return facts
+
+
+def _counts(by_column: dict[str, int]) -> str:
+    return _joined([f"{count:,} in {name}" for name, count in by_column.items()])
+
+
+def _joined(texts: list[str], most: int = LONGEST_LIST) -> str:
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+
+
+def model_figures(model: "Model") -> dict[str, Any]:
+    """Everything in the summary, at full precision. What does not exist is None."""
+    estimator, encoding = model.estimator, model.encoding
+    fits = named_fits(estimator, model.legend)
+    rule = fits[0][1].rule_
+    figures = {
+        "model": kind_of(estimator),
+        "target": encoding.target,
+        "classes": encoding.classes,
+        "positive": encoding.classes[1] if len(encoding.classes) == 2 else None,
+        **model.account._asdict(),
+        **estimator.evidence_._asdict(),
+        "multiclass": estimator.strategy_ or ("softmax" if len(encoding.classes) > 2 else None),
+        "kernel": rule
+        and rule.kernel
+        and {k: v for k, v in rule.kernel._asdict().items() if k != "function"},
+        **dict.fromkeys(["l2", "label_frequency", "separation"]),
+        **_overall([remarks.figures for *_, remarks in fits]),
+        "coefficients": [
+            {"class" if name == "label" else name: value for name, value in row._asdict().items()}
+            for row in model.coefficients()
+        ],
+        "holdout": model.holdout and model.holdout.to_dict(),
+    }
+    if len(fits) > 1:
+        figures["parts"] = [
+            {"class": name, **fit.evidence_._asdict(), **said.figures} for name, fit, said in fits
+        ]
+    result: dict[str, Any] = as_json(figures)
+    return result
+
+
+def _overall(parts: list[Mapping[str, Any]]) -> Mapping[str, Any]:
+    """The figures on which all the fits agree. Separation in any one of them is reported too."""
+    shared = {name: value for name, value in parts[0].items() if all(part[name] == value for part in parts)}
+    separated = [part for part in parts if part.get("separation") and part["separation"]["kind"] != "none"]
+    return {**shared, **{name: separated[0][name] for name in ("l2", "separation") if separated}}

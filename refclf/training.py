@@ -1,0 +1,168 @@
+"""From a table to a fitted model: choose the columns, hold rows out, encode, fit, and keep the account."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, Optional
+
+from .data.account import Account
+from .data.dataset import Dataset, prepare
+from .data.encoding import learn_encoding, one_class_levels
+from .data.new_rows import read_for
+from .data.recipe import Encoding
+from .data.sources import Data, as_table, paths_of
+from .errors import InputError, NoOptimumError
+from .estimators.base import Classifier
+from .estimators.description import Legend, dependent_terms
+from .estimators.inputs import Sample, is_finite
+from .estimators.logistic import LogisticRegression
+from .estimators.predictor import winner
+from .estimators.settings import check_choice, check_whole, clone, require
+from .evaluation.metrics import assess
+from .evaluation.splits import encoded_sample, holdout_split
+from .learn.inference import class_totals
+from .model import Model, labelled_rows
+from .text import counted, quote
+
+DEPENDENT = "a combination of earlier columns"
+MOST_LEVELS = 8
+
+
+def fit(
+    data: Data,
+    estimator: Optional[Classifier] = None,
+    *,
+    scale: str = "standard",
+    degree: int = 1,
+    holdout: Optional[float] = None,
+    validation: Optional[Data] = None,
+    seed: int = 0,
+    **columns: Any,
+) -> Model:
+    """Do what `refclf fit` does.
+
+    >>> model = fit("sample:penguins", target="sex", ignore=["year"])
+    >>> model.account.rows_used, model.encoding.classes
+    (333, ['female', 'male'])
+
+    Args:
+        data: A path, `"sample:NAME"`, a `Table` from `read_table`, or a dict or data frame of columns.
+        estimator: It is copied, not changed. None is `LogisticRegression()`.
+        scale: `"standard"`, `"range"` or `"none"`.
+        degree: Of explicit polynomial features.
+        holdout: The share of each class to keep out of the fit, and score it on.
+        validation: For `PositiveUnlabeled`: the rows on which to estimate the label frequency.
+        seed: Of the held-out rows.
+        **columns: `target`, `features`, `ignore`, `categorical`, `weights`, `positive`, `reference` (a dict),
+            `min_level` and `missing`, as the options of those names.
+    """
+    estimator = LogisticRegression() if estimator is None else estimator
+    require(isinstance(estimator, Classifier), "estimator", estimator, "one of refclf's, such as SVM()")
+    estimator = clone(estimator)
+    estimator.check_settings()
+    check_choice("scale", scale, ["standard", "range", "none"])
+    check_whole("seed", seed, 0)
+    require(
+        holdout is None or (is_finite(holdout) and 0 < holdout < 1), "holdout", holdout, "between 0 and 1"
+    )
+    if validation is not None and not estimator.takes_validation:
+        raise InputError("--validation is for --model pu. To score a model on other rows, use evaluate.")
+    scale = scale if estimator.depends_on_units() else "none"
+
+    dataset = prepare(as_table(data), **columns)
+    used, held_out = holdout_split(dataset.labels, holdout, seed) if holdout else (None, [])
+    model = _fit_dataset(dataset, used, estimator, scale, degree, validation)
+    model.inputs = paths_of(data, validation)
+    if held_out:
+        names = {column.name for column in model.encoding.columns}
+        dataset = dataset._replace(variables=[v for v in dataset.variables if v.name in names])
+        model.held_out = encoded_sample(dataset, model.encoding, held_out)
+        model.holdout = assess(model.estimator, model.held_out, dataset.classes)
+        model.account = model.account._replace(
+            rows_held_out=len(held_out), holdout_accuracy=model.holdout.accuracy
+        )
+    return model
+
+
+def _fit_dataset(
+    dataset: Dataset,
+    used: Optional[Sequence[int]],
+    estimator: Classifier,
+    scale: str,
+    degree: int,
+    validation: Optional[Data],
+) -> Model:
+    encoding = learn_encoding(dataset, used, scale=scale, degree=degree)
+    sample, notes = encoded_sample(dataset, encoding, used), dataset.notes
+    if validation is not None:
+        validation = as_table(validation, lambda path: read_for(encoding, path))
+        rows, _, more_notes = labelled_rows(encoding, validation)
+        sample, notes = sample._replace(validation=rows), notes + more_notes
+    levels = _one_class_sentences(dataset, used)
+    try:
+        estimator.fit_sample(sample, list(dataset.classes))
+    except NoOptimumError as error:
+        raise NoOptimumError(" ".join([str(error), *levels])) from None
+
+    terms = sample.terms
+    dependent = {terms[j]: DEPENDENT for j in dependent_terms(estimator, Legend(terms, dataset.classes))}
+    idle = _idle_columns(encoding, set(dependent))
+    if idle:  # fit again without them, so that new rows need not have them
+        variables = [variable for variable in dataset.variables if variable.name not in idle]
+        left_out = {**dataset.left_out, **dict.fromkeys(idle, DEPENDENT)}
+        return _fit_dataset(
+            dataset._replace(variables=variables, left_out=left_out),
+            used,
+            estimator,
+            scale,
+            degree,
+            validation,
+        )
+    dataset = dataset._replace(left_out={**dataset.left_out, **dependent}, notes=notes)
+    model = Model(encoding, estimator, _account(dataset, sample, estimator, scale, levels))
+    model.training = sample
+    return model
+
+
+def _idle_columns(encoding: Encoding, dependent: set[str]) -> list[str]:
+    """The columns of the file whose every term was left out of the fit."""
+    if not dependent or encoding.degree > 1 or encoding.format == "libsvm":
+        return []
+    idle = [
+        column.name
+        for column in encoding.columns
+        if dependent.issuperset(encoding._replace(columns=[column]).terms)
+    ]
+    return idle if len(idle) < len(encoding.columns) else []
+
+
+def _one_class_sentences(dataset: Dataset, used: Optional[Sequence[int]]) -> list[str]:
+    found = one_class_levels(dataset, used)
+    shown = [
+        f"{quote(f'{column}={level}')} ({counted(count, 'row')}, all {quote(label)})"
+        for column, level, count, label in found[:MOST_LEVELS]
+    ]
+    more = f" and {len(found) - MOST_LEVELS:,} more" if len(found) > MOST_LEVELS else ""
+    return [f"Levels with one class: {', '.join(shown)}{more}."] if found else []
+
+
+def _account(
+    dataset: Dataset, sample: Sample, estimator: Classifier, scale: str, levels: list[str]
+) -> Account:
+    predicted = list(map(winner, estimator.scores(sample.rows)))
+    right = sum(weight for weight, y, guess in zip(sample.weights, sample.labels, predicted) if y == guess)
+    return Account(
+        source=os.path.basename(dataset.origin.source),
+        rows_used=len(sample.rows),
+        rows_dropped=dataset.rows_dropped,
+        rows_held_out=0,
+        class_totals=class_totals(sample.labels, sample.weights),
+        dropped_by=dataset.dropped_by,
+        filled=dataset.filled,
+        left_out=dataset.left_out,
+        scale=scale,
+        one_class_levels=levels,
+        train_accuracy=right / sum(sample.weights),
+        holdout_accuracy=None,
+        only_prediction=dataset.classes[predicted[0]] if len(set(predicted)) == 1 else None,
+        notes=dataset.notes,
+    )
