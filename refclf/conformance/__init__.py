@@ -1,0 +1,15 @@
+"""Cases that tell whether a port of the core is right, and the runner that judges its answers.
+
+docs/manual/porting.md describes the protocol and every operation.
+
+>>> report = check(answer, stages=["multiclass"])
+>>> report.verdict, report.having("failed")
+('passed', [])
+"""
+
+from .reference import answer
+from .report import Report
+from .runner import check, check_command
+from .suite import STAGES, VERSION, Case, load_cases
+
+__all__ = ["STAGES", "VERSION", "Case", "Report", "answer", "check", "check_command", "load_cases"]

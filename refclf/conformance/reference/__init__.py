@@ -1,0 +1,26 @@
+"""The reference's answer to each operation: a thin call into the core, which a port's adapter can mirror."""
+
+from typing import Any
+
+from ..suite import from_json, to_json
+from . import basics, fits, margins
+from .operation import Refusal
+
+OPERATIONS = {**basics.OPERATIONS, **fits.OPERATIONS, **margins.OPERATIONS}
+
+
+def answer(request: dict[str, Any]) -> dict[str, Any]:
+    """The reply to one request.
+
+    >>> answer({"id": "mine", "operation": "logit", "input": {"values": [0.5, 1]}})
+    {'id': 'mine', 'result': [0.0, 'Infinity']}
+    """
+    reply = {"id": request["id"]}
+    try:
+        if request["operation"] not in OPERATIONS:
+            return {**reply, "unsupported": True}
+        return {**reply, "result": to_json(OPERATIONS[request["operation"]](**from_json(request["input"])))}
+    except Refusal as refusal:
+        return {**reply, "error": str(refusal)}
+    except Exception as error:  # the core trusts its input, and one bad request must not end the exchange
+        return {**reply, "error": f"{type(error).__name__}: {error}"}

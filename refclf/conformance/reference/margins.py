@@ -1,0 +1,171 @@
+"""The operations of the stages `lp`, `svm` and `multiclass`."""
+
+from typing import Any
+
+from ...learn import epochs, features, hyperplane, kernel_svm, kernels, lp, multiclass, svm
+from ...learn.hyperplane import Hyperplane, from_theta, score, to_signs
+from ...learn.kernel_cache import cached_rows
+from ...learn.kernel_logistic import landmark_coefficients
+from ...learn.kernel_perceptron import kernel_learner
+from ...learn.kernels import Kernel
+from ...learn.regression import fit_penalised
+from ...numerics.generator import Generator
+from ...numerics.matrices import Matrix
+from ...numerics.vectors import Vector, argmax, dot
+from ...optimize import interior_point, smo
+from ...optimize.driver import run
+from ...optimize.minimize import METHODS
+from .operation import Fields, Operation, Refusal, first_states, named
+
+MAX_PAIRS = 100_000
+BOX_TOLERANCE = 1e-9
+
+
+def _program(rows: Matrix, bounds: Vector, costs: Vector, quadratic: Vector) -> interior_point.Program:
+    return interior_point.Program(interior_point.dense(rows), bounds, costs, quadratic)
+
+
+def interior_point_trace(steps: int, **fields: Any) -> Matrix:
+    program = _program(**fields)
+    states = first_states(interior_point.start(program), lambda now: interior_point.step(program, now), steps)
+    return [state.point.theta for state in states]
+
+
+def solve_program(**fields: Any) -> Fields:
+    state, _ = interior_point.solve_program(_program(**fields))
+    return {"theta": state.point.theta, "objective": state.value}
+
+
+def fit_lp(rows: Matrix, signs: Vector, weights: Vector) -> Fields:
+    separator = lp.fit_lp(rows, signs, weights)
+    return {**separator.plane._asdict(), "objective": separator.objective}
+
+
+def separate(rows: Matrix, signs: Vector) -> Fields:
+    plane, proof = lp.separate(rows, signs)
+    if plane is not None:
+        return {"separable": True, **plane._asdict()}
+    return {"separable": False, "shares": proof and proof.shares}
+
+
+def distances(weights: Vector, bias: float, rows: Matrix, signs: Vector) -> Fields:
+    plane = Hyperplane(weights, bias)
+    return {
+        "signed_distance": [hyperplane.signed_distance(plane, x) for x in rows],
+        "project": [hyperplane.project(plane, x) for x in rows],
+        "margin": hyperplane.margin(plane, rows, signs),
+        "band": hyperplane.band(plane),
+    }
+
+
+def svm_objectives(squared_norm: float, margins: Vector, costs: Vector, alpha: Vector) -> Fields:
+    return {
+        "primal": svm.primal_objective(squared_norm, margins, costs),
+        "dual": svm.dual_objective(squared_norm, alpha),
+    }
+
+
+def fit_linear_svm(rows: Matrix, signs: Vector, costs: Vector) -> Fields:
+    fit = svm.fit_linear_svm(rows, signs, costs)
+    return {"weights": fit.weights, "bias": fit.bias, "alpha": fit.alpha, "objective": fit.objective}
+
+
+def polynomial_features(row: Vector, degree: int) -> Fields:
+    terms = features.polynomial_terms(len(row), degree)
+    return {"terms": terms, "values": features.polynomial_features(row, terms)}
+
+
+def _features(kernel: Fields, rows: Matrix, max_features: int) -> kernels.Features:
+    found = kernels.kernel_features(Kernel(**kernel), rows, max_features)
+    if found is None:
+        raise Refusal("too many features")
+    return found
+
+
+def kernel_features(kernel: Fields, rows: Matrix, max_features: int) -> Fields:
+    found = _features(kernel, rows, max_features)
+    return {"rows": found.rows, "width": len(found.landmarks)}
+
+
+def _box(matrix: Matrix, signs: Vector, low: Vector, high: Vector) -> tuple[smo.Box, smo.State]:
+    box = smo.Box(lambda i: matrix[i], [row[i] for i, row in enumerate(matrix)], low, high)
+    return box, smo.State([0.0] * len(signs), signs)
+
+
+def smo_trace(steps: int, **fields: Any) -> Matrix:
+    box, first = _box(**fields)
+    return [state.beta for state in first_states(first, lambda now: smo.step(box, now), steps)]
+
+
+def solve_box(**fields: Any) -> Fields:
+    box, first = _box(**fields)
+    last, _ = run(first, lambda now: smo.step(box, now, BOX_TOLERANCE), lambda _: False, MAX_PAIRS)
+    return {"beta": last.beta}
+
+
+def fit_kernel_svm(kernel: Fields, rows: Matrix, signs: Vector, costs: Vector) -> Fields:
+    fit = kernel_svm.fit_kernel_svm(Kernel(**kernel), rows, signs, costs, MAX_PAIRS)
+    return {"alpha": fit.alpha, "bias": fit.bias, "objective": fit.objective}
+
+
+def kernel_perceptron(
+    kernel: Fields, rows: Matrix, labels: list[int], weights: Vector, rate: float, max_epochs: int
+) -> Fields:
+    learner = kernel_learner(cached_rows(Kernel(**kernel), rows), labels, weights, rate)
+    state, count = epochs.train(learner, [0.0] * (2 * len(rows)), "plain", "given", max_epochs, Generator(0))
+    return {"beta": state.theta[len(rows) :], "updates": state.updates, "epochs": count}
+
+
+def _logistic_plane(rows: Matrix, labels: list[int], l2: float) -> Hyperplane:
+    estimate = fit_penalised(rows, labels, [1.0] * len(rows), [l2] * len(rows[0]), METHODS["newton"])
+    return from_theta(estimate.thetas[0])
+
+
+def kernel_logistic(kernel: Fields, rows: Matrix, labels: list[int], l2: float, queries: Matrix) -> Vector:
+    found = _features(kernel, rows, len(rows))
+    plane = _logistic_plane(found.rows, labels, l2)
+    beta, landmarks = landmark_coefficients(found, plane.weights), [rows[i] for i in found.landmarks]
+    return [dot(beta, kernels.kernel_row(Kernel(**kernel), x, landmarks)) + plane.bias for x in queries]
+
+
+def contests(labels: list[int]) -> Fields:
+    pairs = multiclass.class_pairs(max(labels) + 1)
+    return {
+        "one_vs_rest": [multiclass.one_vs_rest(labels, k) for k in range(max(labels) + 1)],
+        "class_pairs": pairs,
+        "one_vs_one": [multiclass.one_vs_one(labels, negative, positive) for negative, positive in pairs],
+    }
+
+
+def _winner(scores: Vector) -> Fields:
+    return {"scores": scores, "winner": argmax(scores)}
+
+
+def vote(decisions: Vector, classes: int) -> Fields:
+    return _winner(multiclass.vote(decisions, classes))
+
+
+def fit_one_vs_rest(rows: Matrix, labels: list[int], l2: float, queries: Matrix) -> list[Fields]:
+    classes = range(max(labels) + 1)
+    planes = [_logistic_plane(rows, multiclass.one_vs_rest(labels, k).labels, l2) for k in classes]
+    return [_winner([score(plane, x) for plane in planes]) for x in queries]
+
+
+def fit_one_vs_one(rows: Matrix, labels: list[int], cost: float, queries: Matrix) -> list[Fields]:
+    classes, planes = max(labels) + 1, []
+    for negative, positive in multiclass.class_pairs(classes):
+        members, sides = multiclass.one_vs_one(labels, negative, positive)
+        fit = svm.fit_linear_svm([rows[i] for i in members], to_signs(sides), [cost] * len(members))
+        planes.append(Hyperplane(fit.weights, fit.bias))
+    return [vote([score(plane, x) for plane in planes], classes) for x in queries]
+
+
+OPERATIONS: dict[str, Operation] = {
+    **named(interior_point_trace, solve_program, fit_lp, separate),
+    **named(distances, svm_objectives, svm.best_bias, fit_linear_svm),
+    "gram_matrix": lambda kernel, rows: kernels.gram_matrix(Kernel(**kernel), rows),
+    "polynomial_map": lambda kernel, x: kernels.polynomial_map(Kernel(**kernel), x),
+    **named(kernels.default_gamma, kernels.is_indefinite, polynomial_features, kernel_features),
+    **named(smo_trace, solve_box, fit_kernel_svm, kernel_perceptron, kernel_logistic),
+    **named(contests, vote, fit_one_vs_rest, fit_one_vs_one),
+}

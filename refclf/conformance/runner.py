@@ -1,0 +1,115 @@
+"""Put each case to a port and judge its reply. The port sees the input, and never what is expected."""
+
+import json
+from collections.abc import Sequence
+from typing import Any, Callable
+
+from ..errors import InputError
+from .certificates import CERTIFICATES
+from .compare import Mismatch, compare, shown
+from .report import Outcome, Report
+from .suite import STAGES, VERSION, Case, from_json, load_cases, to_json
+
+TIMEOUT = 10.0
+LONGEST_TIMEOUT = 86_400
+LONGEST_EXCERPT = 200
+
+Message = dict[str, Any]
+
+
+class Breakdown(Exception):
+    """The exchange cannot go on. `kind` is "cannot start", "crashed", "hung" or "rubbish"."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+def check(answer: Callable[[Message], Message], stages: Sequence[str] = STAGES) -> Report:
+    """Run the suite against a Python function from a request to a reply, with no process and no thread."""
+    return check_cases(answer, load_cases(stages))
+
+
+def check_cases(answer: Callable[[Message], Message], cases: list[Case]) -> Report:
+    def exchange(line: bytes) -> bytes:
+        request = json.loads(line)
+        name = request["id"]
+        try:
+            return json.dumps(to_json(answer(request))).encode()
+        except Exception as error:  # whatever the function does wrong is a finding about it
+            return json.dumps({"id": name, "error": f"{type(error).__name__}: {error}"}).encode()
+
+    return run_cases(exchange, cases)
+
+
+def check_command(command: Sequence[str], stages: Sequence[str] = STAGES, timeout: float = TIMEOUT) -> Report:
+    """Run the suite against a program, which has `timeout` seconds for each case."""
+    from .process import Port  # only this needs processes and threads
+
+    if not command or isinstance(command, str):
+        raise InputError("Give the port's command word by word, as in: refclf conform -- node adapter.mjs")
+    if not 0 < timeout <= LONGEST_TIMEOUT:
+        raise InputError(f"--timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds, not {timeout:g}.")
+    cases, port = load_cases(stages), Port(command, timeout)
+    try:
+        report = run_cases(port.exchange, cases)
+    finally:
+        port.stop()
+    return report if report.ok else report._replace(stderr=port.last_words())
+
+
+def run_cases(exchange: Callable[[bytes], bytes], cases: list[Case]) -> Report:
+    outcomes: list[Outcome] = []
+    for case in cases:
+        request = {"version": VERSION, "id": case.id, "operation": case.operation, "input": case.input}
+        try:
+            outcomes.append(judge(case, read_reply(exchange(json.dumps(request).encode()), case.id)))
+        except Breakdown as breakdown:
+            outcomes += [Outcome(rest, "not run") for rest in cases[len(outcomes) :]]
+            return Report(outcomes, breakdown.kind, str(breakdown))
+    return Report(outcomes)
+
+
+def read_reply(line: bytes, name: str) -> Message:
+    def rubbish(fault: str) -> Breakdown:
+        excerpt = line[:LONGEST_EXCERPT].decode(errors="replace").rstrip("\r\n")
+        return Breakdown("rubbish", f"The port's reply {fault}. The line begins: {excerpt!r}")
+
+    def refuse(constant: str) -> float:
+        raise rubbish(f'has a bare {constant}, which JSON lacks. Send the string "{constant}"')
+
+    try:
+        reply = json.loads(line.decode(), parse_int=float, parse_constant=refuse)
+    except (ValueError, RecursionError):
+        raise rubbish("is not one line of JSON. Anything but replies belongs on standard error") from None
+    if not isinstance(reply, dict) or reply.get("id") != name:
+        raise rubbish(f'must be an object whose "id" is "{name}"')
+    if ("result" in reply) + isinstance(reply.get("error"), str) + (reply.get("unsupported") is True) != 1:
+        raise rubbish('must have exactly one of "result", "error" (a string) and "unsupported" (true)')
+    return reply
+
+
+def judge(case: Case, reply: Message) -> Outcome:
+    if reply.get("unsupported") is True:
+        return Outcome(case, "unsupported")
+    try:
+        _verify(case, reply)
+    except Mismatch as mismatch:
+        return Outcome(case, "failed", str(mismatch))
+    return Outcome(case, "passed")
+
+
+def _verify(case: Case, reply: Message) -> None:
+    if "result" not in reply:
+        if reply["error"] != case.expected.get("error"):
+            wanted = f"the error {shown(case.expected['error'])}" if "error" in case.expected else "a result"
+            raise Mismatch(f"the port gave the error {reply['error'][:LONGEST_EXCERPT]!r}, not {wanted}")
+        return
+    if "error" in case.expected:
+        raise Mismatch(f"the port gave a result, not the error {shown(case.expected['error'])}")
+    compare(reply["result"], case.expected["result"], case.tolerance)
+    if case.comparison == "certificate":
+        try:
+            CERTIFICATES[case.operation](from_json(case.input), reply["result"], case.tolerance.relative)
+        except (OverflowError, ValueError):  # fsum raises these where a sum is not finite
+            raise Mismatch("the result's numbers are so large that checking them overflows") from None

@@ -1,0 +1,161 @@
+"""Logistic and softmax fits, with their inference."""
+
+from refclf.conformance.suite import Tolerance
+from tests.conformance.definitions.hard import hard
+from tests.conformance.definitions.vocabulary import (
+    CLOSE,
+    EXACT,
+    FITTED,
+    OVERLAPPING,
+    SMALL,
+    THREE,
+    UNEVEN,
+    Comparison,
+    Stage,
+    book,
+    weighted,
+    with_ones,
+)
+
+case = Stage(book("05-reading-a-fit"))
+TAIL = Comparison("close", Tolerance(1e-10, 1e-300))
+case("chi_square_tail/near", TAIL, "the left tail in place of the right", statistic=2.5, freedom=4)
+case("chi_square_tail/far", TAIL, "a small tail taken as 1 minus the rest", statistic=200, freedom=7)
+case("chi_square_tail/many", TAIL, "a gamma function that overflows", statistic=990, freedom=1001)
+case("chi_square_tail/zero", EXACT, "the log of a statistic of 0", statistic=0, freedom=2)
+case("two_sided_p/negative", TAIL, "a one-sided p-value", z=-1.3)
+case("two_sided_p/far", TAIL, "a short approximation to the normal tail", z=12)
+case("critical_z/ninety", CLOSE, "1.96 whatever the level", level=0.9)
+case("wald/plain", CLOSE, "an interval of two standard errors", estimate=-1.2, std_error=0.5, level=0.95)
+case("odds_ratio/plain", CLOSE, "an odds ratio that is not exp of the coefficient", coefficient=-0.7)
+case("odds_ratio/huge", EXACT, "an odds ratio that fails when exp overflows", coefficient=800)
+case(
+    "standard_errors/correlated",
+    CLOSE,
+    "standard errors from the diagonal of H and not of its inverse",
+    hessian=[[4, 2, -2], [2, 10, 5], [-2, 5, 7]],
+)
+case(
+    "goodness/three-classes",
+    CLOSE,
+    "a null model with equal shares, or with one intercept for three classes",
+    log_likelihood=-4.5,
+    unknowns=6,
+    labels=[0, 1, 2, 1, 0],
+    weights=list(UNEVEN),
+)
+case(
+    "rescale/weighted",
+    CLOSE,
+    "a standard deviation with n - 1, or without the weights",
+    column=[2, 3, 10, -1, 4],
+    weights=list(UNEVEN),
+)
+case("rescale/indicator", EXACT, "a column of 0 and 1 that is scaled", column=[0, 1, 1], weights=[1, 1, 1])
+case("rescale/constant", EXACT, "a constant column divided by 0", column=[0.1, 0.1, 0.1], weights=[1, 1, 1])
+case(
+    "rescale/offset",
+    FITTED,
+    "a variance taken as the mean square minus the squared mean",
+    column=[1700000001, 1700000002, 1700000006],
+    weights=[1, 1, 2],
+)
+case(
+    "unscale/plain",
+    CLOSE,
+    "an intercept that is not moved by the centres",
+    theta=[1, 6, -2],
+    centres=[4, -1],
+    spreads=[2, 8],
+)
+case(
+    "stratified_folds/uneven",
+    EXACT,
+    "a deal that starts again with each class, or takes the classes by name",
+    labels=[0, 1, 2, 1, 1, 0, 2, 1, 0, 1, 0],
+    count=3,
+    seed=1,
+)
+
+
+def penalised(name, catches, table, penalties, method="newton", comparison=FITTED):
+    table = table if "weights" in table else weighted(table)
+    case(f"fit_penalised/{name}", comparison, catches, **table, penalties=penalties, method=method)
+
+
+def unpenalised(name, catches, table, method="newton", comparison=FITTED):
+    table = table if "weights" in table else weighted(table)
+    case(f"fit_unpenalised/{name}", comparison, catches, **table, method=method)
+
+
+SMALL_SLOPE = Comparison("close", Tolerance(1e-6, 0))
+penalised(
+    "by-column", "a penalty that is not rescaled with its column", weighted(OVERLAPPING, UNEVEN), [0.5, 20]
+)
+penalised("lbfgs", "a solver that stops early", OVERLAPPING, [1, 1], "lbfgs")
+penalised(
+    "separated",
+    "separated data refused although the penalty gives it an optimum",
+    hard("separated_by_a_sum"),
+    [1, 1],
+)
+penalised(
+    "small-units",
+    "a penalty charged on the scaled columns and not on those given",
+    hard("small_units_default_penalty"),
+    [1],
+)
+penalised(
+    "unix-time",
+    "a penalised fit on columns that are not centred",
+    hard("unix_time_column"),
+    [1, 1],
+    "bfgs",
+    SMALL_SLOPE,
+)
+CONSTANT = {**SMALL, "rows": [[row[0], 7] for row in SMALL["rows"]]}
+penalised(
+    "softmax",
+    "penalised softmax weights that do not sum to zero over the classes",
+    weighted(THREE, UNEVEN),
+    [1, 2],
+)
+unpenalised("plain", "standard errors left in the solver's coordinates", OVERLAPPING)
+unpenalised("cg", "standard errors from a solver's estimate of the Hessian", OVERLAPPING, "cg")
+unpenalised("small-units", "a penalty applied when none was asked for", hard("small_units_default_penalty"))
+unpenalised(
+    "unix-time", "a fit on columns that are not centred", hard("unix_time_column"), comparison=SMALL_SLOPE
+)
+unpenalised("far-points", "far rows mistaken for separation", hard("far_points_finite_mle"))
+unpenalised(
+    "total-column",
+    "a column that is the sum of two others, to rounding, left in the fit",
+    hard("total_column_in_decimals"),
+)
+unpenalised("constant-column", "a constant column divided by its spread of 0", CONSTANT)
+unpenalised(
+    "weights", "weights that are normalised, and so do not act as copies", hard("weights_mean_repeated_rows")
+)
+unpenalised("softmax", "an unpenalised softmax whose reference is not class 0", THREE)
+unpenalised("separated", "an estimate reported for completely separated data", hard("separated_by_a_sum"))
+case(
+    "firth_cost/weighted",
+    CLOSE,
+    "Firth's term without its half, or leverages without the weights",
+    theta=[0.5, -0.3, 0.2],
+    **weighted(with_ones(SMALL), UNEVEN),
+)
+case(
+    "fit_firth/rare-flag",
+    FITTED,
+    "Firth's objective left in the solver's coordinates",
+    **weighted(hard("rare_flag_always_positive")),
+)
+case(
+    "fit_firth/separated",
+    FITTED,
+    "Firth's estimate running off on separated data",
+    rows=[[1], [2], [4], [5]],
+    labels=[0, 0, 1, 1],
+    weights=[1] * 4,
+)

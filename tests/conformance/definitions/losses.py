@@ -1,0 +1,143 @@
+"""The sigmoid and its kin, and each cost with its derivatives."""
+
+from tests.conformance.definitions.vocabulary import (
+    AT,
+    CLOSE,
+    EXACT,
+    INF,
+    SMALL,
+    TINY,
+    UNEVEN,
+    Stage,
+    blobs,
+    book,
+    signed,
+    weighted,
+    with_ones,
+)
+
+case = Stage(book("03-likelihood"))
+case("sigmoid/ordinary", TINY, "a sigmoid with the wrong sign in its exponent", values=[0, 0.5, -2, 7])
+case(
+    "sigmoid/extreme",
+    TINY,
+    "a sigmoid that overflows, or is clipped",
+    values=[-1000, -600, -40, 40, 1000, "-Infinity", INF],
+)
+case(
+    "sigmoid_derivative/tails",
+    TINY,
+    "a derivative taken as g(1 - g), which cancels to 0",
+    values=[0, 1.5, -1.5, 40, -40, 1000],
+)
+case(
+    "logit/ordinary",
+    TINY,
+    "log odds that lose their digits near 0 or 1/2",
+    values=[0.5, 0.9, 0.1, 1e-200, 0.50000001],
+)
+case("logit/ends", EXACT, "infinity that is not sent as a string", values=[0, 1])
+case(
+    "softplus/extreme",
+    TINY,
+    "log(1 + exp(z)) as written, which overflows above and vanishes below",
+    values=[0, 2, -3, -50, 1000, -1000],
+)
+case("step/zero", EXACT, "a step that is 1 at zero", values=[-2, 0, 1e-300, 3])
+case("log_sum_exp/large", TINY, "a log-sum-exp without the largest score taken out", scores=[1000, 999, 1000])
+case("log_sum_exp/dominant", TINY, "log in place of log1p", scores=[-50, 0, -60])
+case("softmax/large", TINY, "a softmax that overflows", scores=[1000, 998, 1001])
+case("softmax/negative", TINY, "a softmax that divides 0 by 0", scores=[-1000, -1001, -1030])
+case(
+    "logistic_cost/plain",
+    CLOSE,
+    "a mean in place of the sum, or a gradient of the likelihood and not the cost",
+    **weighted(AT),
+    l2=0,
+)
+case(
+    "logistic_cost/weighted",
+    CLOSE,
+    "row weights left out of the cost, the gradient or the Hessian",
+    **weighted(AT, UNEVEN),
+    l2=0,
+)
+case(
+    "logistic_cost/penalty-gradient",
+    CLOSE,
+    "a penalty gradient with the wrong sign",
+    keep=("gradient",),
+    **weighted({**AT, "theta": [0, -0.3, 0.2]}),
+    l2=3,
+)
+case(
+    "logistic_cost/penalty",
+    CLOSE,
+    "a penalty without its half",
+    keep=("cost",),
+    **weighted({**AT, "theta": [0, -0.3, 0.2]}),
+    l2=3,
+)
+case("logistic_cost/intercept", CLOSE, "a penalised intercept", **weighted(AT), l2=3)
+case(
+    "logistic_cost/very-wrong",
+    CLOSE,
+    "a loss taken from a clipped probability",
+    theta=[0, 1],
+    rows=[[1, -2000], [1, 100]],
+    labels=[1, 0],
+    weights=[1, 1],
+    l2=0,
+)
+case(
+    "logistic_cost/very-right",
+    TINY,
+    "an error taken as h - 1, which cancels to 0",
+    theta=[0, 1],
+    rows=[[1, 50], [1, 60]],
+    labels=[1, 1],
+    weights=[1, 1],
+    l2=0,
+)
+case(
+    "signed_cost/plain",
+    CLOSE,
+    "labels 0 and 1 in the form that is for -1 and +1",
+    theta=AT["theta"],
+    **signed(AT),
+)
+MANY = {"theta": [0.5, -0.3, 0.2, -1, 0.1, 0.4], **with_ones(blobs(2, 6, classes=3))}
+case(
+    "softmax_cost/weighted",
+    CLOSE,
+    "a softmax whose unknowns are not classes 1 and up, end to end",
+    **weighted(MANY, UNEVEN),
+    l2=0,
+)
+case(
+    "softmax_cost/penalty",
+    CLOSE,
+    "a softmax penalty that favours the first class, by not subtracting the mean",
+    **weighted(MANY),
+    l2=2,
+)
+case(
+    "softmax_cost/very-right",
+    TINY,
+    "1 - p as written, which cancels to 0",
+    theta=[50, 2],
+    rows=[[1]],
+    labels=[1],
+    weights=[1],
+    l2=0,
+)
+case(
+    "online_epoch/sigmoid",
+    CLOSE,
+    "updates added up over the epoch and not made row by row",
+    **AT,
+    order=[4, 0, 6, 2, 2, 5],
+    rate=0.25,
+    h="sigmoid",
+)
+case("least_squares_classifier/plain", CLOSE, "a least-squares line cut at 0 and not at 1/2", **SMALL)

@@ -1,0 +1,142 @@
+"""The perceptron's rules, orders and variants."""
+
+from tests.conformance.definitions.vocabulary import (
+    AT,
+    CLOSE,
+    EXACT,
+    OVERLAPPING,
+    SEPARABLE,
+    UNEVEN,
+    XOR,
+    Stage,
+    blobs,
+    book,
+    signed,
+    weighted,
+)
+
+case = Stage(book("02-perceptron"))
+case(
+    "perceptron_update/missed",
+    EXACT,
+    "an update with the wrong sign, or without the rate",
+    theta=[1, -2],
+    row=[1, 3],
+    label=1,
+    rate=0.5,
+)
+case(
+    "perceptron_update/false-alarm",
+    EXACT,
+    "the label 0 used where the side -1 is needed",
+    theta=[1, 2],
+    row=[1, 3],
+    label=0,
+    rate=2,
+)
+case(
+    "perceptron_update/right",
+    EXACT,
+    "an update on a row that is already right",
+    theta=[1, 2],
+    row=[1, 3],
+    label=1,
+    rate=1,
+)
+case(
+    "perceptron_update/zero-negative",
+    EXACT,
+    "a perceptron that skips a zero score",
+    theta=[3, -1],
+    row=[1, 3],
+    label=0,
+    rate=1,
+)
+case(
+    "perceptron_update/zero-positive",
+    EXACT,
+    "a zero score taken as a prediction of class 1",
+    theta=[3, -1],
+    row=[1, 3],
+    label=1,
+    rate=1,
+)
+case(
+    "perceptron_loss/integers",
+    EXACT,
+    "the hinge loss in place of the perceptron's",
+    theta=[1, -1, 2],
+    **signed(AT),
+)
+case(
+    "online_epoch/step",
+    EXACT,
+    "an order of rows that is ignored",
+    **{**AT, "theta": [0, 0, 0]},
+    order=[5, 0, 3, 2, 6, 1],
+    rate=1,
+    h="step",
+)
+
+
+def train(name, catches, table, comparison=EXACT, pattern=(1,), **changes):
+    settings = {
+        "rate": 1,
+        "rule": "rosenblatt",
+        "variant": "plain",
+        "order": "given",
+        "max_epochs": 6,
+        "seed": 0,
+    }
+    case(
+        f"train_perceptron/{name}", comparison, catches, **weighted(table, pattern), **{**settings, **changes}
+    )
+
+
+train(
+    "separable",
+    "a perceptron that never leaves zero, or counts its last clean pass as an epoch",
+    SEPARABLE,
+    max_epochs=200,
+)
+train(
+    "trick",
+    "the trick counting a negative row with a zero score as a mistake",
+    XOR,
+    rule="trick",
+    max_epochs=1,
+)
+train("never-settles", "a perceptron that runs past its last epoch", XOR)
+train("weighted", "row weights that do not multiply the rate", OVERLAPPING, pattern=UNEVEN, rate=0.5)
+train("shuffled", "one shuffle reused for every epoch", OVERLAPPING, order="shuffled", seed=5)
+train("random", "random rows drawn without replacement", OVERLAPPING, order="random", seed=6)
+train(
+    "misclassified",
+    "more than one update in an epoch of the order misclassified",
+    OVERLAPPING,
+    order="misclassified",
+    seed=7,
+)
+train("pocket", "a pocket that is checked only at the end of an epoch", OVERLAPPING, variant="pocket")
+train("pocket-tie", "a pocket that is replaced on a tie", XOR, variant="pocket")
+train(
+    "pocket-weighted",
+    "a pocket that counts rows and not their weights",
+    OVERLAPPING,
+    pattern=(1, 8),
+    variant="pocket",
+)
+train(
+    "averaged",
+    "an average over the updates and not over the rows visited",
+    OVERLAPPING,
+    CLOSE,
+    variant="averaged",
+)
+train(
+    "pocket-sampled",
+    "a pocket that mishandles the samples of a table of over 1,000 rows",
+    blobs(8, 1002, width=1),
+    variant="pocket",
+    max_epochs=1,
+)

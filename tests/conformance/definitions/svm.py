@@ -1,0 +1,262 @@
+"""The SVM, distances and kernels."""
+
+from tests.conformance.definitions.hard import SIGMOID_GRAM, hard
+from tests.conformance.definitions.vocabulary import (
+    CERTIFICATE,
+    CLOSE,
+    EXACT,
+    FITTED,
+    INF,
+    OVERLAPPING,
+    QUERIES,
+    SEPARABLE,
+    SMALL,
+    TRACE,
+    UNEVEN,
+    XOR,
+    Stage,
+    blobs,
+    book,
+    priced,
+    signed,
+    weighted,
+)
+
+case = Stage(book("07-svm"))
+case(
+    "svm_objectives/plain",
+    EXACT,
+    "a squared hinge, or a norm without its half",
+    squared_norm=3,
+    margins=[2, 0.5, -1, 1],
+    costs=[1, 2, 3, 4],
+    alpha=[0, 2, 3, 1],
+)
+case(
+    "svm_objectives/hard",
+    EXACT,
+    "an infinite cost multiplied by a hinge of 0",
+    squared_norm=3,
+    margins=[2, 1],
+    costs=[INF, INF],
+    alpha=[0, 3],
+)
+case(
+    "best_bias/weighted",
+    CLOSE,
+    "a bias that ignores the costs",
+    scores=[0.3, -1.2, 2, 0.1, 12],
+    signs=[-1, -1, 1, 1, -1],
+    costs=[1, 3, 0.5, 2, 1],
+)
+case(
+    "best_bias/interval",
+    CLOSE,
+    "an end of the interval of best biases, and not its middle",
+    scores=[0, 0.1, 0.3, 1.7],
+    signs=[-1, -1, 1, 1],
+    costs=[0.1] * 4,
+)
+case(
+    "best_bias/hard",
+    CLOSE,
+    "infinite costs added up",
+    scores=[-4, -1, 3, 8],
+    signs=[-1, -1, 1, 1],
+    costs=[INF] * 4,
+)
+
+
+def linear(name, catches, table, *costs):
+    case(f"fit_linear_svm/{name}", CERTIFICATE, catches, keep=("objective",), **priced(table, *costs))
+
+
+AVERAGED = "the SVM's bias averaged over all support vectors"
+linear("soft", "a penalised bias, or C divided by the number of rows", OVERLAPPING, 2)
+linear("weighted", "one C for every row", OVERLAPPING, *UNEVEN)
+linear("hard", "a hard margin that a row enters", SEPARABLE, INF)
+linear(
+    "repeated-rows",
+    "a solver that needs the support vectors to be distinct",
+    {"rows": [[0], [0], [2], [2], [5]], "labels": [0, 0, 1, 1, 1]},
+    10,
+)
+linear("no-free-vectors", AVERAGED, hard("no_free_support_vectors"), 0.007)
+linear("age-and-income", "an SVM that stops early on unscaled columns", hard("age_and_income_svm"), 1)
+linear("age-and-income-large-c", "an SVM that stops early at a large C", hard("age_and_income_svm"), 1000)
+case.read(book("08-distance"))
+case(
+    "distances/plain",
+    CLOSE,
+    "a distance that is not divided by the norm of w, or whose norm includes the bias",
+    weights=[3, -4],
+    bias=5,
+    rows=[[2, 1], [0, 4], [-3, 0]],
+    signs=[1, -1, 1],
+)
+
+case.read(book("09-kernels"))
+LINEAR, RBF = {"name": "linear"}, {"name": "rbf", "gamma": 0.2}
+SQUARE = {"name": "poly", "gamma": 1, "degree": 2, "coef0": 1}
+CUBE = {"name": "poly", "gamma": 0.25, "degree": 3, "coef0": 2}
+POINTS = [[1, 2], [-3, 0.5], [4, -2]]
+case(
+    "polynomial_features/cubic",
+    EXACT,
+    "products that are repeated, missing or out of order",
+    row=[2, 3, 5],
+    degree=3,
+)
+case("gram_matrix/linear", EXACT, "a constant added to the linear kernel", kernel=LINEAR, rows=POINTS)
+case("gram_matrix/poly", CLOSE, "gamma or coef0 outside the power", kernel=CUBE, rows=POINTS)
+case(
+    "gram_matrix/rbf",
+    CLOSE,
+    "a distance that is not squared, or gamma taken as a width",
+    kernel=RBF,
+    rows=POINTS,
+)
+case(
+    "gram_matrix/rbf-offset",
+    CLOSE,
+    "a squared distance multiplied out, which cancels",
+    kernel=RBF,
+    rows=[[1700000000], [1700000001], [1700000003]],
+)
+case(
+    "default_gamma/weighted",
+    CLOSE,
+    "a variance taken column by column, or without the weights",
+    rows=POINTS,
+    weights=[1, 3, 2],
+)
+case("default_gamma/constant", EXACT, "a division by a variance of 0", rows=[[2, 2], [2, 2]], weights=[1, 1])
+case("is_indefinite/sigmoid", EXACT, "a matrix judged by its diagonal", gram=SIGMOID_GRAM)
+case("is_indefinite/singular", EXACT, "a singular matrix called indefinite", gram=[[1, 2], [2, 4]])
+case(
+    "polynomial_map/cubic",
+    CLOSE,
+    "features without the roots of their multinomial coefficients",
+    kernel=CUBE,
+    x=[2, -3],
+)
+case(
+    "kernel_features/low-rank",
+    CERTIFICATE,
+    "features made from what rounding leaves",
+    keep=("width",),
+    kernel=SQUARE,
+    rows=blobs(4, 10)["rows"],
+    max_features=10,
+)
+case(
+    "kernel_features/rbf",
+    CERTIFICATE,
+    "features whose dot products are not the kernel",
+    keep=("width",),
+    kernel=RBF,
+    rows=POINTS,
+    max_features=3,
+)
+case(
+    "kernel_features/too-many",
+    EXACT,
+    "a limit on the features that is ignored",
+    kernel=RBF,
+    rows=POINTS,
+    max_features=2,
+)
+case(
+    "kernel_perceptron/xor",
+    EXACT,
+    "a kernel perceptron that skips a zero score, or adds a bias",
+    kernel=SQUARE,
+    **weighted(XOR),
+    rate=1,
+    max_epochs=50,
+)
+case(
+    "kernel_perceptron/weighted",
+    EXACT,
+    "a kernel perceptron without the rate or the weights",
+    kernel=SQUARE,
+    **weighted(OVERLAPPING, UNEVEN),
+    rate=0.5,
+    max_epochs=4,
+)
+case(
+    "kernel_logistic/rbf",
+    FITTED,
+    "a penalty on the coefficients and not on w",
+    kernel=RBF,
+    **SMALL,
+    l2=0.5,
+    queries=QUERIES,
+)
+case(
+    "kernel_logistic/low-rank",
+    FITTED,
+    "coefficients paired with the rows and not with the landmarks",
+    kernel=SQUARE,
+    **OVERLAPPING,
+    l2=2,
+    queries=QUERIES,
+)
+
+
+def box(matrix, signs, cost):
+    return {
+        "matrix": matrix,
+        "signs": signs,
+        "low": [min(0, cost * y) for y in signs],
+        "high": [max(0, cost * y) for y in signs],
+    }
+
+
+DOTS = signed(blobs(3, 6))
+BOX = box([[x[0] * z[0] + x[1] * z[1] for z in DOTS["rows"]] for x in DOTS["rows"]], DOTS["signs"], 0.25)
+case(
+    "smo_trace/second-order",
+    TRACE,
+    "a partner chosen by its slope alone, or a step that leaves the box",
+    **BOX,
+    steps=4,
+)
+case("solve_box/convex", CERTIFICATE, "SMO that stops while a pair can improve", keep=(), **BOX)
+case(
+    "solve_box/indefinite",
+    CERTIFICATE,
+    "a step backwards along a pair of negative curvature",
+    keep=(),
+    **box(SIGMOID_GRAM, signed(hard("sigmoid_kernel_indefinite"))["signs"], 10),
+)
+
+
+def kernelled(name, catches, kernel, table, *costs):
+    case(
+        f"fit_kernel_svm/{name}",
+        CERTIFICATE,
+        catches,
+        keep=("objective",),
+        kernel=kernel,
+        **priced(table, *costs),
+    )
+
+
+kernelled("rbf", "SMO stopped at a violation of 0.001", RBF, OVERLAPPING, *UNEVEN)
+kernelled("hard-xor", "beta reported in place of alpha, or an infinite C mishandled", SQUARE, XOR, INF)
+kernelled("no-free-vectors", AVERAGED, LINEAR, hard("no_free_support_vectors"), 0.007)
+kernelled(
+    "contradiction",
+    "a division by the zero curvature of two equal rows",
+    RBF,
+    {"rows": [[1], [1], [3], [-2]], "labels": [0, 1, 1, 0]},
+    5,
+)
+kernelled(
+    "working-set",
+    "a gradient that is not brought up to date outside the working set",
+    {"name": "rbf", "gamma": 0.05},
+    blobs(9, 150),
+    0.5,
+)

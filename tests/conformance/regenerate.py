@@ -1,0 +1,80 @@
+"""Write the conformance cases from their definitions:  python3 -m tests.conformance.regenerate
+
+The expected values are the reference's answers. tests/oracle/test_conformance_cases.py confirms each of them.
+"""
+
+import json
+import math
+from importlib import import_module
+from pathlib import Path
+
+from refclf.conformance import STAGES, VERSION, answer
+from refclf.conformance.suite import file_name
+
+FOLDER = Path(__file__).parents[2] / "refclf" / "conformance" / "cases"
+REFUSALS = ("vertical", "separated", "too many features")
+SPARE_DIGITS = 3  # kept beyond the tolerance; the rest differ between runtimes and would only churn the files
+
+
+def defined(stage):
+    return import_module(f"tests.conformance.definitions.{stage.replace('-', '_')}").case
+
+
+def tidy(value, relative=0, absolute=0):
+    """Numbers rounded to a little more than a tolerance needs, and whole ones without their `.0`."""
+    if isinstance(value, dict):
+        return {key: tidy(entry, relative, absolute) for key, entry in value.items()}
+    if isinstance(value, list):
+        return [tidy(entry, relative, absolute) for entry in value]
+    if not isinstance(value, float):
+        return value
+    if abs(value) < absolute / 10**SPARE_DIGITS:
+        return 0
+    if relative:
+        value = float(f"{value:.{SPARE_DIGITS - round(math.log10(relative))}e}")
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
+def make_case(stage, definition):
+    name, operation = f"{stage}/{definition.name}", definition.name.partition("/")[0]
+    given, (comparison, tolerance) = tidy(definition.input), definition.comparison
+    expected = answer({"id": name, "operation": operation, "input": given})
+    if "result" not in expected and expected.get("error") not in REFUSALS:
+        raise RuntimeError(f"The reference cannot answer: {expected}")
+    del expected["id"]
+    if definition.keep is not None:
+        expected["result"] = {key: expected["result"][key] for key in definition.keep}
+    chapter = {} if definition.chapter == defined(stage).chapter else {"chapter": definition.chapter}
+    return {
+        "id": name,
+        "operation": operation,
+        "catches": definition.catches,
+        **chapter,
+        "input": given,
+        "expected": tidy(expected, *tolerance),
+        "comparison": comparison,
+        "tolerance": tolerance._asdict(),
+    }
+
+
+def make_stage(stage):
+    cases = [make_case(stage, definition) for definition in defined(stage).definitions]
+    return {"version": VERSION, "stage": stage, "chapter": defined(stage).chapter, "cases": cases}
+
+
+def laid_out(content):
+    """JSON with one field of a case on each line."""
+
+    def fields(mapping, indent):
+        return [
+            f'{indent}"{key}": {json.dumps(value, separators=(",", ":"))}' for key, value in mapping.items()
+        ]
+
+    head = fields({key: value for key, value in content.items() if key != "cases"}, " ")
+    cases = ["  {\n" + ",\n".join(fields(case, "   ")) + "\n  }" for case in content["cases"]]
+    return "{\n" + ",\n".join(head) + ',\n "cases": [\n' + ",\n".join(cases) + "\n ]\n}\n"
+
+
+if __name__ == "__main__":
+    for stage in STAGES:
+        (FOLDER / file_name(stage)).write_bytes(laid_out(make_stage(stage)).encode())
