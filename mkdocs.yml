@@ -74,6 +74,8 @@ nav:
       - book/09-kernels.md
       - book/10-multiclass.md
       - book/11-positive-only.md
+  - The manual:
+      - manual/porting.md
   - Reference:
       - manual/notation.md
       - manual/index-of-algorithms.md

@@ -12,12 +12,16 @@ import re
 from markdown import Extension
 from markdown.inlinepatterns import InlineProcessor
 from markdown.preprocessors import Preprocessor
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
 
 from tests.docs.mathml import to_mathml
 from tests.docs.symbols import find_law, find_symbol
 
 DIRECTIVE = re.compile(r"^( *)::(\w+) +(.+)$", re.MULTILINE)
 DISPLAY = re.compile(r"^( *)\$\$\n(.+?)\n *\$\$$", re.MULTILINE | re.DOTALL)
+DOCTEST = re.compile(r"^>>> .*(?:\n.+)*", re.MULTILINE)
 INLINE = r"(?<![\w$\\])\$(?!\s)([^$]+?)(?<!\s)\$(?![\d$])"
 
 
@@ -60,6 +64,17 @@ class Display(Preprocessor):
         return match[1] + self.md.htmlStash.store(f'<div class="display">{"".join(parts)}</div>')
 
 
+class Doctest(Preprocessor):
+    """An example in a docstring has no fence, and Markdown would read its >>> as three quotations."""
+
+    def run(self, lines):
+        return DOCTEST.sub(self.expand, "\n".join(lines)).split("\n")
+
+    def expand(self, match):
+        markup = highlight(match[0], get_lexer_by_name("pycon"), HtmlFormatter(wrapcode=True))
+        return self.md.htmlStash.store(markup)
+
+
 class Inline(InlineProcessor):
     def handleMatch(self, match, data):
         # A browser may break a line between a formula and the punctuation after it, unless they are joined.
@@ -72,6 +87,7 @@ class Book(Extension):
     def extendMarkdown(self, md):
         # Fenced code is set aside at priority 25, code in backticks at 190, and backslash escapes at 180.
         md.preprocessors.register(Embed(md), "embed", 28)
+        md.preprocessors.register(Doctest(md), "doctest", 23)
         md.preprocessors.register(Display(md), "display", 22)
         md.inlinePatterns.register(Inline(INLINE, md), "formula", 185)
 

@@ -24,6 +24,11 @@ def test_source_is_embedded_as_it_stands():
     assert shown == "refclf/learn/svm.py" + inspect.getsource(hinge)
 
 
+def test_an_example_in_a_docstring_is_code():
+    page = render("Twice x.\n\n>>> twice([1])\n[2]\n\nThe end.")
+    assert "<code>" in page and "<blockquote>" not in page and "<p>The end.</p>" in page
+
+
 def test_mathematics_becomes_mathml():
     assert "<msub><mi>θ</mi><mi>j</mi></msub>" in render(r"The weight $\theta_j$ is small.")
     assert render("$$\na < b,\nb < c\n$$").count("<mo>&lt;</mo>") == 2

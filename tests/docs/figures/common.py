@@ -1,0 +1,36 @@
+"""What several of the book's figures are made of."""
+
+from refclf.data.samples.generated import exam_scores
+from refclf.learn.hyperplane import Hyperplane
+from refclf.learn.scaling import rescale, standard_scaling
+from refclf.numerics.matrices import transpose
+from refclf.report.figures import Axis, Chart, Points, Straight
+
+# Colours 0 and 1 are the two classes', so lines among the rows take these.
+GREEN, PINK = 2, 3
+
+
+def classes(rows, labels, names=("negative", "positive"), size=2.8):
+    return [
+        Points([x for x, y in zip(rows, labels) if y == k], name, k, size=size)
+        for k, name in enumerate(names)
+    ]
+
+
+def plane_of(model):
+    return Hyperplane(model.coef_[0], model.intercept_[0])
+
+
+def line(plane, label="", **style):
+    return Straight(*plane.weights, plane.bias, label, **style)
+
+
+def scatter(marks, title="", xs=None, ys=None, **options):
+    """A chart of the plane, in which right angles and distances look as they are."""
+    return Chart(marks, Axis("x₁", xs), Axis("x₂", ys), title, equal=True, grid=False, **options)
+
+
+def standardised_exams():
+    scores, admitted = exam_scores()
+    ones = [1.0] * len(scores)
+    return transpose([rescale(c, standard_scaling(c, ones)) for c in transpose(scores)]), admitted
