@@ -127,7 +127,8 @@ def chosen_estimator(arguments: argparse.Namespace) -> Classifier:
         if name not in known:
             takers = " or ".join(model for model, kind in MODELS.items() if name in kind().get_params())
             raise InputError(
-                f"--model {arguments.model} does not use {_flag(name)}. Leave it out, or use --model {takers}."
+                f"--model {arguments.model} does not use {_flag(name)}. Leave it out, "
+                f"or use --model {takers}."
             )
     estimator.set_params(**settings, **options.given(arguments, {"seed"} & known.keys()))
     estimator.check_settings()

@@ -9,7 +9,10 @@ from ..data.table import Table
 from ..errors import InputError
 from ..text import quote
 
-DATA = "a CSV or LIBSVM file, - for standard input, or sample:NAME (penguins, exams, blobs, outliers, rings, positive-only)"
+DATA = (
+    "a CSV or LIBSVM file, - for standard input, or sample:NAME (penguins, exams, blobs, outliers, rings, "
+    "positive-only)"
+)
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:

@@ -37,13 +37,9 @@ class Predictions(NamedTuple):
 
     def rows(self) -> Iterator[list[Any]]:
         """The cells under `header()`."""
+        blanks = [None] * len(self.columns)
         for i, (label, values, note) in enumerate(zip(self.labels, self.values, self.notes)):
-            yield [
-                *(cells[i] for cells in self.kept.values()),
-                label,
-                *(values or [None] * len(self.columns)),
-                note,
-            ]
+            yield [*(cells[i] for cells in self.kept.values()), label, *(values or blanks), note]
 
     def skipped_message(self) -> list[str]:
         skipped = self.labels.count(None)

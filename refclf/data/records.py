@@ -11,7 +11,7 @@ INFINITIES = {"Infinity": math.inf, "-Infinity": -math.inf}
 
 
 def as_json(value: Any, keep_infinite: bool = False) -> Any:
-    """Records as objects and tuples as arrays. A number that is not finite is null, or else named in a string.
+    """Records as objects, and tuples as arrays. A number that is not finite is null, or else a string.
 
     >>> as_json({"odds": (1.5, math.inf)}), as_json(math.inf, keep_infinite=True)
     ({'odds': [1.5, None]}, 'Infinity')

@@ -57,7 +57,8 @@ class Classifier(Settings, Predictor):
             self._forget()
             if isinstance(error, (OverflowError, ZeroDivisionError)):
                 raise ConvergenceError(
-                    "The fit left the range of floating point. Scale the columns, and use less extreme settings."
+                    "The fit left the range of floating point. Scale the columns, "
+                    "and use less extreme settings."
                 ) from None
             raise
         return self
@@ -106,7 +107,8 @@ class Classifier(Settings, Predictor):
     def _solve_parts(self, sample: Sample) -> None:
         if self.strategy_ == "ovo" and len(self.classes_) > limits.ONE_VS_ONE_CLASSES:
             raise LimitError(
-                f"One-vs-one fits every pair of classes, so its limit is {limits.ONE_VS_ONE_CLASSES} classes, "
+                "One-vs-one fits every pair of classes, "
+                f"so its limit is {limits.ONE_VS_ONE_CLASSES} classes, "
                 f"and here there are {len(self.classes_):,}. Use --multiclass ovr."
             )
         blank = self.new_part(sample)

@@ -15,7 +15,8 @@ from .settings import check_choice, check_positive, check_whole, require
 NAMES = ("linear", "poly", "rbf")
 TESTED_ROWS = 300  # the most whose Gram matrix is tested for a negative eigenvalue
 INDEFINITE = (
-    "The kernel is indefinite: its Gram matrix has a negative eigenvalue, so it is no dot product of features. "
+    "The kernel is indefinite: its Gram matrix has a negative eigenvalue, "
+    "so it is no dot product of features. "
     "The model can predict, but no optimum is claimed."
 )
 
@@ -64,7 +65,8 @@ class KernelClassifier(Classifier):
         """The kernel with its γ settled, if there are not too many rows for one."""
         if len(sample.rows) > limit:
             raise LimitError(
-                f"Under a kernel this model takes at most {limit:,} rows, and there are {len(sample.rows):,}. "
+                f"Under a kernel this model takes at most {limit:,} rows, "
+                f"and there are {len(sample.rows):,}. "
                 "Use a sample of the rows, or a linear model with --degree."
             )
         if callable(self.kernel):

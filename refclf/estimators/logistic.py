@@ -245,5 +245,6 @@ class LogisticRegression(KernelClassifier):
 def _check_dense(unknowns: int, subject: str, remedy: str) -> None:
     if unknowns > limits.DENSE_UNKNOWNS:
         raise LimitError(
-            f"{subject} takes at most {limits.DENSE_UNKNOWNS:,} coefficients, and here there are {unknowns:,}. {remedy}"
+            f"{subject} takes at most {limits.DENSE_UNKNOWNS:,} coefficients, "
+            f"and here there are {unknowns:,}. {remedy}"
         )

@@ -55,7 +55,10 @@ def separation_text(separation: Separation, legend: Legend, with_rows: bool = Tr
     columns = listing([legend.terms[j] for j in separation.columns])
     is_partial = with_rows and separation.kind != "complete"
     rows = f", in {rows_text(separation.rows, legend)}" if is_partial else ""
-    text = f"The data has {separation.kind} separation by {columns}{rows}, so no maximum-likelihood estimate exists."
+    text = (
+        f"The data has {separation.kind} separation by {columns}{rows}, "
+        "so no maximum-likelihood estimate exists."
+    )
     return " ".join([text, *legend.one_class_levels])
 
 

@@ -77,7 +77,8 @@ def certified_lp(sample: Sample, history: list[Step]) -> Separator:
     result = fit_lp(sample.rows, signs, sample.weights, lambda state: history.append(Step(state.value)))
     if not result.optimality <= CERTIFIED:
         raise ConvergenceError(
-            f"No certified answer: the linear program stopped with a relative gap of {result.optimality:.1e}. "
+            "No certified answer: "
+            f"the linear program stopped with a relative gap of {result.optimality:.1e}. "
             "The classes may touch to within rounding. Try --model svm with a finite --C.",
             result.last_step,
         )

@@ -82,7 +82,9 @@ class OneVsRest(Wrapper):
 
 
 class OneVsOne(Wrapper):
-    """Fit every pair of classes. A class's score is its votes, plus its summed decisions squashed into (−⅓, ⅓).
+    """Fit every pair of classes. The most votes win.
+
+    A class's score is its votes, plus its summed decisions squashed into (−⅓, ⅓).
 
     Args:
         estimator: Any estimator for two classes. It is copied, and the fitted copies are in `parts_`.

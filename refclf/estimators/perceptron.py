@@ -46,9 +46,9 @@ class Perceptron(KernelClassifier):
         epochs: The most passes. None is 20,000 / rows, kept between 10 and 1,000.
         learning_rate: The step η.
         rule: `"rosenblatt"` on labels ±1, or `"trick"` on labels 0 and 1.
-        order: `"shuffled"`, `"given"`, `"random"` (drawn with replacement) or `"misclassified"` (an epoch is
-            one wrong row). None is `"shuffled"`, or `"random"` for the trick.
-        start: `"zeros"`, `"ones"`, `"random"` or a list (b, w…). None is `"zeros"`, or `"ones"` for the trick.
+        order: `"shuffled"`, `"given"`, `"random"` (drawn with replacement) or `"misclassified"` (an epoch
+            is one wrong row). None is `"shuffled"`, or `"random"` for the trick.
+        start: `"zeros"`, `"ones"`, `"random"` or a list (b, w…). None is zeros, or ones for the trick.
         seed: Of the order and the random start.
         kernel: `"linear"`, `"poly"`, `"rbf"`, or a function of two rows. A kernel has no separate bias.
         gamma: The kernel's γ. None is 1 / (columns × the variance of the cells).

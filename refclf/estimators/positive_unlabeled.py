@@ -103,7 +103,8 @@ class PositiveUnlabeled(KernelClassifier):
             scores = self._cross_fitted_scores(sample, folds)
         elif 1 not in held_out.labels:
             raise InputError(
-                "The validation rows have no labelled positive, so they cannot show how often one is labelled."
+                "The validation rows have no labelled positive, "
+                "so they cannot show how often one is labelled."
             )
         else:
             scores = [z for (z,) in naive.scores(held_out.rows)]

@@ -74,7 +74,7 @@ class Predictor:
         return [z - total for z in shifted]
 
     def probabilities(self, scores: Vector) -> Vector:
-        """p for each class. Where rounding makes a tie that the scores do not have, the last digit breaks it."""
+        """p for each class. If rounding makes a tie that the scores lack, the last digit breaks it."""
         p, best = list(map(math.exp, self.log_probabilities(scores))), winner(scores)
         if argmax(p) != best:
             p[best] = math.nextafter(max(p), 1.0)

@@ -1,4 +1,4 @@
-"""An estimator's settings are the arguments of its constructor. They are kept as given, and checked at `fit`."""
+"""An estimator's settings are its constructor's arguments. They are kept as given, and checked at `fit`."""
 
 import copy
 import operator

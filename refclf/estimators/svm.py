@@ -199,5 +199,6 @@ class SVM(KernelClassifier):
 
 def _no_hard_margin() -> NoOptimumError:
     return NoOptimumError(
-        "There is no hard margin: the classes overlap, or the kernel is indefinite. Give a finite --C, such as 1."
+        "There is no hard margin: the classes overlap, or the kernel is indefinite. Give a finite --C, "
+        "such as 1."
     )

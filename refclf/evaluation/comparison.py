@@ -79,11 +79,13 @@ class Comparison(NamedTuple):
     def describe(self) -> list[Block]:
         rows = [["model", "accuracy", "std error", "log loss", "AUC", "seconds"], *map(_cells, self.models)]
         return [
-            f"Models of {self.target} on {self.source}, by {self.folds}-fold cross-validation (seed {self.seed})",
+            f"Models of {self.target} on {self.source}, "
+            f"by {self.folds}-fold cross-validation (seed {self.seed})",
             Facts(self.facts),
             Grid(rows),
             *(f"{entry.model} has no result. {entry.error}" for entry in self.models if entry.error),
-            "Every row is scored by a model that did not see it. The standard errors are rough, since the folds "
+            "Every row is scored by a model that did not see it. The standard errors are rough, "
+            "since the folds "
             "share training rows: a difference of less than two of them may be chance.",
         ]
 
@@ -182,7 +184,8 @@ def _check_folds(dataset: Dataset, folds: int) -> None:
     if count < folds:
         fewer = f"Use --folds {count}, or merge" if count > 1 else "Merge"
         raise InputError(
-            f"The class {quote(dataset.classes[label])} has {counted(count, 'row')}, too few for {folds:,} folds, "
+            f"The class {quote(dataset.classes[label])} has {counted(count, 'row')}, "
+            f"too few for {folds:,} folds, "
             f"which each need one. {fewer} or remove that class."
         )
 

@@ -93,7 +93,7 @@ def check_threshold(estimator: Classifier, threshold: Optional[float]) -> None:
 
 
 def decide(estimator: Classifier, scores: Vector, threshold: Optional[float]) -> int:
-    """The predicted class. The odds are compared in logs, so that a probability rounded to 0 or 1 does no harm."""
+    """The predicted class. Odds are compared in logs, since a probability can round to 0 or 1."""
     if threshold is None or threshold == 0.5:
         return winner(scores)
     if threshold in (0.0, 1.0):

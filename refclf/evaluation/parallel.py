@@ -7,7 +7,9 @@ from typing import Callable, TypeVar
 
 from ..errors import InputError
 
-Shared, Task, Result = TypeVar("Shared"), TypeVar("Task"), TypeVar("Result")
+Shared = TypeVar("Shared")
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 
 def results_of(

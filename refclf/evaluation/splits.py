@@ -28,7 +28,9 @@ def holdout_split(labels: list[int], share: float, seed: int) -> tuple[list[int]
     >>> [len(rows) for rows in holdout_split([0] * 15 + [1] * 5, 0.2, seed=0)]
     [16, 4]
     """
-    used, held_out, seen = [], [], 0
+    used: list[int] = []
+    held_out: list[int] = []
+    seen = 0
     for members in shuffled_classes(labels, Generator(seed)):
         seen += len(members)
         count = max(0, min(round(share * seen) - len(held_out), len(members) - 1))
