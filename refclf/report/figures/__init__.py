@@ -3,6 +3,7 @@
 from .axes import Axis
 from .chart import Chart, Figure, draw
 from .coefficients import coefficient_intervals
+from .gallery import figures_of
 from .marks import (
     Animation,
     Arrow,
@@ -35,6 +36,7 @@ __all__ = [
     "confusion_matrix",
     "decision_regions",
     "draw",
+    "figures_of",
     "fitted_curve",
     "graph",
     "learning_curves",

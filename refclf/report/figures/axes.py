@@ -76,8 +76,8 @@ def limits_of(axis: Axis, values: Sequence[float]) -> Limits:
             )
         return low, high
     if axis.log:
-        low, high = limits_of(Axis(), [math.log10(value) for value in values if value > 0])
-        return 10 ** max(low, -323), 10 ** min(high, 308)
+        low, high = limits_of(Axis(), [math.log10(value) for value in values if 1e-300 <= value <= 1e300])
+        return 10 ** max(low, -301), 10 ** min(high, 301)
     # The bounds keep high − low a finite number.
     finite = [min(max(float(value), -8e307), 8e307) for value in values if math.isfinite(value)]
     low, high = min(finite, default=0.0), max(finite, default=0.0)

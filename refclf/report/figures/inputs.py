@@ -52,8 +52,8 @@ def check_lengths(**sequences: Optional[Sized]) -> None:
 def row_weights(weights: Any, labels: Sized) -> list[float]:
     result = [1.0] * len(labels) if weights is None else numbers(weights, "weights")
     check_lengths(labels=labels, weights=result)
-    if not result or min(result) < 0 or max(result) == 0:
-        raise InputError("There is nothing to draw. Give some rows, with weights of 0 or more, not all 0.")
+    if not 0 < sum(result) < math.inf or min(result) < 0:
+        raise InputError("There is nothing to draw. Give rows, with weights of 0 or more and a finite sum.")
     return result
 
 

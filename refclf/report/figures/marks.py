@@ -50,7 +50,7 @@ class Straight(NamedTuple):
         a, b, c = self.a, self.b, self.c
         if a == b == 0:
             return ""
-        if abs(b) * (frame.y.high - frame.y.low) >= abs(a) * (frame.x.high - frame.x.low):
+        if b and abs(b) * (frame.y.high - frame.y.low) >= abs(a) * (frame.x.high - frame.x.low):
             ends = [(x, -(a * x + c) / b) for x in (frame.x.low, frame.x.high)]
         else:
             ends = [(-(b * y + c) / a, y) for y in (frame.y.low, frame.y.high)]

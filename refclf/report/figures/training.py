@@ -121,10 +121,22 @@ def perceptron_animation(
     thetas = [numbers(theta, "Each step of a perceptron") for theta in given]
     points, y = plane_points(X, "X"), list(y)
     check_lengths(X=points, y=y)
+    check_lengths(names=names, row=points[0])
     classes = sorted_classes(y)
     if len(classes) != 2 or not thetas or any(len(theta) != 3 for theta in thetas):
         raise InputError("The animation needs two classes, and at least one step of the form (b, w₁, w₂).")
-    labels = positions(y, classes)
+    return moving_line(points, positions(y, classes), classes, thetas, names, unit, title)
+
+
+def moving_line(
+    points: Sequence[Point],
+    labels: Sequence[int],
+    classes: Sequence[Any],
+    thetas: Sequence[Sequence[float]],
+    names: Sequence[str],
+    unit: str,
+    title: str,
+) -> Figure:
     rows, note = thinned(labels, _MOST_ANIMATED_ROWS)
     xs, (low, high) = (limits_of(Axis(), values) for values in zip(*points))
     ys = low, high + 0.1 * (high - low)  # room for the counter
@@ -141,7 +153,11 @@ def perceptron_animation(
             Text((xs[0], ys[1]), counter, anchor="start", shift=(7, -13)),
         ]
 
-    counts = [count for count, theta in enumerate(thetas) if any(theta[1:])] or [0]  # w = 0 is no line
+    # w = 0 is no line, and a pocket can hold one line for hundreds of epochs.
+    last = len(thetas) - 1
+    counts = [k for k in range(last) if any(thetas[k][1:]) and (k == 0 or thetas[k] != thetas[k - 1])] + [
+        last
+    ]
     if len(counts) > _MOST_SCENES:
         note += f" Shows {_MOST_SCENES} of {len(counts):,} lines, evenly spread."
     marks: list[Mark] = [*class_points([points[i] for i in rows], [labels[i] for i in rows], classes)]

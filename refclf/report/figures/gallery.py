@@ -1,0 +1,196 @@
+"""The figures that suit a model fitted to a table, each with a caption on how to read it."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ...data.encoding import encode_values
+from ...errors import InputError
+from ...estimators.description import Coefficient, named_fits
+from ...estimators.inputs import Sample
+from ...estimators.perceptron import Perceptron
+from ...learn.scaling import unscale
+from ...numerics.matrices import Matrix
+from ...numerics.vectors import Vector, dot, norm, scale
+from .axes import Axis
+from .chart import Figure
+from .coefficients import coefficient_intervals
+from .regions import curve_figure, plane, regions_figure
+from .scorecard import MOST_SERIES, Exhibit, is_positive_only, performance_exhibits
+from .scorer import Scorer, estimator_scorer
+from .training import learning_curves, moving_line
+
+if TYPE_CHECKING:
+    from ...model import Model
+
+_MOST_COEFFICIENT_SERIES = 10
+
+
+def figures_of(model: "Model") -> dict[str, Figure]:
+    """The figures in the report of a model from `refclf.fit`, by name."""
+    return {name: exhibit.figure for name, exhibit in model_exhibits(model).items()}
+
+
+def model_exhibits(model: "Model") -> dict[str, Exhibit]:
+    training = getattr(model, "training", None)
+    if training is None:
+        raise InputError(
+            "These figures need the training rows, which only a model fresh from refclf.fit has. "
+            "Fit it again, or give an estimator and its rows to decision_regions."
+        )
+    scorer = _scorer(model)
+    overview = _overview(model, training, scorer)
+    performance = performance_exhibits(model, training, scorer.work)
+    if overview and not is_positive_only(model):
+        performance.pop("scores", None)  # the overview shows the same, and more
+    return {
+        **overview,
+        **_coefficients(model, training),
+        **performance,
+        **_learning(model),
+        **_animation(model, training),
+    }
+
+
+def _scorer(model: "Model") -> Scorer:
+    """The estimator, taking rows in the user's units."""
+
+    def scores(rows: Sequence[Sequence[float]]) -> Matrix:
+        return model.estimator.scores(encode_values(model.encoding, list(zip(*rows)))) if rows else []
+
+    scorer = estimator_scorer(model.estimator)
+    work = scorer.work + model.estimator.n_features_in_
+    return scorer._replace(scores=scores, work=work)
+
+
+def _raw_columns(model: "Model", training: Sample) -> Matrix:
+    """The model's one or two numeric columns in the user's units; nothing if it has others."""
+    columns = model.encoding.columns
+    if len(columns) > 2 or any(column.levels for column in columns):
+        return []
+    scalings = model.encoding.scalings[: len(columns)]
+    return [
+        [centre + spread * row[j] for row in training.rows] for j, (centre, spread) in enumerate(scalings)
+    ]
+
+
+def _overview(model: "Model", training: Sample, scorer: Scorer) -> dict[str, Exhibit]:
+    values = _raw_columns(model, training)
+    axes = [Axis(column.name, whole=column.binary) for column in model.encoding.columns]
+    source = "Each marker is a training row"
+    if len(set(training.weights)) > 1:
+        source += ", whatever its weight"
+    if model.account.filled:
+        source += ", with any gap filled by the mean"
+    if len(values) == 1:
+        figure = curve_figure(
+            scorer, values[0], training.labels, axes[0], "Fitted curve, with the training rows"
+        )
+        rule = "The model predicts the class whose curve is highest."
+        if len(scorer.classes) == 2:
+            rule = f"The model predicts {scorer.classes[1]} where the curve is above the dashed line."
+        return {"curve": Exhibit(figure, f"{rule} {source}, in a lane for its class.")}
+    if len(values) != 2:
+        return {}
+    if scorer.support is not None:  # numbered by their lines in the file
+        support = set(scorer.support)
+        scorer = scorer._replace(support=[i for i, line in enumerate(training.numbers) if line in support])
+    chart = plane(scorer, list(zip(*values)), training.labels, *axes)
+    reading = "one on another class's colour is a mistake"
+    if is_positive_only(model):
+        reading = "an unlabelled row on the positive colour is a likely positive that lacks its label"
+    caption = f"The background shows what the model predicts. {source}; {reading}"
+    if scorer.support is not None:
+        caption += ", and the ringed ones alone decide where the boundary lies"
+    figure = regions_figure(chart._replace(title="Decision regions, with the training rows"))
+    return {"regions": Exhibit(figure, f"{caption}.")}
+
+
+def _coefficients(model: "Model", training: Sample) -> dict[str, Exhibit]:
+    """Each coefficient times its term's standard deviation, which takes the units out of it.
+
+    A power or a product cannot move while the other terms stand still, so those models get no such figure.
+    """
+    table: dict[str, dict[str, Coefficient]] = {}
+    for row in model.coefficients():
+        table.setdefault(row.label or "", {})[row.term] = row
+    if model.encoding.degree > 1 or not 0 < len(table) <= _MOST_COEFFICIENT_SERIES:
+        return {}
+    shares = scale(1 / sum(training.weights), training.weights)
+    deviations = {
+        term: scaling.spread * _deviation(column, shares)
+        for term, scaling, column in zip(model.encoding.terms, model.encoding.scalings, zip(*training.rows))
+        if all(term in rows for rows in table.values())
+    }
+    if not deviations:
+        return {}
+    estimates = {name: [rows[t].estimate * s for t, s in deviations.items()] for name, rows in table.items()}
+    errors = {
+        name: [(rows[t].std_error or 0) * s for t, s in deviations.items()] for name, rows in table.items()
+    }
+    has_errors = any(map(any, errors.values()))
+    quantity, classes = "log odds" if model.estimator.log_odds else "score", model.encoding.classes
+    if len(classes) == 2:
+        subject = f"{quantity} {'of' if model.estimator.log_odds else 'for'} {classes[1]}"
+    elif len(table) < len(classes):
+        subject = f"log odds of each class against {classes[0]}"
+    else:
+        subject = (
+            "score of each pair's first class"
+            if model.estimator.strategy_ == "ovo"
+            else "score of each class"
+        )
+    figure = coefficient_intervals(
+        list(deviations),
+        estimates,
+        errors if has_errors else None,
+        x_label="change per standard deviation",
+        title="Coefficients on a common scale",
+    )
+    caption = (
+        f"The change in the {subject} when a term rises by one standard deviation of the training rows "
+        "and the others stay fixed, so terms in different units can be compared."
+    )
+    if has_errors:
+        caption += " Where a bar crosses zero, the data does not settle the direction."
+    return {"coefficients": Exhibit(figure, caption)}
+
+
+def _deviation(column: Sequence[float], shares: Vector) -> float:
+    mean = dot(shares, column)
+    return norm([math.sqrt(share) * (x - mean) for share, x in zip(shares, column)])
+
+
+def _learning(model: "Model") -> dict[str, Exhibit]:
+    fits = {name or "": fit for name, fit, _ in named_fits(model.estimator, model.legend) if fit.history_[1:]}
+    if not 0 < len(fits) <= MOST_SERIES:
+        return {}
+    title, first = "Learning curve, on the training rows", next(iter(fits.values()))
+    if isinstance(first, Perceptron):
+        curves = {name: [100 * (step.accuracy or 0) for step in fit.history_] for name, fit in fits.items()}
+        figure = learning_curves(curves, x_label="epoch", y_label="accuracy, %", title=title)
+        caption = (
+            "The accuracy on the training rows of the weights kept after each pass. It reaches 100% only if "
+            "the perceptron finds a boundary that separates them."
+        )
+        return {"learning": Exhibit(figure, caption)}
+    values = [step.objective for fit in fits.values() for step in fit.history_]
+    figure = learning_curves(fits, log=max(values) > 100 * min(values) > 0, title=title)
+    caption = (
+        "The objective is the cost that the fit minimises on the training rows. It levels off as the solver "
+        "closes in on the optimum."
+    )
+    return {"learning": Exhibit(figure, caption)}
+
+
+def _animation(model: "Model", training: Sample) -> dict[str, Exhibit]:
+    encoding, values = model.encoding, _raw_columns(model, training)
+    thetas = [unscale(step.theta, encoding.scalings) for step in model.estimator.history_ if step.theta]
+    if not (thetas and len(values) == len(encoding.scalings) == 2):
+        return {}
+    points, title = list(zip(*values)), "The line by epoch, with the training rows"
+    figure = moving_line(points, training.labels, encoding.classes, thetas, encoding.terms, "epoch", title)
+    caption = (
+        "The line that the perceptron kept after each pass over the training rows. Rings mark its mistakes."
+    )
+    return {"animation": Exhibit(figure, caption)}

@@ -1,0 +1,166 @@
+"""The figures of a report that show how well a model predicts, each with a caption on how to read it."""
+
+import math
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...estimators.inputs import Sample
+from ...estimators.positive_unlabeled import PositiveUnlabeled
+from ...estimators.predictor import winner
+from ...evaluation.curves import roc_curve
+from ...numerics.matrices import Matrix
+from ...numerics.vectors import Vector
+from ...text import counted
+from .chart import Figure, draw
+from .coefficients import interval_chart
+from .inputs import thinned
+from .marks import Mark, Points
+from .performance import calibration_curves, confusion_matrix, roc_figure, roc_line, score_distributions
+
+if TYPE_CHECKING:
+    from ...evaluation.comparison import Comparison
+    from ...model import Model
+
+MOST_SERIES = 6  # lines or histograms that can share a chart
+_WORK = 10_000_000  # kernel values that scoring the rows may cost
+_FEWEST_SCORED = 1_000
+
+
+class Exhibit(NamedTuple):
+    figure: Figure
+    caption: str
+
+
+class Scored(NamedTuple):
+    """The rows on which a model's performance is drawn."""
+
+    name: str  # such as "80 held-out rows"
+    labels: list[int]
+    weights: Vector
+    scores: Matrix
+    remark: str
+
+
+def performance_exhibits(model: "Model", training: Sample, work: int) -> dict[str, Exhibit]:
+    """On the held-out rows if there are any. `work` is the cost of scoring a row."""
+    rows = _scored(model, training, work)
+    if not rows.labels:
+        return {}
+    exhibits = {"scores": _scores(model, rows)}
+    if is_positive_only(model):  # the others would take its labels for the truth
+        return exhibits
+    return {
+        **exhibits,
+        "confusion": _confusion(model, rows),
+        **_roc(model, rows),
+        **_calibration(model, rows),
+    }
+
+
+def is_positive_only(model: "Model") -> bool:
+    return isinstance(model.estimator, PositiveUnlabeled)
+
+
+def _scored(model: "Model", training: Sample, work: int) -> Scored:
+    sample, kind = (model.held_out, "held-out") if model.held_out else (training, "training")
+    chosen, _ = thinned(sample.labels, max(_WORK // work, _FEWEST_SCORED))
+    scores = dict(zip(chosen, model.estimator.scores([sample.rows[i] for i in chosen])))
+    chosen = [i for i in chosen if math.isfinite(sum(scores[i]))]
+    name = counted(len(sample.rows), f"{kind} row")
+    remark = "These are held-out rows, which the fit never saw."
+    if kind == "training":
+        remark = "These are training rows, so new rows may fare worse."
+    return Scored(
+        name if len(chosen) == len(sample.rows) else f"{len(chosen):,} of {name}",
+        [sample.labels[i] for i in chosen],
+        [sample.weights[i] for i in chosen],
+        [scores[i] for i in chosen],
+        remark,
+    )
+
+
+def _scores(model: "Model", rows: Scored) -> Exhibit:
+    classes = model.encoding.classes
+    labels = [classes[k] for k in rows.labels]
+    if len(classes) == 2:
+        values = [z for (z,) in rows.scores]
+        quantity = f"{'log odds of' if model.estimator.log_odds else 'score for'} {classes[1]}"
+        reading = "the less the two humps overlap, the better it tells the classes apart"
+        if is_positive_only(model):
+            reading = "unlabelled rows there are likely positives, not mistakes"
+        caption = f"The model predicts {classes[1]} to the right of the line; {reading}."
+    else:
+        values = [z[k] - max(z[:k] + z[k + 1 :]) for z, k in zip(rows.scores, rows.labels)]
+        quantity = "lead of the true class over its best rival"
+        quantity += ", in votes" if model.estimator.strategy_ == "ovo" else ""
+        caption = (
+            "Rows to the right of the line are predicted correctly, and the farther right, the more clearly."
+        )
+        if len(classes) > MOST_SERIES:
+            classes, labels = ["all classes"], ["all classes"] * len(labels)
+    title = f"Scores of {rows.name}"
+    figure = score_distributions(labels, values, rows.weights, classes=classes, x_label=quantity, title=title)
+    return Exhibit(figure, f"{caption} {rows.remark}")
+
+
+def _confusion(model: "Model", rows: Scored) -> Exhibit:
+    classes = model.encoding.classes
+    actual, predicted = [classes[k] for k in rows.labels], [classes[winner(z)] for z in rows.scores]
+    figure = confusion_matrix(
+        actual, predicted, rows.weights, classes=classes, title=f"Predictions for {rows.name}"
+    )
+    counts = "count" if set(rows.weights) == {1.0} else "add up the weights of"
+    return Exhibit(
+        figure, f"Cells on the diagonal {counts} right answers, and the others mistakes. {rows.remark}"
+    )
+
+
+def _roc(model: "Model", rows: Scored) -> dict[str, Exhibit]:
+    estimator, classes, scores = model.estimator, model.encoding.classes, rows.scores
+    if len(classes) > MOST_SERIES:
+        return {}
+    if len(classes) > 2 and estimator.has_probabilities():
+        scores = list(map(estimator.log_probabilities, scores))
+    lines: list[Mark] = []
+    for k, column in enumerate(zip(*scores), int(len(classes) == 2)):
+        if curve := roc_curve([int(label == k) for label in rows.labels], column, rows.weights):
+            lines.append(roc_line(curve, classes[k], k)._replace(dash=len(lines)))
+    caption = (
+        f"As the threshold for predicting {classes[1] if len(classes) == 2 else 'a class'} falls, more such "
+        "rows are found (up) and more false alarms raised (right); a perfect model reaches the top left."
+    )
+    figure = roc_figure(lines, f"ROC curve of {rows.name}")
+    return {"roc": Exhibit(figure, f"{caption} {rows.remark}")} if lines else {}
+
+
+def _calibration(model: "Model", rows: Scored) -> dict[str, Exhibit]:
+    estimator, classes = model.estimator, model.encoding.classes
+    if not (len(classes) == len(set(rows.labels)) == 2 and estimator.has_probabilities()):
+        return {}
+    probabilities = [estimator.probabilities(z)[1] for z in rows.scores]
+    bins = 10 if len(probabilities) >= 300 else 5  # a share among a handful of rows is mostly noise
+    title = f"Calibration on {rows.name}"
+    caption = (
+        f"Of the rows given about a 70% chance of {classes[1]}, about 70% should be so, and likewise for "
+        "every chance: then the markers lie on the diagonal."
+    )
+    figure = calibration_curves(rows.labels, probabilities, rows.weights, bins=bins, title=title)
+    return {"calibration": Exhibit(figure, f"{caption} {rows.remark}")}
+
+
+def comparison_exhibits(comparison: "Comparison") -> dict[str, Exhibit]:
+    entries = [entry for entry in comparison.models if entry.accuracy is not None]
+    means = [100 * (entry.accuracy or 0) for entry in entries]
+    errors = [100 * (entry.accuracy_std_error or 0) for entry in entries]
+    folds = [(100 * x, -row - 0.3) for row, entry in enumerate(entries) for x in entry.fold_accuracies or []]
+    label = "mean ± one standard error"
+    chart = interval_chart([entry.model for entry in entries], {label: means}, {label: errors}, "accuracy, %")
+    marks: list[Mark] = [Points(folds, "one fold", shape=1, size=2.6, opacity=0.55), *chart.marks]
+    figure = draw(
+        chart._replace(marks=marks, title="Accuracy on held-out rows", height=36 * len(entries)),
+        description="Each model's accuracy in cross-validation.",
+    )
+    caption = (
+        "Each fold is scored by a model that was fitted without it. A useful model lies well to the right of "
+        "majority, which always answers the commonest class; models whose bars overlap are too close to rank."
+    )
+    return {"accuracy": Exhibit(figure, caption)}

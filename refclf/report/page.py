@@ -1,0 +1,116 @@
+"""One self-contained web page: a summary and its figures, with no script and no request."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from .. import __version__
+from ..text import Block, Facts, Grid
+from .figures.gallery import model_exhibits
+from .figures.scorecard import Exhibit, comparison_exhibits
+from .figures.svg import escaped
+
+if TYPE_CHECKING:
+    from ..evaluation.comparison import Comparison
+    from ..model import Model
+
+_NO_ROWS = "A model file does not hold the training rows, so there are no figures. Fit it again to see them."
+
+_STYLE = """
+:root { color-scheme: light dark; --paper: #fff; --ink: #1f2328; --faint: #59616b; --rule: #d5d9de }
+@media screen and (prefers-color-scheme: dark) {
+  :root { --paper: #1e2129; --ink: #e2e4e9; --faint: #a6adb8; --rule: #3d434f }
+}
+body { max-width: 68rem; margin: 0 auto; padding: 1rem; background: var(--paper); color: var(--ink);
+  font: 1rem/1.5 system-ui, sans-serif; overflow-wrap: break-word }
+h1 { font-size: 1.5rem; line-height: 1.25 }
+h2 { font-size: 1.15rem; margin-top: 2rem; border-bottom: 1px solid var(--rule) }
+a { color: inherit }
+p, dl { max-width: 52rem }
+dl { display: grid; grid-template-columns: 8.5rem minmax(0, 1fr); gap: .2rem 1rem }
+dt, figcaption, footer, nav { color: var(--faint) }
+dd { margin: 0 }
+.table { overflow-x: auto; margin: 1.25rem 0 }
+table { border-collapse: collapse; font-size: .93rem; font-variant-numeric: tabular-nums }
+th, td { padding: .25rem .6rem; border-bottom: 1px solid var(--rule); text-align: right }
+td { white-space: nowrap }
+thead th { border-color: var(--faint); vertical-align: bottom }
+tbody th { font-weight: normal }
+th:first-child { position: sticky; left: 0; max-width: min(24rem, 40vw); padding-left: 0; text-align: left;
+  background: var(--paper) }
+.figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(25rem, 100%), 1fr)); gap: 2rem }
+figure { margin: 0; max-width: 34.5rem; break-inside: avoid }
+figcaption, footer { font-size: .9rem }
+footer { margin: 2.5rem 0 1rem }
+@media (max-width: 30rem) { dl { grid-template-columns: 5.8rem minmax(0, 1fr); font-size: .93rem } }
+@media print {
+  html { font-size: 10pt }
+  nav { display: none }
+  h2 { break-after: avoid }
+  .table { overflow: visible }
+  .figures { grid-template-columns: 1fr 1fr }
+}
+"""
+
+
+def model_page(model: "Model") -> str:
+    """The report of one fit."""
+    if model.training is None:
+        return _page([*model.describe(), _NO_ROWS], [])
+    return _page(model.describe(), list(model_exhibits(model).values()))
+
+
+def comparison_page(comparison: "Comparison") -> str:
+    """The report of a cross-validation."""
+    return _page(comparison.describe(), list(comparison_exhibits(comparison).values()))
+
+
+def _page(blocks: Sequence[Block], exhibits: Sequence[Exhibit]) -> str:
+    """The first block is the title."""
+    title = escaped(str(blocks[0]))
+    figures = ['<h2 id="figures">Figures</h2>', '<div class="figures">', *map(_figure, exhibits), "</div>"]
+    lines = [
+        "<!DOCTYPE html>",
+        '<html lang="en">',
+        "<head>",
+        '<meta charset="utf-8"/>',
+        '<meta name="viewport" content="width=device-width, initial-scale=1"/>',
+        '<link rel="icon" href="data:,"/>',  # or a browser would ask the server for one
+        f"<title>{title}</title>",
+        f"<style>{_STYLE}</style>",
+        "</head>",
+        "<body>",
+        "<main>",
+        f"<h1>{title}</h1>",
+        *(['<nav><a href="#figures">Go to the figures</a></nav>'] if exhibits[1:] else []),
+        "<h2>Summary</h2>",
+        *map(_block, blocks[1:]),
+        *(figures if exhibits else []),
+        "</main>",
+        f"<footer>Made by refclf {__version__}.</footer>",
+        "</body>",
+        "</html>",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Facts):
+        items = (f"<dt>{escaped(label)}</dt><dd>{escaped(fact)}</dd>\n" for label, fact in block.items)
+        return f"<dl>\n{''.join(items)}</dl>"
+    if isinstance(block, Grid):
+        header, *rows = block.rows
+        head = _cells("th", header, ' scope="col"')
+        body = "".join(
+            f'<tr><th scope="row">{escaped(row[0])}</th>{_cells("td", row[1:])}</tr>\n' for row in rows
+        )
+        table = f"<table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody></table>"
+        return f'<div class="table" tabindex="0">{table}</div>'
+    return f"<p>{escaped(block)}</p>"
+
+
+def _cells(tag: str, texts: Iterable[str], attributes: str = "") -> str:
+    return "".join(f"<{tag}{attributes}>{escaped(text)}</{tag}>" for text in texts)
+
+
+def _figure(exhibit: Exhibit) -> str:
+    return f"<figure>\n{exhibit.figure.svg}<figcaption>{escaped(exhibit.caption)}</figcaption>\n</figure>"
