@@ -7,6 +7,7 @@ from functools import cache
 from typing import NamedTuple, Optional, Union
 
 MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "?", "null"])
+TYPOGRAPHY = str.maketrans("−", "-", "\u200e\u200f")  # a true minus, and marks of writing direction
 SIGNS = {"0": "", "+0": "", "-0": "-", "(0)": "-"}  # accountants put a loss in brackets
 # The currency signs that spreadsheets spell in letters.
 CURRENCIES = frozenset(
@@ -52,7 +53,7 @@ def read_numeral(text: str) -> Optional[Numeral]:
     >>> read_numeral("-12,5 %")
     Numeral(point=None, comma=-12.5, unit='%')
     """
-    match = _numeral_pattern().fullmatch(text.replace("−", "-"))
+    match = _numeral_pattern().fullmatch(text.translate(TYPOGRAPHY))
     if match is None:
         return None
     before, digits, after = match.groups()

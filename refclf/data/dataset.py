@@ -27,6 +27,7 @@ from .variables import (
     reason_to_leave_out,
     with_missing_level,
     with_reference,
+    words_among_numbers,
 )
 
 
@@ -217,6 +218,11 @@ class _Draft:
                 self.notes += numbers.notes
                 return Numeric(name, index + 1, numbers.values, numbers.style)
         categories = learn_categories(select(table.cells(index), self.rows), self.weights)
+        if index not in self.roles.categorical and (words := words_among_numbers(categories.levels)):
+            self.notes.append(
+                f"Column {quote(name)} counts as text because of {listing(words)}. "
+                "If such cells are gaps among numbers, leave them empty."
+            )
         return Categorical(name, index + 1, categories, [])
 
     def drop_or_fill_gaps(self) -> None:
@@ -281,4 +287,9 @@ class _Draft:
         lost = sorted(set(self.classes.levels) - set(classes.levels))
         if lost:
             self.notes.append(f"Every row of these classes has a gap, so they are left out: {listing(lost)}.")
+        if len(classes.levels) > 2 and classes.codes.count(classes.codes[-1]) == 1:
+            self.notes.append(
+                f"Only the last row, on line {self.table.lines[self.rows[-1]]}, has the class "
+                f"{quote(classes.levels[classes.codes[-1]])}. If it holds totals or averages, remove it."
+            )
         return classes

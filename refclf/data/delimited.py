@@ -90,7 +90,7 @@ def _rows(text: Text, layout: Layout, lines: "array[int]") -> Iterator[list[str]
     except csv.Error as error:
         raise InputError(
             f"{text.source}, line {line}: a quote is not closed, or a cell is too long ({error}). "
-            'Put the whole cell in quotes, and write a quote inside it as "".'
+            f'Put the whole cell in quotes, and write a quote inside it as ""; {_other_delimiter(layout)}'
         ) from None
 
 
@@ -107,9 +107,12 @@ def _fit_row(row: list[str], layout: Layout, place: str) -> list[str]:
         remedy = "Add the missing cells or remove the row"
     raise InputError(
         f"{place}, column {min(len(row), layout.width) + 1}: the row has {counted(len(row), 'cell')}, but "
-        f"{others} {layout.width}. {remedy}; if cells are not split by {quote(layout.delimiter)}, "
-        "pass --delimiter."
+        f"{others} {layout.width}. {remedy}; {_other_delimiter(layout)}"
     )
+
+
+def _other_delimiter(layout: Layout) -> str:
+    return f"if cells are not split by {quote(layout.delimiter)}, pass --delimiter."
 
 
 def _pack_columns(rows: Iterator[list[str]], width: int) -> list[str]:

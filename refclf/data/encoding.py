@@ -157,10 +157,10 @@ def _raw_terms(encoding: Encoding, columns: list[Values]) -> Iterator[tuple[Valu
         else:
             for level in range(1, len(column.levels)):
                 yield [1.0 if code == level else 0.0 for code in values], True
-    for product in product_terms(encoding):
-        values = columns[product[0]]
-        for j in product[1:]:
-            values = array("d", map(mul, values, columns[j]))
+    made: dict[tuple[int, ...], Values] = {(j,): values for j, values in enumerate(columns)}
+    for product in map(tuple, product_terms(encoding)):
+        values = array("d", map(mul, made[product[:-1]], columns[product[-1]]))
+        made[product] = values
         yield values, all(encoding.columns[j].binary for j in product)
 
 

@@ -123,12 +123,13 @@ def count_titles(rows: list[Row]) -> int:
     """The number of rows above the table."""
     width = usual_width(rows)
     used = max(filled_width(row.cells) for row in rows if len(row.cells) == width)
+    most_filled = max(len(row.cells) - row.cells.count("") for row in rows if len(row.cells) == width)
 
     def is_full(cells: list[str]) -> bool:
-        return len(cells) >= used and filled_width(cells) <= width and 2 * sum(map(bool, cells)) > used
+        return len(cells) >= used and filled_width(cells) <= width and 2 * sum(map(bool, cells)) > most_filled
 
     for start, row in enumerate(rows[:MOST_TITLES]):
-        if is_full(row.cells) and not _is_above_fuller_header(rows[start:]):
+        if is_full(row.cells) and not _gives_way(rows[start:]):
             if start == 0 or _looks_like_header(rows[start:]):
                 return start
             break
@@ -139,11 +140,17 @@ def count_titles(rows: list[Row]) -> int:
     return start
 
 
-def _is_above_fuller_header(rows: list[Row]) -> bool:
-    if len(rows) < 3 or rows[0].cells.count("") <= rows[1].cells.count(""):
+def _gives_way(rows: list[Row]) -> bool:
+    """Whether the first row is a comment or has more gaps than the second, and a clear header follows."""
+    if len(rows) < 3:
         return False
-    found = _evidence(rows[1:])
-    return bool(found.words_over_numbers) and not found.numbers
+    first, second = rows[0].cells, rows[1].cells
+    if first[0].startswith("# ") and second[0].startswith("# "):
+        return True
+    if first[0].startswith("# ") or first.count("") > second.count(""):
+        found = _evidence(rows[1:])
+        return bool(found.words_over_numbers) and not found.numbers
+    return False
 
 
 def _is_lone_text(cells: list[str], data: Row) -> bool:

@@ -17,19 +17,20 @@ REMEDY = "Renumber the features from 1 without gaps, or use fewer rows."
 
 
 def looks_like_libsvm(sample: str) -> bool:
-    """Whether the first line with more than a label on it goes on with `index:value`.
+    """Whether most of the first lines with more than a label on them go on with `index:value`.
 
     >>> looks_like_libsvm("# hearts\\n+1 1:0.7 4:-1\\n"), looks_like_libsvm("12:30,5,1\\n")
     (True, False)
     """
-    for line in sample.split("\n", 1000)[:1000]:
+    votes = 0
+    for line in sample.split("\n", 200)[:200]:
         words = line.partition("#")[0].split(None, 2)[:2]
         if any(delimiter in word for word in words for delimiter in DELIMITERS):
-            return False
-        if len(words) == 2 or (words and ":" in words[0]):
+            votes -= 1
+        elif len(words) == 2 or (words and ":" in words[0]):
             index, colon, _ = words[-1].partition(":")
-            return bool(colon) and (index.isdigit() or index == "qid")
-    return False
+            votes += 1 if colon and (index.isdigit() or index == "qid") else -1
+    return votes > 0
 
 
 def read_libsvm(text: Text, indices: range | None = None) -> Table:

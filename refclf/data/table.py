@@ -16,19 +16,7 @@ T = TypeVar("T")
 # A column of text is one string, with this between its cells: a fraction of the memory of a string per cell.
 BETWEEN_CELLS = "\0"
 
-TOTALS = (
-    "total",
-    "totals",
-    "grand total",
-    "sum",
-    "summe",
-    "gesamt",
-    "totaal",
-    "totale",
-    "итого",
-    "合计",
-    "合計",
-)
+TOTALS = ("total", "totals", "grand total", "sum")
 
 
 class Table:
@@ -58,7 +46,9 @@ class Table:
         self.row_count = len(lines)
         self.notes = list(notes)
         if not lines:
-            raise InputError(f"{source} has no rows of data. Check that it is the right file.")
+            raise InputError(
+                " ".join([f"{source} has no rows of data.", *notes, "Check that it is the right file."])
+            )
         if header is None:
             self.names = [f"x{number}" for number in range(1, len(columns) + 1)]
         else:

@@ -19,8 +19,9 @@ def choose_target(table: Table, target: Union[str, int, None]) -> int:
     """The index of the target. Only a table without a header has a default, its last column."""
     if len(table.names) == 1:
         raise InputError(
-            f"{table.source} has one column, and a fit needs a target and a feature. "
-            "If its cells are split by something unusual, pass --delimiter (such as --delimiter space)."
+            f"{table.source} has one column, with cells like {quote(table.cells(0)[0])}, and a fit needs a "
+            "target and a feature. Pass --delimiter (such as --delimiter space), or remove the quotes round "
+            "whole rows."
         )
     if target is not None:
         return table.index(target, "--target")

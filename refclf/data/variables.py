@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple, Optional, Union
 
 from ..errors import InputError
 from ..text import listing, quote
-from .cells import is_date, is_missing
+from .cells import is_date, is_missing, looks_numeric
 from .levels import GAP, MISSING_LEVEL, POOLED_LEVEL, Categories, find_level, recode, totals, without_unused
 from .numeric import NUMERIC_SHARE, NumberStyle, gaps_in
 from .table import Table, select
@@ -101,6 +102,12 @@ def _reason_against_text(categories: Categories, filled: int, weights: Weights) 
     if 2 * len(levels) > copies:
         return f"text with {len(levels):,} distinct values in {filled:,} cells"
     return None
+
+
+def words_among_numbers(levels: list[str]) -> list[str]:
+    """The one or two levels, such as - or None, that keep a column from being numeric. Else nothing."""
+    words = list(islice((level for level in levels if not looks_numeric(level)), 3))
+    return words if len(words) <= 2 < len(levels) - len(words) else []
 
 
 def _is_identifier(header_cell: str, values: Sequence[float]) -> bool:

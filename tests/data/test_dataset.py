@@ -138,6 +138,19 @@ def test_a_row_of_totals_is_not_a_class():
     assert (dataset.classes, dataset.notes) == (["0", "1"], ["Left out line 10, which is a row of totals."])
 
 
+def test_a_class_that_only_the_last_row_has_is_noted():
+    assert "line 10, has the class '4'" in dataset_of(with_labels(x=X) + "31,4\n").notes[0]
+
+
+def test_a_word_that_turns_numbers_into_text_is_noted():
+    assert "'x' counts as text because of '-'" in dataset_of(with_labels(x=[1, 2, 3, "-"] * 2)).notes[0]
+
+
+def test_rows_quoted_whole_are_one_column():
+    with refused("one column, with cells like '1,0'.*quotes"):
+        dataset_of('"x,y"\n"1,0"\n"2,1"\n')
+
+
 def test_levels_are_sorted_pooled_and_led_by_the_reference():
     assert levels_of([10, 9, 2] * 2, categorical="c") == ["2", "9", "10"]
     assert levels_of("bbaaBBCC") == ["B", "C", "a"]

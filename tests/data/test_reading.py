@@ -35,6 +35,8 @@ FORMS = {
     "title": "Table 1\n" + CLEAN,
     "padded titles": "Customers,,\nExported,2024-03-01,\n,,\n" + CLEAN,
     "title with another delimiter": "Customers, by city\n" + CLEAN.replace(",", ";"),
+    "title from Numbers": "Sheet 1: Table 1\n" + CLEAN,
+    "comments": "# made by hand, v1, 2024\n# ages, in years\n" + CLEAN,
     "sep line": "sep=;\r\n" + CLEAN.replace(",", ";"),
 }
 
@@ -55,6 +57,10 @@ def test_skipped_titles_are_noted_and_lines_keep_their_numbers():
     table = table_of('Survey\n\na,b\n1,"two\nlines"\n\n2,x\n')
     assert list(table.lines) == [4, 7]
     assert table.notes == ["Skipped 1 line above the table, starting with 'Survey'."]
+
+
+def test_a_table_that_starts_some_columns_in():
+    assert table_of(",,,Title,\n,,,a,y\n,,,1,0\n,,,2,1\n").texts("y") == ["0", "1"]
 
 
 def test_a_first_row_with_gaps_is_not_a_title():
@@ -78,6 +84,8 @@ def test_a_first_row_that_could_be_either_needs_an_option():
 
 def test_space_delimited_text_from_r():
     assert rows_of(table_of('"a" "b"\n1  "x y" \n 2 "z"\n', delimiter="space")) == [["1", "x y"], ["2", "z"]]
+    with refused("--delimiter"):
+        table_of('"a" "b"\n1 "x, y"\n2 "z"\n')
     with refused("row.names=FALSE"):
         table_of('"a" "b"\n"1" 5 0\n"2" 6 1\n', delimiter="space")
 
