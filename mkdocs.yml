@@ -36,6 +36,7 @@ markdown_extensions:
   - admonition
   - attr_list
   - md_in_html
+  - sane_lists
   - tables
   - toc: {permalink: true, toc_depth: 3}
   - pymdownx.details
@@ -50,8 +51,10 @@ plugins:
         python:
           paths: [.]
           options:
+            docstring_section_style: list
             docstring_style: google
             heading_level: 3
+            line_length: 105
             members_order: source
             merge_init_into_class: true
             separate_signature: true

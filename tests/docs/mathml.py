@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from latex2mathml.converter import convert_to_element
 
-FUNCTIONS = {"log", "exp", "det", "max", "min", "diag", "sign", "logit"}
+FUNCTIONS = {"log", "exp", "det", "max", "min", "cos", "sin", "diag", "sign", "logit"}
 BEFORE_A_SIGN = set("(,[=<>≤≥≈←→∈")  # after one of these, + and − are signs and not operations
 THIN = "0.167em"
 
@@ -51,7 +51,9 @@ def respace(row):
         if child.text in ("−", "+", "±") and before is not None and opens(before):
             child.set("form", "prefix")
         if nucleus(child) in FUNCTIONS:
-            if before is not None and (before.tag in ("mi", "mn", "msub", "mfrac") or before.text == ")"):
+            if before is not None and (
+                before.tag in ("mi", "mn", "msub", "mstyle") or before.text in (")", "‖")
+            ):
                 spaced.append(ElementTree.Element("mspace", width=THIN))
             spaced.append(child)
             if after is not None and (after.text != "(" or len(child)):

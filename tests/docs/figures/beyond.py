@@ -96,7 +96,7 @@ def readme():
         labels.append("ABC"[i % 3])
     fit = LogisticRegression(kernel="rbf", gamma=0.7, l2=0.02).fit(rows, labels)
     title = "Kernel logistic regression on three generated spirals"
-    return draw(regions_chart(fit, rows, labels, limits=((-4.2, 4.2), (-3.3, 3.3)), equal=True, title=title))
+    return draw(regions_chart(fit, rows, labels, limits=((-3.7, 3.7), (-3.3, 3.3)), equal=True, title=title))
 
 
 FIGURES = [lift, rbf, multiclass, positive_only, readme]

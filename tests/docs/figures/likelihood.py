@@ -1,6 +1,8 @@
 """Chapters 3 to 5: logistic regression, its optimisers and its fit."""
 
 import math
+from functools import cache
+from itertools import starmap
 
 from refclf import LogisticRegression
 from refclf.data.samples.generated import exam_scores
@@ -8,22 +10,22 @@ from refclf.learn import firth, logistic
 from refclf.learn.least_squares import least_squares as fit_line
 from refclf.numerics.sigmoid import sigmoid as g
 from refclf.optimize.minimize import METHODS, minimize
-from refclf.report.figures import Axis, Chart, Line, Points, Straight, draw, graph, optimizer_paths
+from refclf.report.figures import Axis, Chart, Contours, Line, Points, Straight, draw, graph
 from tests.docs.figures.common import GREEN, PINK, classes, standardised_exams
 
-OPTIMISERS = {"gd": "gradient descent", "cg": "CG", "bfgs": "BFGS", "newton": "Newton", "lbfgs": "L-BFGS"}
+OPTIMISERS = {"gd": "Gradient descent", "cg": "CG", "bfgs": "BFGS", "newton": "Newton", "lbfgs": "L-BFGS"}
 
 
 def least_squares():
-    xs, labels = [1, 2, 3, 4, 5, 6, 7, 8, 30], [0, 0, 0, 1, 0, 1, 1, 1, 1]
+    xs, labels = [1, 2, 3, 4, 5, 6, 7, 8, 20], [0, 0, 0, 1, 0, 1, 1, 1, 1]
 
     def straight(rows, y):
         b, w = fit_line(rows, y)
-        return graph(lambda x: b + w * x, -2, 32)
+        return graph(lambda x: b + w * x, -1, 21)
 
     def curved(rows, y):
         fit = LogisticRegression().fit(rows, y)
-        return graph(lambda x: fit.predict_proba([[x]])[0][1], -2, 32)
+        return graph(lambda x: fit.predict_proba([[x]])[0][1], -1, 21)
 
     def panel(title, curve):
         rows = [[x] for x in xs]
@@ -33,7 +35,7 @@ def least_squares():
             Line(curve(rows, labels), "with it", PINK, dash=1),
             *classes(list(zip(xs, labels)), labels, ("y = 0", "y = 1")),
         ]
-        return Chart(marks, Axis("x", (-2, 32)), Axis("fitted value", (-0.3, 1.5)), title, grid=False)
+        return Chart(marks, Axis("x", (-1, 21)), Axis("fitted value", (-0.3, 1.5)), title, grid=False)
 
     return draw(panel("Linear", straight), panel("Logistic", curved), title="Linear and logistic regression")
 
@@ -57,20 +59,29 @@ def log_loss():
 def runs():
     """The cost of chapter 4's example, and the points that each optimiser visits."""
     scores, admitted = exam_scores()
-    cost = logistic.objective(logistic.make_problem([[1.0, first / 50] for first, _ in scores], admitted))
+    cost = logistic.objective(
+        logistic.make_problem([[1.0, first / 25 - 1.5] for first, _ in scores], admitted)
+    )
     visited = {}
     for method, name in OPTIMISERS.items():
         states = []
-        minimize(cost, [0.0, 0.0], METHODS[method], states.append)
+        minimize(cost, [1.0, -0.5], METHODS[method], states.append)
         visited[name] = [state.point for state in states]
     return cost, visited
 
 
 def paths():
     cost, visited = runs()
-    del visited["L-BFGS"]
-    trails = {name: [point.theta for point in points] for name, points in visited.items()}
-    return optimizer_paths(cost.value, trails, names=("b", "w"), equal=True)
+    levels = [visited["Newton"][-1].value + k * k / 4 for k in range(1, 12)]
+    contours = Contours(cache(lambda b, w: cost.value([b, w])), levels, opacity=0.25)
+
+    def panel(k, name):
+        trail = [point.theta for point in visited[name]]
+        marks = [contours, Line(trail, color=k, width=1.5), Points(trail, color=k, size=2)]
+        marks.append(Points(trail[:1], "start", size=5, hollow=True))
+        return Chart(marks, Axis("b", (-1.3, 1.3)), Axis("w", (-0.9, 1.5)), name, equal=True, grid=False)
+
+    return draw(*starmap(panel, enumerate(list(visited)[:4])), title="Optimiser paths on the cost's contours")
 
 
 def convergence():
@@ -82,7 +93,7 @@ def convergence():
         for k, (name, points) in enumerate(visited.items())
     ]
     x, y = Axis("step", (0, 30)), Axis("J above its minimum", (1e-10, 30), log=True)
-    return draw(Chart(marks, x, y, height=330), title="Convergence of five optimisers")
+    return draw(Chart(marks, x, y, height=220), title="Convergence of five optimisers")
 
 
 def penalty():

@@ -59,7 +59,8 @@ def two_lines(perceptron, logistic):
 def gap():
     def panel(width):
         rows, labels = blobs(gap=width)
-        fits = Perceptron(variant="plain", order="given"), LogisticRegression(l2=1)
+        perceptron = Perceptron(variant="plain", order="given", start=[1, 1, -1.5], learning_rate=0.1)
+        fits = perceptron, LogisticRegression(l2=1)
         marks = classes(rows, labels, size=2) + two_lines(*(fit.fit(rows, labels) for fit in fits))
         return scatter(marks, f"Gap {width}", (-5, 5), (-5, 5))
 
@@ -77,7 +78,7 @@ def exam_accuracy():
         Line(list(enumerate(step.accuracy for step in perceptron.history_)), "perceptron", PINK, dash=1),
         Straight(0, 1, -logistic.score(*standardised_exams()), "logistic regression", GREEN),
     ]
-    chart = Chart(marks, Axis("epoch", whole=True), Axis("training accuracy", (0.4, 1)), height=350)
+    chart = Chart(marks, Axis("epoch", whole=True), Axis("training accuracy", (0.4, 1)), height=190)
     return draw(chart, title="Accuracy on overlapping exam scores")
 
 
@@ -86,7 +87,7 @@ def exam_lines():
     plane = plane_of(logistic)
     marks = classes(*standardised_exams(), ("refused", "admitted"), 3.6) + two_lines(perceptron, logistic)
     marks += [line(plane._replace(bias=plane.bias - logit(p)), color=GREEN, dash=2) for p in (0.1, 0.9)]
-    chart = Chart(marks, Axis("exam1, standardised"), Axis("exam2, standardised"), height=330, grid=False)
+    chart = Chart(marks, Axis("exam1, standardised"), Axis("exam2, standardised"), height=270, grid=False)
     return draw(chart, title="Two lines on overlapping exam scores")
 
 
