@@ -29,8 +29,11 @@ p, dl { max-width: 52rem }
 dl { display: grid; grid-template-columns: 8.5rem minmax(0, 1fr); gap: .2rem 1rem }
 dt, figcaption, footer, nav { color: var(--faint) }
 dd { margin: 0 }
-.table { overflow-x: auto; margin: 1.25rem 0 }
-table { border-collapse: collapse; font-size: .93rem; font-variant-numeric: tabular-nums }
+/* A shadow shows that there is more to the right, until the paper that scrolls with the table covers it. */
+.table { overflow-x: auto; margin: 1.25rem 0;
+  background: linear-gradient(to left, var(--paper) 50%, transparent) right / 3rem 100% no-repeat local,
+    linear-gradient(to left, #888a, transparent) right / 1.2rem 100% no-repeat }
+table { width: max-content; border-collapse: collapse; font-size: .93rem; font-variant-numeric: tabular-nums }
 th, td { padding: .25rem .6rem; border-bottom: 1px solid var(--rule); text-align: right }
 td { white-space: nowrap }
 thead th { border-color: var(--faint); vertical-align: bottom }
@@ -41,12 +44,18 @@ th:first-child { position: sticky; left: 0; max-width: min(24rem, 40vw); padding
 figure { margin: 0; max-width: 34.5rem; break-inside: avoid }
 figcaption, footer { font-size: .9rem }
 footer { margin: 2.5rem 0 1rem }
-@media (max-width: 30rem) { dl { grid-template-columns: 5.8rem minmax(0, 1fr); font-size: .93rem } }
+@media (max-width: 30rem) {
+  h1 { font-size: 1.25rem }
+  dl { grid-template-columns: 5.8rem minmax(0, 1fr); font-size: .93rem }
+  table { font-size: .82rem }
+  th, td { padding: .25rem .4rem }
+}
 @media print {
   html { font-size: 10pt }
   nav { display: none }
   h2 { break-after: avoid }
-  .table { overflow: visible }
+  .table { overflow: visible; background: none }
+  table { width: auto }
   .figures { grid-template-columns: 1fr 1fr }
 }
 """

@@ -14,7 +14,10 @@ BOX = (-2, 2), (-2, 2)
 # The widest margin between these is x₁ = 0 ± 1, and rests on the middle two.
 X, Y = [[-1.8, 1], [-1, 0], [1, 0], [1.7, -1]], ["a", "a", "b", "b"]
 # A quarter are positive at x₁ = −1 and three quarters at 1, so the log odds are x₁ log 3.
-ODDS_X, ODDS_Y = [[x, y] for x in (-1, 1) for y in (-1, 1) for _ in range(4)], [0, 0, 0, 1] * 2 + [0, 1, 1, 1] * 2
+ODDS_X, ODDS_Y = (
+    [[x, y] for x in (-1, 1) for y in (-1, 1) for _ in range(4)],
+    [0, 0, 0, 1] * 2 + [0, 1, 1, 1] * 2,
+)
 
 
 def near(points, tolerance=0.01):
@@ -99,9 +102,9 @@ def test_large_data_is_thinned_without_losing_a_rare_class_and_the_figure_says_s
     figure = figures.decision_regions(lambda x, y: x - 4000, rows, labels)
     picture = Picture(figure)
     common, rare = picture.marker_pixels(0), picture.marker_pixels(1)
-    assert len(rare) == 3 and 790 < len(common) <= 800
-    assert f"Shows {len(common) + 3} of 5,000 rows" in " ".join(picture.texts)
-    assert len(figure.svg) < 70_000
+    assert len(rare) == 3 and 997 <= len(common) <= 1000
+    assert f"Shows {len(common) + 3:,} of 5,000 rows" in " ".join(picture.texts)
+    assert len(figure.svg) < 80_000
 
 
 def test_the_fitted_curve_is_the_sigmoid():
@@ -116,7 +119,9 @@ def test_learning_curves_take_numbers_or_estimators():
     picture = Picture(figures.learning_curves({"given": [12, 9, 10], "fit": fit}))
     assert picture.markers(0) == near([(0, 12), (1, 9), (2, 10)])
     first, *_, last = picture.markers(1)
-    assert [first[1], last[1]] == pytest.approx([16 * math.log(2), 16 * math.log(4) - 12 * math.log(3)], abs=0.01)
+    assert [first[1], last[1]] == pytest.approx(
+        [16 * math.log(2), 16 * math.log(4) - 12 * math.log(3)], abs=0.01
+    )
     assert "at most 2,000 steps" in figures.learning_curves(range(2001)).description
 
 
@@ -190,7 +195,9 @@ def test_intervals_reach_196_standard_errors_and_zero_is_in_view():
 
 def test_of_many_terms_the_largest_are_kept():
     figure = figures.coefficient_intervals([f"t{j}" for j in range(100)], [j - 49.5 for j in range(100)])
-    assert [label for label, _ in Picture(figure).ticks("y")] == [f"t{j}" for j in [*range(10), *range(90, 100)]]
+    assert [label for label, _ in Picture(figure).ticks("y")] == [
+        f"t{j}" for j in [*range(10), *range(90, 100)]
+    ]
     assert "20 largest of 100 terms" in figure.description
 
 

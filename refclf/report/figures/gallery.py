@@ -16,7 +16,7 @@ from .axes import Axis
 from .chart import Figure
 from .coefficients import coefficient_intervals
 from .regions import curve_figure, plane, regions_figure
-from .scorecard import MOST_SERIES, Exhibit, is_positive_only, performance_exhibits
+from .scorecard import MOST_SERIES, Exhibit, class_names, is_positive_only, performance_exhibits
 from .scorer import Scorer, estimator_scorer
 from .training import learning_curves, moving_line
 
@@ -60,7 +60,7 @@ def _scorer(model: "Model") -> Scorer:
 
     scorer = estimator_scorer(model.estimator)
     work = scorer.work + model.estimator.n_features_in_
-    return scorer._replace(scores=scores, work=work)
+    return scorer._replace(classes=class_names(model), scores=scores, work=work)
 
 
 def _raw_columns(model: "Model", training: Sample) -> Matrix:
@@ -122,18 +122,20 @@ def _coefficients(model: "Model", training: Sample) -> dict[str, Exhibit]:
         for term, scaling, column in zip(model.encoding.terms, model.encoding.scalings, zip(*training.rows))
         if all(term in rows for rows in table.values())
     }
-    if not deviations:
+    if len(deviations) < 2:
         return {}
     estimates = {name: [rows[t].estimate * s for t, s in deviations.items()] for name, rows in table.items()}
     errors = {
         name: [(rows[t].std_error or 0) * s for t, s in deviations.items()] for name, rows in table.items()
     }
     has_errors = any(map(any, errors.values()))
-    quantity, classes = "log odds" if model.estimator.log_odds else "score", model.encoding.classes
+    quantity, classes = "log odds" if model.estimator.log_odds else "score", class_names(model)
     if len(classes) == 2:
         subject = f"{quantity} {'of' if model.estimator.log_odds else 'for'} {classes[1]}"
     elif len(table) < len(classes):
         subject = f"log odds of each class against {classes[0]}"
+        reference = {f"{model.encoding.classes[0]} (reference)": [0.0] * len(deviations)}
+        estimates, errors = {**reference, **estimates}, {**reference, **errors}
     else:
         subject = (
             "score of each pair's first class"
@@ -175,7 +177,8 @@ def _learning(model: "Model") -> dict[str, Exhibit]:
         )
         return {"learning": Exhibit(figure, caption)}
     values = [step.objective for fit in fits.values() for step in fit.history_]
-    figure = learning_curves(fits, log=max(values) > 100 * min(values) > 0, title=title)
+    unit = "step" if len(first.history_) > first.n_iter_ else "checkpoint"  # SMO records only now and then
+    figure = learning_curves(fits, x_label=unit, log=max(values) > 100 * min(values) > 0, title=title)
     caption = (
         "The objective is the cost that the fit minimises on the training rows. It levels off as the solver "
         "closes in on the optimum."
@@ -189,7 +192,7 @@ def _animation(model: "Model", training: Sample) -> dict[str, Exhibit]:
     if not (thetas and len(values) == len(encoding.scalings) == 2):
         return {}
     points, title = list(zip(*values)), "The line by epoch, with the training rows"
-    figure = moving_line(points, training.labels, encoding.classes, thetas, encoding.terms, "epoch", title)
+    figure = moving_line(points, training.labels, class_names(model), thetas, encoding.terms, "epoch", title)
     caption = (
         "The line that the perceptron kept after each pass over the training rows. Rings mark its mistakes."
     )

@@ -11,7 +11,7 @@ from .svg import Point
 
 Item = TypeVar("Item")
 
-MOST_POINTS = 800
+MOST_POINTS = 1_000
 
 
 def numbers(values: Any, name: str) -> list[float]:

@@ -143,7 +143,7 @@ def _bin_edges(scores: list[float], threshold: Optional[float]) -> list[float]:
     low, high = ordered[tail], ordered[-1 - tail]
     near = [score for score in ordered if low - (high - low) / 2 <= score <= high + (high - low) / 2]
     low, high = limits_of(Axis(), near)
-    bins = min(max(2 * math.isqrt(len(scores)), 8), _BINS)
+    bins = min(max(math.isqrt(2 * len(scores)), 8), _BINS)
     width = (high - low) / bins
     shift = 0.0 if threshold is None else (low - threshold) % width
     edges = spaced(low - shift, high - shift + width, bins + 1)

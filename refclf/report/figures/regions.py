@@ -16,7 +16,7 @@ from .marks import Line, Mark, Points, Region, Straight
 from .scorer import Scorer, scorer_of
 from .svg import Point
 
-SHADES = (0.75, 0.95)  # the probabilities past which a region is a shade darker
+SHADES = (0.75, 0.95)  # the probabilities past which a region is shaded more strongly
 _MOST_SHADED_CLASSES = 8
 _MOST_CURVES = 12
 _WORK = 2_000_000  # kernel values that one grid may cost
@@ -80,7 +80,7 @@ def plane(scorer: Scorer, points: Sequence[Point], labels: Sequence[int], x: Axi
     markers = class_points([points[i] for i in rows], [labels[i] for i in rows], scorer.classes)
     marks = [*fills, *markers, *lines, *_support_vectors(scorer, points, labels, rows)]
     if _is_shaded(scorer):
-        note += f" Darker shades mark probabilities over {SHADES[0]} and {SHADES[1]}."
+        note += f" Stronger shades mark probabilities over {SHADES[0]} and {SHADES[1]}."
     x, y = x._replace(limits=across), y._replace(limits=up)
     return Chart(marks, x, y, grid=False, note=note.strip())
 

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from ...evaluation.comparison import Comparison
     from ...model import Model
 
-MOST_SERIES = 6  # lines or histograms that can share a chart
+MOST_SERIES = 6  # lines that can share a chart
+_MOST_HISTOGRAMS = 3
 _WORK = 10_000_000  # kernel values that scoring the rows may cost
 _FEWEST_SCORED = 1_000
 
@@ -60,6 +61,14 @@ def is_positive_only(model: "Model") -> bool:
     return isinstance(model.estimator, PositiveUnlabeled)
 
 
+def class_names(model: "Model") -> list[str]:
+    """Names that can stand in a sentence, as `1` or `No` cannot."""
+    target, classes = model.encoding.target, model.encoding.classes
+    if is_positive_only(model):
+        return ["unlabelled", "positive"]
+    return [f"{target}={label}" for label in classes] if max(map(len, classes)) <= 3 else classes
+
+
 def _scored(model: "Model", training: Sample, work: int) -> Scored:
     sample, kind = (model.held_out, "held-out") if model.held_out else (training, "training")
     chosen, _ = thinned(sample.labels, max(_WORK // work, _FEWEST_SCORED))
@@ -79,7 +88,7 @@ def _scored(model: "Model", training: Sample, work: int) -> Scored:
 
 
 def _scores(model: "Model", rows: Scored) -> Exhibit:
-    classes = model.encoding.classes
+    classes = class_names(model)
     labels = [classes[k] for k in rows.labels]
     if len(classes) == 2:
         values = [z for (z,) in rows.scores]
@@ -95,7 +104,7 @@ def _scores(model: "Model", rows: Scored) -> Exhibit:
         caption = (
             "Rows to the right of the line are predicted correctly, and the farther right, the more clearly."
         )
-        if len(classes) > MOST_SERIES:
+        if len(classes) > _MOST_HISTOGRAMS:
             classes, labels = ["all classes"], ["all classes"] * len(labels)
     title = f"Scores of {rows.name}"
     figure = score_distributions(labels, values, rows.weights, classes=classes, x_label=quantity, title=title)
@@ -108,14 +117,16 @@ def _confusion(model: "Model", rows: Scored) -> Exhibit:
     figure = confusion_matrix(
         actual, predicted, rows.weights, classes=classes, title=f"Predictions for {rows.name}"
     )
+    shading = "the stronger a cell's colour, the more of its actual class it holds"
     counts = "count" if set(rows.weights) == {1.0} else "add up the weights of"
     return Exhibit(
-        figure, f"Cells on the diagonal {counts} right answers, and the others mistakes. {rows.remark}"
+        figure,
+        f"Cells on the diagonal {counts} right answers, and the others mistakes; {shading}. {rows.remark}",
     )
 
 
 def _roc(model: "Model", rows: Scored) -> dict[str, Exhibit]:
-    estimator, classes, scores = model.estimator, model.encoding.classes, rows.scores
+    estimator, classes, scores = model.estimator, class_names(model), rows.scores
     if len(classes) > MOST_SERIES:
         return {}
     if len(classes) > 2 and estimator.has_probabilities():
@@ -133,15 +144,15 @@ def _roc(model: "Model", rows: Scored) -> dict[str, Exhibit]:
 
 
 def _calibration(model: "Model", rows: Scored) -> dict[str, Exhibit]:
-    estimator, classes = model.estimator, model.encoding.classes
+    estimator, classes = model.estimator, class_names(model)
     if not (len(classes) == len(set(rows.labels)) == 2 and estimator.has_probabilities()):
         return {}
     probabilities = [estimator.probabilities(z)[1] for z in rows.scores]
     bins = 10 if len(probabilities) >= 300 else 5  # a share among a handful of rows is mostly noise
     title = f"Calibration on {rows.name}"
     caption = (
-        f"Of the rows given about a 70% chance of {classes[1]}, about 70% should be so, and likewise for "
-        "every chance: then the markers lie on the diagonal."
+        f"Of the rows given about a 70% chance of {classes[1]}, about 70% should have that label, and "
+        "likewise for every chance: then the markers lie on the diagonal."
     )
     figure = calibration_curves(rows.labels, probabilities, rows.weights, bins=bins, title=title)
     return {"calibration": Exhibit(figure, f"{caption} {rows.remark}")}

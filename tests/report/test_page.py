@@ -1,0 +1,167 @@
+import math
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+import refclf
+from refclf import (
+    SVM,
+    InputError,
+    LogisticRegression,
+    LPSeparator,
+    OneVsOne,
+    OneVsRest,
+    Perceptron,
+    PositiveUnlabeled,
+)
+from refclf.report.figures import figures_of, scorecard
+from refclf.report.page import comparison_page, model_page
+from refclf.text import Grid
+from tests.report.reading import Picture
+
+ROWS = range(60)
+TABLE = {
+    "u": [1000 + 10 * (7 * i % 30) for i in ROWS],
+    "v": [(11 * i % 17) / 100 for i in ROWS],
+    "w": [i % 7 for i in ROWS],
+    "kind": ["pq"[i % 4 == 0] for i in ROWS],
+    "two": ["high" if 7 * i % 30 + 3 * (i % 7) > 23 else "low" for i in ROWS],
+    "split": ["high" if 7 * i % 30 >= 15 else "low" for i in ROWS],
+    "three": [["red", "green", "blue"][(7 * i % 30 + 3 * (i % 7)) // 16] for i in ROWS],
+}
+
+
+def fitted(estimator=None, features=("u", "v"), target="two", **options):
+    return refclf.fit(TABLE, estimator, target=target, features=list(features), **options)
+
+
+def parsed(page):
+    return ElementTree.fromstring(re.sub(' xmlns="[^"]*"', "", page))
+
+
+@pytest.mark.parametrize(
+    ("estimator", "options", "names"),
+    [
+        (None, {}, "regions coefficients confusion roc calibration learning"),
+        (None, {"features": ["u"]}, "curve confusion roc calibration learning"),
+        (None, {"features": ["u", "kind"]}, "coefficients scores confusion roc calibration learning"),
+        (None, {"degree": 2}, "regions confusion roc calibration learning"),
+        (None, {"target": "split"}, "regions coefficients confusion roc calibration learning"),
+        (None, {"target": "three"}, "regions coefficients confusion roc learning"),
+        (None, {"target": "three", "features": ["u"]}, "curve confusion roc learning"),
+        (LogisticRegression(firth=True), {}, "regions coefficients confusion roc calibration learning"),
+        (LogisticRegression(kernel="rbf"), {}, "regions confusion roc calibration learning"),
+        (Perceptron(epochs=5), {}, "regions coefficients confusion roc learning animation"),
+        (Perceptron(epochs=5, kernel="poly"), {}, "regions confusion roc learning"),
+        (Perceptron(epochs=5), {"degree": 2}, "regions confusion roc learning"),
+        (LPSeparator(), {"features": "uvw"}, "coefficients scores confusion roc learning"),
+        (SVM(), {"features": ["u"], "target": "three"}, "curve confusion roc learning"),
+        (SVM(kernel="rbf"), {"target": "three", "features": "uvw"}, "scores confusion roc learning"),
+        (PositiveUnlabeled(), {}, "regions coefficients scores learning"),
+        (OneVsRest(LogisticRegression()), {"target": "three"}, "regions coefficients confusion roc learning"),
+        (OneVsOne(SVM()), {}, "regions coefficients confusion roc learning"),
+    ],
+)
+def test_each_model_gets_the_figures_that_suit_it(estimator, options, names):
+    model = fitted(estimator, **options)
+    assert list(figures_of(model)) == names.split()
+    captions = [caption.text for caption in parsed(model_page(model)).iter("figcaption")]
+    assert len(captions) == len(names.split())
+    assert all("training row" in caption for caption in captions)
+
+
+def test_regions_are_in_the_user_s_units_and_ring_the_right_rows():
+    table = {"age": [20, 30, 50, 70], "pay": [3000, 1000, 1000, 2000], "y": ["no", "no", "yes", "yes"]}
+    picture = Picture(figures_of(refclf.fit(table, SVM(C=math.inf), target="y"))["regions"])
+    assert [x for line in picture.lines() for x, _ in line] == pytest.approx([40, 40], abs=0.05)
+    assert picture.markers() == [pytest.approx(row, rel=0.002) for row in [(30, 1000), (50, 1000)]]
+    assert {"age", "pay", "y=no", "y=yes"} <= set(picture.texts)
+
+
+def test_polynomial_features_give_a_curved_boundary():
+    points = [
+        (r * math.cos(k * math.pi / 8), r * math.sin(k * math.pi / 8), r) for r in (1, 7) for k in range(16)
+    ]
+    table = {name: list(column) for name, column in zip("abr", zip(*points))}
+    model = refclf.fit(table, SVM(C=math.inf), target="r", degree=2, scale="none")
+    (ring,) = Picture(figures_of(model)["regions"]).lines()
+    assert all(
+        math.hypot(*point) == pytest.approx(5, abs=0.02) for point in ring
+    )  # 5² is midway from 1² to 7²
+
+
+def test_the_animation_ends_on_the_model_s_own_boundary():
+    drawn = figures_of(fitted(Perceptron(epochs=5)))
+    animation = Picture(drawn["animation"])
+    model_line = {row.term: row.estimate for row in fitted(Perceptron(epochs=5)).coefficients()}
+    (ends,) = animation.lines(within=animation.root.find("g[@class='still']"))
+    for u, v in ends:
+        assert u == pytest.approx(-(model_line["intercept"] + model_line["v"] * v) / model_line["u"], abs=1)
+
+
+@pytest.mark.parametrize("unit", [1, 1e6])
+def test_coefficients_are_per_standard_deviation_whatever_the_unit(unit):
+    # The odds go from 1:3 to 3:1 across two standard deviations of x, and z has no effect.
+    table = {"x": [0] * 4 + [unit] * 4, "z": [0, 0, 5, 5] * 2, "y": [0, 1] * 4, "n": [3, 1, 3, 1, 1, 3, 1, 3]}
+    picture = Picture(figures_of(refclf.fit(table, target="y", weights="n"))["coefficients"])
+    found = [picture.value("x", x) for x, _ in picture.marker_pixels(0)]
+    assert found == pytest.approx([math.log(3), 0], abs=0.005)
+
+
+def test_performance_is_drawn_on_the_held_out_rows_and_says_so():
+    model = fitted(features="uvw", holdout=0.25)
+    confusion = Picture(figures_of(model)["confusion"])
+    counts = [int(text) for text, _, _ in confusion.words() if text.isdigit()]
+    assert counts == [count for row in model.holdout.confusion for count in row]
+    assert f"Predictions for {sum(counts)} held-out rows" in confusion.texts
+    captions = [caption.text for caption in parsed(model_page(model)).iter("figcaption")]
+    assert ["held-out" in caption for caption in captions] == [False, True, True, True, True, False]
+
+
+def test_a_costly_model_is_scored_on_a_sample_and_says_so(monkeypatch):
+    monkeypatch.setattr(scorecard, "_WORK", 1)
+    monkeypatch.setattr(scorecard, "_FEWEST_SCORED", 24)
+    assert figures_of(fitted())["roc"].title == "ROC curve of 24 of 60 training rows"
+
+
+def test_the_summary_s_tables_are_html_tables():
+    model = fitted(holdout=0.25)
+    tables = [
+        [[cell.text or "" for cell in row] for row in t.iter("tr")]
+        for t in parsed(model_page(model)).iter("table")
+    ]
+    assert tables == [block.rows for block in model.describe() if isinstance(block, Grid)]
+
+
+def test_names_stay_text_and_the_page_asks_for_nothing():
+    name, label = '<img src="a.png">&', "</svg><b>\x07"
+    table = {name: TABLE["u"], "v": TABLE["v"], "<y>": [label if y == "low" else y for y in TABLE["two"]]}
+    comparison = refclf.compare(table, {name: SVM()}, target="<y>", folds=2)
+    for page in model_page(refclf.fit(table, target="<y>")), comparison_page(comparison):
+        root = parsed(page)
+        assert not {node.tag for node in root.iter()} & {"img", "b", "y", "script"}
+        assert name in [cell.text for cell in root.iter("th")]
+        assert r"</svg><b>\x07" in root.find(".//dd").text
+        links = {value for node in root.iter() for key, value in node.items() if key in ("href", "src")}
+        assert links <= {"data:,", "#figures"}
+        assert "url(" not in page and "@import" not in page
+
+
+def test_a_loaded_model_has_a_summary_but_no_figures(tmp_path):
+    fitted().save(tmp_path / "model.json")
+    loaded = refclf.load(tmp_path / "model.json")
+    root = parsed(model_page(loaded))
+    assert root.find(".//table") is not None and root.find(".//figure") is None
+    with pytest.raises(InputError, match="training rows"):
+        figures_of(loaded)
+
+
+def test_a_comparison_shows_each_model_that_has_a_result():
+    estimators = {"hard": SVM(C=math.inf), "logistic": LogisticRegression()}
+    comparison = refclf.compare(TABLE, estimators, target="two", features=["v"], folds=3)
+    picture = Picture(scorecard.comparison_exhibits(comparison)["accuracy"].figure)
+    assert [label for label, _ in picture.ticks("y")] == ["majority", "logistic"]
+    means = [100 * entry.accuracy for entry in comparison.models if not entry.error]
+    assert [picture.value("x", x) for x, _ in picture.marker_pixels(0)] == pytest.approx(means, abs=0.05)
+    assert "hard has no result" in comparison_page(comparison)
