@@ -166,9 +166,11 @@ def _decimal_mark(
     text = next((text for text, numeral in numerals.items() if numeral.is_ambiguous), "")
     if not text:
         return "," if marks == {","} else ".", []
+    # Spreadsheets write semicolons in the locales where 1.234 is over a thousand.
+    as_trained = trained.decimal_mark in text and not ("." in text and table.delimiter == ";")
     if len(marks) == 1 and (table.delimiter or "." in text):
         (mark,) = marks
-    elif trained.thousands_marks or (trained.decimal_mark in text and len(marks) < 2):
+    elif trained.thousands_marks or (as_trained and not marks):
         mark = trained.decimal_mark
     elif "," not in marks and text[0] in "$£":
         mark = "."

@@ -67,7 +67,7 @@ def test_a_bare_comma_is_not_silently_a_delimiter():
         ("2.5", "x;z\n1.234;0,5\n", 1234),
         ("2.5", "x;z\n1,234;0,5\n", 1.234),
         ("2.5", 'x,z\n"1,234",0.5\n', 1234),
-        ("2.5", "x;z\n1.234;a\n", 1.234),
+        ("2.5", "x\n1.234\n", 1.234),
         ("2,5", "x,z\n1.234,a\n", 1.234),
         ("2,5", "x;z\n1,234;a\n", 1.234),
         ("2.000,5", "x;z\n1.234;a\n", 1234),
@@ -84,6 +84,7 @@ def test_the_new_file_settles_the_decimal_mark_and_else_the_training_file(traine
     [
         ("2.5", "1,234", "ambiguous"),
         ("2,5", "1.234", "ambiguous"),
+        ("2", "1.234", "ambiguous"),
         ("$2", "€2", "in training it was in \\$"),
         ("2", "two", "line 2, column 'x': 'two' is not a finite number"),
     ],

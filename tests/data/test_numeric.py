@@ -71,8 +71,9 @@ def test_an_ambiguous_column_says_so():
         values_of(["1,234", "7"])
     with refused("ambiguous"):
         prepare(table_from_columns({"x": ["1,234", "7"], "y": [0, 1]}), target="y")
-    for delimiter in ";\t":
-        assert "'1.234' is read as 1.234" in dataset_of(with_labels(delimiter, x=["1.234", 7])).notes[0]
+    with refused("'1.234' is ambiguous"):
+        values_of(["1.234", "7"])
+    assert "'1.234' is read as 1.234" in dataset_of(with_labels("\t", x=["1.234", 7])).notes[0]
 
 
 @pytest.mark.parametrize("stray", ["abc", "inf", "-Infinity", "1_000", "1e999", "#DIV/0!", "-", "１２"])
