@@ -56,6 +56,7 @@ footer { margin: 2.5rem 0 1rem }
   h2 { break-after: avoid }
   .table { overflow: visible; background: none }
   table { width: auto }
+  th:first-child { position: static; background: none }
   .figures { grid-template-columns: 1fr 1fr }
 }
 """

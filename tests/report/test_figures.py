@@ -45,6 +45,13 @@ def test_other_rows_are_not_ringed_as_support_vectors():
     assert "support vector" not in Picture(figures.decision_regions(SVM(C=100).fit(X, Y), others, Y)).texts
 
 
+def test_rings_that_would_bury_the_data_give_way_to_a_note():
+    rows, labels = [[i % 2, i % 3] for i in range(300)], [i // 150 for i in range(300)]
+    figure = figures.decision_regions(SVM().fit(rows, labels), rows, labels)
+    assert Picture(figure).markers() == []
+    assert "too many to ring" in figure.description and "coincide" in figure.description
+
+
 def test_shades_begin_at_their_probabilities():
     fit = LogisticRegression().fit(ODDS_X, ODDS_Y)
     picture = Picture(figures.decision_regions(fit, ODDS_X, ODDS_Y, limits=((-4, 4), (-2, 2))))

@@ -101,7 +101,7 @@ def _overview(model: "Model", training: Sample, scorer: Scorer) -> dict[str, Exh
         reading = "an unlabelled row on the positive colour is a likely positive that lacks its label"
     caption = f"The background shows what the model predicts. {source}; {reading}"
     if scorer.support is not None:
-        caption += ", and the ringed ones alone decide where the boundary lies"
+        caption += ", and the support vectors alone decide where the boundary lies"
     figure = regions_figure(chart._replace(title="Decision regions, with the training rows"))
     return {"regions": Exhibit(figure, f"{caption}.")}
 

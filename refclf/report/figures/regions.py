@@ -19,6 +19,7 @@ from .svg import Point
 SHADES = (0.75, 0.95)  # the probabilities past which a region is shaded more strongly
 _MOST_SHADED_CLASSES = 8
 _MOST_CURVES = 12
+_MOST_RINGS = 200
 _WORK = 2_000_000  # kernel values that one grid may cost
 _FEWEST_CELLS, _MOST_CELLS = 16, 64
 _TINT = 0.1
@@ -64,7 +65,7 @@ def regions_chart(
     """The chart in `decision_regions`, to take more marks or to stand beside others in `draw`."""
     points, y = plane_points(X, "X"), list(y)
     check_lengths(X=points, y=y)
-    scorer = scorer_of(classifier, y, 2)
+    scorer = scorer_of(classifier, y, 2, X)
     names = list(map(str, getattr(X, "columns", ("x₁", "x₂")) if names is None else names))
     check_lengths(names=names, row=points[0])
     x1, x2 = (Axis(names[k], limits and limits[k]) for k in (0, 1))
@@ -78,7 +79,15 @@ def plane(scorer: Scorer, points: Sequence[Point], labels: Sequence[int], x: Axi
     fills, lines = paint(scorer, spaced(*across, cells), spaced(*up, cells))
     rows, note = thinned(labels)
     markers = class_points([points[i] for i in rows], [labels[i] for i in rows], scorer.classes)
-    marks = [*fills, *markers, *lines, *_support_vectors(scorer, points, labels, rows)]
+    marks = [*fills, *markers, *lines]
+    support = [points[i] for i in _support_vectors(scorer, points, labels, rows)]
+    if len(support) > _MOST_RINGS:
+        note += " The support vectors are too many to ring."
+    elif support:
+        size, opacity = (7.0, 0.8) if len(support) <= 40 else (5.0, 0.5)
+        marks.append(Points(support, "support vector", size=size, hollow=True, opacity=opacity))
+    if len({points[i] for i in rows}) < 0.8 * len(rows):
+        note += " Many rows coincide, so one marker can hide others."
     if _is_shaded(scorer):
         note += f" Stronger shades mark probabilities over {SHADES[0]} and {SHADES[1]}."
     x, y = x._replace(limits=across), y._replace(limits=up)
@@ -148,16 +157,13 @@ def _border(lines: list[list[Point]], label: str) -> Line:
 
 def _support_vectors(
     scorer: Scorer, points: Sequence[Point], labels: Sequence[int], rows: list[int]
-) -> list[Mark]:
-    """Rings, unless these are not the training rows: a support vector never lies clear of the margin."""
+) -> list[int]:
+    """Those among `rows`. None if this is not the training data, where none lies clear of the margin."""
     if not scorer.support or max(scorer.support) >= len(points):
         return []
     ringed = sorted(set(scorer.support) & set(rows))
     scores = scorer.scores([points[i] for i in ringed])
-    if any((z if labels[i] else -z) > 1.05 for i, (z,) in zip(ringed, scores)):
-        return []
-    size, opacity = (7.0, 0.8) if len(ringed) <= 40 else (5.5, 0.5) if len(rows) <= 400 else (4.2, 0.35)
-    return [Points([points[i] for i in ringed], "support vector", size=size, hollow=True, opacity=opacity)]
+    return [] if any((z if labels[i] else -z) > 1.05 for i, (z,) in zip(ringed, scores)) else ringed
 
 
 def fitted_curve(classifier: Any, x: Any, y: Any, *, name: str = "x", title: str = "") -> Figure:

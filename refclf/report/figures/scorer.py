@@ -20,7 +20,7 @@ class Scorer(NamedTuple):
     work: int = 1  # for one row, counted in kernel values
 
 
-def scorer_of(classifier: Any, labels: Sequence[Any], width: int) -> Scorer:
+def scorer_of(classifier: Any, labels: Sequence[Any], width: int, X: Any = None) -> Scorer:
     """A function takes a row's numbers as its arguments, and its classes are the sorted labels."""
     if isinstance(classifier, Classifier):
         classifier.check_fitted()
@@ -30,14 +30,16 @@ def scorer_of(classifier: Any, labels: Sequence[Any], width: int) -> Scorer:
                 f"{classifier.n_features_in_:,}. Fit it to the columns that you want to draw."
             )
         return estimator_scorer(classifier)
-    if hasattr(classifier, "decision_function"):
-        classes, decide = list(classifier.classes_), classifier.decision_function
-    elif callable(classifier):
-        classes, decide = sorted_classes(labels), lambda rows: [classifier(*row) for row in rows]
-    else:
-        raise InputError(
-            "Give a fitted estimator that has decision_function, or a function that gives scores."
-        )
+    is_estimator = hasattr(classifier, "decision_function")
+    if not (hasattr(classifier, "classes_") if is_estimator else callable(classifier)):
+        raise InputError("Give a fitted estimator with decision_function, or a function that gives scores.")
+    classes = list(classifier.classes_) if is_estimator else sorted_classes(labels)
+
+    def decide(rows: Sequence[Sequence[float]]) -> Any:
+        if not is_estimator:
+            return [classifier(*row) for row in rows]
+        # An estimator that was fitted to a pandas frame expects its column names again.
+        return classifier.decision_function(type(X)(rows, columns=X.columns) if hasattr(X, "iloc") else rows)
 
     def scores(rows: Sequence[Sequence[float]]) -> Matrix:
         found = [list(map(float, z)) if isinstance(z, Iterable) else [float(z)] for z in decide(rows)]
