@@ -78,6 +78,9 @@ nav:
       - book/10-multiclass.md
       - book/11-positive-only.md
   - The manual:
+      - manual/files.md
+      - manual/figures.md
+      - manual/model-file.md
       - manual/porting.md
   - Reference:
       - manual/notation.md
