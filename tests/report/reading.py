@@ -25,7 +25,9 @@ class Picture:
         """Each tick's label and pixel. The marks are used, since a label at the edge is nudged inwards."""
         labels = [text.text for text in self.root.findall(f"text[@class='{axis}']")]
         marks = pairs(self.root.find("path[@class='frame']").get("d"))[4::2]
-        return list(zip(labels, [x for x, _ in marks] if axis == "x" else [y for _, y in marks[-len(labels) :]]))
+        return list(
+            zip(labels, [x for x, _ in marks] if axis == "x" else [y for _, y in marks[-len(labels) :]])
+        )
 
     def value(self, axis, pixel):
         (a, start), *_, (b, end) = [(float(label.replace("−", "-")), at) for label, at in self.ticks(axis)]
@@ -35,7 +37,11 @@ class Picture:
         return self.value("x", pixel[0]), self.value("y", pixel[1])
 
     def _paths(self, within):
-        return [path for path in (self.root if within is None else within).findall("path") if not path.get("class")]
+        return [
+            path
+            for path in (self.root if within is None else within).findall("path")
+            if not path.get("class")
+        ]
 
     def _pieces(self, path):
         return [[self.data(at) for at in pairs(piece)] for piece in path.get("d").split("M")[1:]]
@@ -52,7 +58,9 @@ class Picture:
 
     def regions(self, color):
         """Each filled region in a colour, as a list of outlines."""
-        return [self._pieces(p) for p in self._paths(None) if p.get("fill-rule") and p.get("fill") == paint(color)]
+        return [
+            self._pieces(p) for p in self._paths(None) if p.get("fill-rule") and p.get("fill") == paint(color)
+        ]
 
     def marker_pixels(self, color=None, within=None):
         return [

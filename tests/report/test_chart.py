@@ -6,7 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refclf import InputError
-from refclf.report.figures import Arrow, Axis, Chart, Contours, Line, Points, Region, Straight, Text, draw, graph
+from refclf.report.figures import (
+    Arrow,
+    Axis,
+    Chart,
+    Contours,
+    Line,
+    Points,
+    Region,
+    Straight,
+    Text,
+    draw,
+    graph,
+)
 from refclf.report.figures.axes import ticks_of
 from refclf.report.figures.contours import level_set, partition, refined, spaced
 from refclf.report.figures.style import COLORS
@@ -20,7 +32,8 @@ def square(*marks):
 
 
 @pytest.mark.parametrize(
-    ("low", "high"), [(0, 1), (-3e-150, 1e-150), (1e150, 4e150), (1.7e9, 1.7e9 + 30), (-0.004, -0.001), (5, 9e6)]
+    ("low", "high"),
+    [(0, 1), (-3e-150, 1e-150), (1e150, 4e150), (1.7e9, 1.7e9 + 30), (-0.004, -0.001), (5, 9e6)],
 )
 def test_a_marker_stands_where_the_tick_labels_say(low, high):
     points = [(low, high), (high, low), (0.75 * low + 0.25 * high, low)]
@@ -56,6 +69,15 @@ def test_a_constant_is_drawn_in_the_middle(value):
 )
 def test_ticks_are_round_numbers(axis, limits, labels):
     assert [label for _, label in ticks_of(axis, limits, 260, across=False)] == labels.split()
+
+
+@pytest.mark.parametrize("values", [[1 + 4e-16], [1.5e308, 1.7e308], [3e-315, 2e-314]])
+def test_a_log_axis_has_distinct_ticks_at_the_ends_of_floating_point(values):
+    labels = [
+        label
+        for label, _ in Picture(draw(Chart([Line([(x, 0) for x in values])], Axis(log=True)))).ticks("x")
+    ]
+    assert len(set(labels)) == len(labels) > 1
 
 
 def test_an_exponential_is_straight_on_a_log_axis():
@@ -124,13 +146,27 @@ def test_refining_is_exact_for_a_quadratic():
 
 @given(st.text(st.characters(), max_size=300))
 def test_any_text_gives_well_formed_svg(text):
-    chart = Chart([Points([(0, 0)], text), Text((0, 0), text)], Axis(text), Axis(text, ticks=[(0, text)]), text)
+    chart = Chart(
+        [Points([(0, 0)], text), Text((0, 0), text)], Axis(text), Axis(text, ticks=[(0, text)]), text
+    )
     picture = Picture(draw(chart, description=text, note=text))
-    assert {node.tag for node in picture.root.iter()} <= {"svg", "title", "desc", "style", "g", "path", "text"}
+    assert {node.tag for node in picture.root.iter()} <= {
+        "svg",
+        "title",
+        "desc",
+        "style",
+        "g",
+        "path",
+        "text",
+    }
 
 
 def test_markup_and_control_codes_stay_text_and_long_names_are_cut():
-    marks = [Points([], '</text><a b="&">'), Points([], "\x00\ud800\uffff"), Points([], "a" + "x" * 10**5 + "z")]
+    marks = [
+        Points([], '</text><a b="&">'),
+        Points([], "\x00\ud800\uffff"),
+        Points([], "a" + "x" * 10**5 + "z"),
+    ]
     *_, markup, codes, long = Picture(draw(Chart(marks))).texts
     assert (markup, codes) == ('</text><a b="&">', r"\x00\ud800\uffff")
     assert re.fullmatch("ax{5,30}…x{5,30}z", long)
@@ -177,7 +213,9 @@ def test_a_figure_saves_itself_and_shows_in_a_notebook(tmp_path):
     assert (root.get("role"), root[0].text, root[1].text) == ("img", "Title", "What it shows.")
 
 
-@pytest.mark.parametrize("axis", [Axis(limits=(1, 1)), Axis(limits=(0, math.inf)), Axis("", (0, 1), log=True)])
+@pytest.mark.parametrize(
+    "axis", [Axis(limits=(1, 1)), Axis(limits=(0, math.inf)), Axis("", (0, 1), log=True)]
+)
 def test_impossible_limits_are_refused(axis):
     with pytest.raises(InputError, match="cannot run from"):
         draw(Chart([], axis))

@@ -92,7 +92,7 @@ def test_a_costly_model_is_asked_little_and_its_boundary_is_still_smooth():
     fit = SVM(kernel="rbf").fit(X, Y)
     fit.rule_ = fit.rule_._replace(basis=[[0.0, 0.0]] * 5000)
     scorer = estimator_scorer(fit)._replace(scores=scores, support=None)
-    (ring,) = Picture(draw(plane(scorer, X, [0, 0, 1, 1], Axis("", BOX[0]), Axis("", BOX[1])))).lines()
+    (ring,) = Picture(draw(plane(scorer, [(0, 0)], [1], Axis("", BOX[0]), Axis("", BOX[1])))).lines()
     assert len(asked) < 500
     assert all(math.hypot(*point) == pytest.approx(1, abs=0.01) for point in ring)
     assert area(ring) == pytest.approx(math.pi, abs=0.02)

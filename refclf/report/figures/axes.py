@@ -76,7 +76,8 @@ def limits_of(axis: Axis, values: Sequence[float]) -> Limits:
             )
         return low, high
     if axis.log:
-        low, high = limits_of(Axis(), [math.log10(value) for value in values if 1e-300 <= value <= 1e300])
+        powers = [round(math.log10(value), 12) for value in values if 1e-300 <= value <= 1e300]
+        low, high = limits_of(Axis(), powers)
         return 10 ** max(low, -301), 10 ** min(high, 301)
     # The bounds keep high − low a finite number.
     finite = [min(max(float(value), -8e307), 8e307) for value in values if math.isfinite(value)]
