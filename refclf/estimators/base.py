@@ -31,15 +31,15 @@ class Classifier(Settings, Predictor):
 
     def fit(self: Self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from rows of numbers and their labels. A row of weight k counts k times."""
-        sample, classes = inputs.checked_sample(X, y, sample_weight)
-        self.fit_sample(sample, classes)
-        self._remember_form(X, y)
-        return self
+        return self._fit(X, y, sample_weight, None)
 
-    def _remember_form(self, X: Any, y: Any) -> None:
+    def _fit(self: Self, X: Any, y: Any, sample_weight: Any, validation: Any) -> Self:
+        self._forget()
+        self.fit_sample(*inputs.checked_sample(X, y, sample_weight, validation))
         self.classes_ = inputs.like(X if hasattr(X, "__array__") else y, self.classes_)
         if inputs.column_names(X):
             self.feature_names_in_ = inputs.column_names(X)
+        return self
 
     def fit_sample(self: Self, sample: Sample, classes: list[Any]) -> Self:
         """`fit`, for rows that are already checked. If it fails, the estimator is left unfitted."""

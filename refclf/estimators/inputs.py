@@ -33,7 +33,7 @@ class Sample(NamedTuple):
         )
 
 
-def checked_sample(X: Any, y: Any, sample_weight: Any) -> tuple[Sample, list[Any]]:
+def checked_sample(X: Any, y: Any, sample_weight: Any, validation: Any) -> tuple[Sample, list[Any]]:
     """The rows that have some weight, and their classes in sorted order."""
     rows = checked_rows(X)
     if not rows or not rows[0]:
@@ -44,7 +44,19 @@ def checked_sample(X: Any, y: Any, sample_weight: Any) -> tuple[Sample, list[Any
     codes = {label: k for k, label in enumerate(classes)}
     terms = column_names(X) or default_terms(len(rows[0]))
     whole = Sample(rows, [codes.get(label, -1) for label in labels], weights, range(len(rows)), terms)
-    return whole.subset(kept), classes
+    held_out = None if validation is None else _validation_sample(validation, terms, classes)
+    return whole.subset(kept)._replace(validation=held_out), classes
+
+
+def _validation_sample(validation: Any, terms: list[str], classes: list[Any]) -> Sample:
+    if not isinstance(validation, (tuple, list)) or len(validation) != 2:
+        raise InputError("validation must be a pair (X, y).")
+    rows = checked_rows(validation[0], len(terms))
+    labels = checked_labels(validation[1], len(rows))
+    for label in labels:
+        if label not in classes:
+            raise InputError(f"The validation label {quote(str(label))} is not one of the labels in y.")
+    return Sample(rows, list(map(classes.index, labels)), [1.0] * len(rows), range(len(rows)), terms)
 
 
 def checked_rows(X: Any, width: Optional[int] = None) -> Matrix:

@@ -9,8 +9,8 @@ from ..learn.positive_unlabeled import LabelFrequency, intercept_shift, label_fr
 from ..numerics.generator import Generator
 from ..numerics.sigmoid import sigmoid, softplus
 from ..numerics.vectors import Vector
-from ..text import counted, number, quote
-from . import inputs, logistic_details
+from ..text import counted, number
+from . import logistic_details
 from .description import Legend, Remarks
 from .inputs import Sample
 from .kernel_classifier import KernelClassifier
@@ -89,12 +89,7 @@ class PositiveUnlabeled(KernelClassifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, validation: Any = None) -> "PositiveUnlabeled":
         """As for any estimator. `validation` is a pair (X, y) of other rows on which to estimate α."""
-        sample, classes = inputs.checked_sample(X, y, sample_weight)
-        if validation is not None:
-            sample = sample._replace(validation=_validation_sample(validation, sample, classes))
-        self.fit_sample(sample, classes)
-        self._remember_form(X, y)
-        return self
+        return self._fit(X, y, sample_weight, validation)
 
     def _solve(self, sample: Sample) -> None:
         naive, held_out, folds = self._naive().fit_sample(sample, [0, 1]), sample.validation, None
@@ -187,14 +182,3 @@ class PositiveUnlabeled(KernelClassifier):
         }
         title = "Logistic regression from positive-only labels"
         return Remarks(title, facts, [*naive.cautions, ASSUMPTIONS], figures, None, naive.dependent)
-
-
-def _validation_sample(validation: Any, sample: Sample, classes: list[Any]) -> Sample:
-    if not isinstance(validation, (tuple, list)) or len(validation) != 2:
-        raise InputError("validation must be a pair (X, y).")
-    rows = inputs.checked_rows(validation[0], len(sample.terms))
-    labels = inputs.checked_labels(validation[1], len(rows))
-    for label in labels:
-        if label not in classes:
-            raise InputError(f"The validation label {quote(str(label))} is not one of the labels in y.")
-    return Sample(rows, list(map(classes.index, labels)), [1.0] * len(rows), range(len(rows)), sample.terms)
