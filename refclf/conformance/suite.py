@@ -22,6 +22,7 @@ STAGES = (
     "svm",
     "multiclass",
     "positive-only",
+    "model-file",
 )
 
 NOT_FINITE = ("Infinity", "-Infinity", "NaN")

@@ -44,12 +44,12 @@ def make_case(stage, definition):
     del expected["id"]
     if definition.keep is not None:
         expected["result"] = {key: expected["result"][key] for key in definition.keep}
-    chapter = {} if definition.chapter == defined(stage).chapter else {"chapter": definition.chapter}
+    chapter = defined(stage).chapters.get(operation)
     return {
         "id": name,
         "operation": operation,
         "catches": definition.catches,
-        **chapter,
+        **({"chapter": chapter} if chapter else {}),
         "input": given,
         "expected": tidy(expected, *tolerance),
         "comparison": comparison,

@@ -16,9 +16,9 @@ import numpy as np  # noqa: E402
 from refclf.conformance import load_cases  # noqa: E402
 from refclf.conformance.runner import check_cases  # noqa: E402
 from refclf.conformance.suite import from_json  # noqa: E402
-from tests.oracle.conformance import exact, programs, smooth  # noqa: E402
+from tests.oracle.conformance import exact, programs, saved, smooth  # noqa: E402
 
-ORACLES = {**exact.ORACLES, **smooth.ORACLES, **programs.ORACLES}
+ORACLES = {**exact.ORACLES, **smooth.ORACLES, **programs.ORACLES, **saved.ORACLES}
 CASES = load_cases()
 HEADROOM = 10  # the expected value uses at most a tenth of the tolerance, and leaves the rest to the port
 

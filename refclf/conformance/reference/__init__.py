@@ -3,10 +3,10 @@
 from typing import Any
 
 from ..suite import from_json, to_json
-from . import basics, fits, margins
+from . import basics, fits, margins, saved
 from .operation import Refusal
 
-OPERATIONS = {**basics.OPERATIONS, **fits.OPERATIONS, **margins.OPERATIONS}
+OPERATIONS = {**basics.OPERATIONS, **fits.OPERATIONS, **margins.OPERATIONS, **saved.OPERATIONS}
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,9 @@
 
 from tests.conformance.definitions.vocabulary import CLOSE, EXACT, TINY, Stage, book
 
-case = Stage(book("01-hyperplanes"))
+case = Stage(
+    book("01-hyperplanes"), {"docs/manual/porting.md#the-generator": "bits uniform below normal shuffled"}
+)
 case(
     "vector_arithmetic/integers",
     EXACT,
@@ -62,7 +64,6 @@ case(
 case("score/bias", EXACT, "a bias that is subtracted or left out", weights=[3, -4], bias=5, x=[2, 1])
 case("slope_and_intercept/sloping", CLOSE, "a lost minus sign in the slope or the intercept", a=2, b=5, c=-8)
 case("slope_and_intercept/vertical", EXACT, "a slope given for a vertical line", a=2, b=0, c=-8)
-case.read("docs/manual/porting.md#the-generator")
 case(
     "bits/seed-0",
     EXACT,

@@ -74,7 +74,7 @@ case(
     "a deal that starts again with each class, or takes the classes by name",
     labels=[0, 1, 2, 1, 1, 0, 2, 1, 0, 1, 0],
     count=3,
-    seed=1,
+    seed=11,
 )
 
 
@@ -110,7 +110,7 @@ penalised(
     "a penalised fit on columns that are not centred",
     hard("unix_time_column"),
     [1, 1],
-    "bfgs",
+    "cg",
     SMALL_SLOPE,
 )
 CONSTANT = {**SMALL, "rows": [[row[0], 7] for row in SMALL["rows"]]}
@@ -124,7 +124,11 @@ unpenalised("plain", "standard errors left in the solver's coordinates", OVERLAP
 unpenalised("cg", "standard errors from a solver's estimate of the Hessian", OVERLAPPING, "cg")
 unpenalised("small-units", "a penalty applied when none was asked for", hard("small_units_default_penalty"))
 unpenalised(
-    "unix-time", "a fit on columns that are not centred", hard("unix_time_column"), comparison=SMALL_SLOPE
+    "unix-time",
+    "a solver that stops early on the raw columns",
+    hard("unix_time_column"),
+    "lbfgs",
+    comparison=SMALL_SLOPE,
 )
 unpenalised("far-points", "far rows mistaken for separation", hard("far_points_finite_mle"))
 unpenalised(

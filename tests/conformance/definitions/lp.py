@@ -16,7 +16,13 @@ from tests.conformance.definitions.vocabulary import (
     with_ones,
 )
 
-case = Stage(book("06-linear-programming"))
+case = Stage(
+    book("06-linear-programming"),
+    {
+        book("07-svm"): "interior_point_trace solve_program",
+        book("05-reading-a-fit"): "separating_direction diagnose_separation fit_unpenalised",
+    },
+)
 ROWS = {"rows": [[1, 2], [3, -1], [-1, -1], [2, 1]], "bounds": [2, 1, -1, 3]}
 SOFT = {**ROWS, "costs": [1, 2, 4, 1], "quadratic": [0, 0]}
 HARD = {**ROWS, "costs": [], "quadratic": [1, 3], "bounds": [2, 1, -9, 3]}

@@ -15,7 +15,7 @@ from tests.conformance.definitions.vocabulary import (
     weighted,
 )
 
-case = Stage(book("02-perceptron"))
+case = Stage(book("02-perceptron"), {book("08-distance"): "perceptron_loss"})
 case(
     "perceptron_update/missed",
     EXACT,
@@ -123,7 +123,7 @@ train(
     "pocket-weighted",
     "a pocket that counts rows and not their weights",
     OVERLAPPING,
-    pattern=(1, 8),
+    pattern=(4, 1, 1),
     variant="pocket",
 )
 train(

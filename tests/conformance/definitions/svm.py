@@ -22,7 +22,14 @@ from tests.conformance.definitions.vocabulary import (
     weighted,
 )
 
-case = Stage(book("07-svm"))
+case = Stage(
+    book("07-svm"),
+    {
+        book("01-hyperplanes"): "distances",
+        book("09-kernels"): "polynomial_features gram_matrix default_gamma is_indefinite polynomial_map "
+        "kernel_features kernel_perceptron kernel_logistic fit_kernel_svm",
+    },
+)
 case(
     "svm_objectives/plain",
     EXACT,
@@ -60,7 +67,7 @@ case(
 case(
     "best_bias/hard",
     CLOSE,
-    "infinite costs added up",
+    "one infinite cost subtracted from another",
     scores=[-4, -1, 3, 8],
     signs=[-1, -1, 1, 1],
     costs=[INF] * 4,
@@ -84,7 +91,6 @@ linear(
 linear("no-free-vectors", AVERAGED, hard("no_free_support_vectors"), 0.007)
 linear("age-and-income", "an SVM that stops early on unscaled columns", hard("age_and_income_svm"), 1)
 linear("age-and-income-large-c", "an SVM that stops early at a large C", hard("age_and_income_svm"), 1000)
-case.read(book("08-distance"))
 case(
     "distances/plain",
     CLOSE,
@@ -95,7 +101,6 @@ case(
     signs=[1, -1, 1],
 )
 
-case.read(book("09-kernels"))
 LINEAR, RBF = {"name": "linear"}, {"name": "rbf", "gamma": 0.2}
 SQUARE = {"name": "poly", "gamma": 1, "degree": 2, "coef0": 1}
 CUBE = {"name": "poly", "gamma": 0.25, "degree": 3, "coef0": 2}
@@ -226,9 +231,16 @@ case("solve_box/convex", CERTIFICATE, "SMO that stops while a pair can improve",
 case(
     "solve_box/indefinite",
     CERTIFICATE,
-    "a step backwards along a pair of negative curvature",
+    "SMO that never ends, or stops short, on an indefinite matrix",
     keep=(),
     **box(SIGMOID_GRAM, signed(hard("sigmoid_kernel_indefinite"))["signs"], 10),
+)
+case(
+    "solve_box/negative-curvature",
+    CERTIFICATE,
+    "a step backwards along a pair of negative curvature",
+    keep=(),
+    **box([[1, 2], [2, 1]], [1, -1], 3),
 )
 
 

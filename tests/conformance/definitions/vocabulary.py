@@ -27,20 +27,17 @@ class Definition(NamedTuple):
     catches: str
     input: dict
     keep: Optional[tuple]  # the keys of the result that are unique, if not all are
-    chapter: str  # if it is not the stage's
 
 
 class Stage:
-    def __init__(self, chapter):
-        self.chapter = self.current = chapter
-        self.definitions = []
+    """Call it to define a case. `elsewhere` maps other chapters to the operations that they explain."""
 
-    def read(self, chapter):
-        """The cases from here on belong to another chapter."""
-        self.current = chapter
+    def __init__(self, chapter, elsewhere=None):
+        self.chapter, self.definitions = chapter, []
+        self.chapters = {name: other for other, names in (elsewhere or {}).items() for name in names.split()}
 
     def __call__(self, name, comparison, catches, /, keep=None, **fields):
-        self.definitions.append(Definition(name, comparison, catches, fields, keep, self.current))
+        self.definitions.append(Definition(name, comparison, catches, fields, keep))
 
 
 def book(name):

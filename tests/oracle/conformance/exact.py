@@ -95,7 +95,7 @@ def firth_cost(theta, rows, labels, weights):
 def fit_firth(rows, labels, weights):
     x = np.c_[np.ones(len(rows)), rows]
     theta = np.zeros(x.shape[1])
-    for _ in range(12):
+    for _ in range(8):
         at = firth_cost(theta, x, labels, weights)
         theta = theta - np.linalg.solve(at["hessian"].astype(float), at["gradient"].astype(float))
     assert max(abs(at["gradient"])) < 1e-12 and min(np.linalg.eigvalsh(at["hessian"].astype(float))) > 0

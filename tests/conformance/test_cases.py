@@ -1,0 +1,160 @@
+"""The cases that ship: fresh, well formed, complete, documented and small."""
+
+import json
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from refclf.conformance import STAGES, VERSION, answer, check, load_cases
+from refclf.conformance.certificates import CERTIFICATES
+from refclf.conformance.compare import compare
+from refclf.conformance.reference import OPERATIONS
+from refclf.conformance.suite import Tolerance, file_name
+from tests import hard_cases
+from tests.conformance import core
+from tests.conformance.regenerate import FOLDER, make_stage
+
+ROOT = Path(__file__).parents[2]
+GUIDE = (ROOT / "docs" / "manual" / "porting.md").read_text(encoding="utf-8")
+CASES = load_cases()
+REFITTED = Tolerance(1e-3, 1e-3)  # a kernel SVM's multipliers are certified only to √(its gap)
+
+
+def without_counts(value):
+    """A model without its solvers' numbers of steps, which differ between runtimes."""
+    if isinstance(value, dict):
+        return {key: without_counts(entry) for key, entry in value.items() if key != "iterations"}
+    return [without_counts(entry) for entry in value] if isinstance(value, list) else value
+
+
+def assert_alike(one, other, tolerance, place):
+    compare(one, other, tolerance, place)
+    compare(other, one, tolerance, place)
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_the_shipped_cases_are_not_stale(stage):
+    """If this fails, run `python3 -m tests.conformance.regenerate` and then the oracle tests."""
+    shipped, fresh = json.loads((FOLDER / file_name(stage)).read_bytes()), make_stage(stage)
+    assert shipped["version"] == VERSION
+    for old, new in zip(shipped["cases"], fresh["cases"]):
+        tolerance = Tolerance(**old["tolerance"])
+        if stage == "model-file":
+            tolerance = REFITTED
+            assert_alike(*(without_counts(case.pop("input")) for case in (old, new)), tolerance, old["id"])
+        assert_alike(old.pop("expected"), new.pop("expected"), tolerance, old["id"])
+    assert shipped == fresh
+
+
+def test_the_folder_holds_the_ten_stages_in_strict_ascii_json():
+    assert sorted(path.name for path in FOLDER.iterdir()) == [file_name(stage) for stage in STAGES]
+    assert len(STAGES) == 10
+    for path in FOLDER.iterdir():
+        json.loads(path.read_text(encoding="ascii"), parse_constant=pytest.fail)
+
+
+@pytest.fixture(scope="module")
+def reached():
+    """For each stage, the functions of the core that the reference calls while it passes."""
+    found, before = {}, sys.getprofile()
+    for stage in STAGES:
+        called = set()
+        sys.setprofile(lambda frame, event, _, called=called: called.add(frame.f_code))
+        try:
+            report = check(answer, [stage])
+        finally:
+            sys.setprofile(before)
+        assert report.ok, report.summary()
+        found[stage] = {function for function in core.functions() if function.__code__ in called}
+    return found
+
+
+def test_the_suite_reaches_every_function_of_the_core(reached):
+    everything = set(core.functions())
+    assert len(everything) > 150
+    assert everything.difference(*(reached[stage] for stage in STAGES[:-1])) == set()
+
+
+def test_a_stage_needs_only_the_files_that_the_guide_has_listed_by_then(reached):
+    section, listed = GUIDE.partition("## The order of work")[2].partition("\n## ")[0], set()
+    table = dict(re.findall(r"^\| `([\w-]+)` \| (.*?) \|", section, re.M))
+    for stage in STAGES:
+        listed.update(re.findall(r"`(\w+)`", table[stage]))
+        assert {function.__module__.rpartition(".")[2] for function in reached[stage]} - listed == set(), (
+            stage
+        )
+
+
+def test_ids_are_distinct_and_name_their_stage_and_operation():
+    assert len({case.id for case in CASES}) == len(CASES)
+    for case in CASES:
+        assert re.fullmatch(rf"({'|'.join(STAGES)})/{case.operation}/[a-z0-9-]+", case.id)
+        assert case.catches and (ROOT / case.chapter.partition("#")[0]).is_file()
+
+
+def test_every_chapter_of_the_book_is_named():
+    chapters = {f"docs/book/{path.name}" for path in (ROOT / "docs" / "book").glob("[0-9][0-9]-*.md")}
+    assert len(chapters) == 11 and chapters <= {case.chapter for case in CASES}
+
+
+def test_the_four_comparisons_keep_to_their_rules():
+    assert {case.comparison for case in CASES} == {"exact", "close", "trace", "certificate"}
+    assert {case.operation for case in CASES if case.comparison == "certificate"} == set(CERTIFICATES)
+    for case in CASES:
+        assert (case.comparison == "exact") == (case.tolerance == (0, 0))
+        assert max(case.tolerance) <= 1e-6
+        if case.comparison == "trace":
+            assert 3 <= len(case.expected["result"]) <= 5
+
+
+@pytest.mark.parametrize("name", [name for name in vars(hard_cases) if name.isupper()])
+def test_each_hard_case_is_in_the_suite(name):
+    hard = getattr(hard_cases, name)
+    if hasattr(hard, "kernel"):
+        key, wanted = "matrix", [[round(hard.kernel(x, z), 6) for z in hard.rows] for x in hard.rows]
+    else:
+        weights = getattr(hard, "weights", [1] * len(hard.rows))
+        key, wanted = "rows", [row for row, weight in zip(hard.rows, weights) if weight]
+    assert wanted in [case.input.get(key) for case in CASES]
+
+
+def keys_in(value):
+    if isinstance(value, dict):
+        return set(value).union(*map(keys_in, value.values()))
+    return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
+
+
+def test_the_guide_gives_every_operation_with_its_input_and_its_result():
+    section = GUIDE.partition("## The operations")[2].partition("\n## ")[0]
+    table = {name: cells for name, *cells in re.findall(r"^\| `(\w+)` \| (.*) \| (.*) \|$", section, re.M)}
+    assert set(table) == set(OPERATIONS) == {case.operation for case in CASES}
+    for case in CASES:
+        inputs, outputs = (set(re.findall(r"`([\w ]+)`", cell)) for cell in table[case.operation])
+        reply = answer({"id": case.id, "operation": case.operation, "input": case.input})
+        assert set(case.input) <= inputs, case.id
+        assert keys_in(reply["result"]) <= outputs if "result" in reply else reply["error"] in outputs, (
+            case.id
+        )
+    assert re.findall(r"^### `([\w-]+)`$", section, re.M) == list(STAGES)
+
+
+def test_the_suite_is_small_and_runs_from_a_zip_with_no_process_or_thread(tmp_path):
+    archive = tmp_path / "refclf.zip"
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as bundle:
+        for path in (ROOT / "refclf").rglob("*"):
+            if path.is_file() and "__pycache__" not in path.parts:
+                bundle.write(path, path.relative_to(ROOT))
+        assert sum(file.compress_size for file in bundle.infolist() if "conform" in file.filename) < 70_000
+    program = (
+        "import sys; sys.path.insert(0, sys.argv[1]); sys.modules.update(subprocess=None, threading=None)\n"
+        "from refclf.conformance import answer, check\n"
+        "print(check(answer).summary())"
+    )
+    done = subprocess.run(
+        [sys.executable, "-I", "-S", "-c", program, archive], capture_output=True, text=True
+    )
+    assert f"Verdict: passed. {len(CASES)} of {len(CASES)}" in done.stdout, done.stdout + done.stderr

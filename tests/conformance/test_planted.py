@@ -1,0 +1,92 @@
+"""The suite fails a port that makes a real mistake, and passes one that only rounds differently."""
+
+import ast
+import importlib
+import inspect
+import math
+import textwrap
+import types
+
+import pytest
+
+from refclf.conformance import answer, check, load_cases
+from refclf.conformance.runner import check_cases
+from refclf.numerics.vectors import add
+from refclf.optimize import newton
+from refclf.optimize.objective import evaluate
+from tests.conformance import core
+from tests.conformance.mistakes import MISTAKES
+
+CASES = load_cases()
+BORROWED = {"add": add, "evaluate": evaluate, "newton": newton}  # names that some of the mistakes need
+
+
+def plant(monkeypatch, path, old, new):
+    """Give the real function the code of its edited source, so that every caller meets the mistake."""
+    package, module, *names = path.split(".")
+    function = importlib.import_module(f"refclf.{package}.{module}")
+    for name in names:
+        function = getattr(function, name)
+    tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
+    source = ast.unparse(tree)  # one statement a line, however the file wraps them
+    assert old in source, f"{path} has changed: plant this mistake in its new text"
+    for name, value in BORROWED.items():
+        if name not in function.__globals__:
+            monkeypatch.setitem(function.__globals__, name, value)
+    scope = dict(function.__globals__)
+    exec(source.replace(old, new), scope)
+    monkeypatch.setattr(function, "__code__", scope[function.__name__].__code__)
+
+
+@pytest.mark.parametrize(("named", "path", "old", "new"), MISTAKES, ids=[mistake[0] for mistake in MISTAKES])
+def test_a_planted_mistake_fails_a_case_that_names_it(monkeypatch, named, path, old, new):
+    cases = [case for case in CASES if named in case.catches]
+    assert cases and check_cases(answer, cases).ok
+    plant(monkeypatch, path, old, new)
+    failures = check_cases(answer, cases).having("failed")
+    assert failures
+    for failure in failures:
+        assert "OverflowError" in failure.mismatch or "Error" not in failure.mismatch, "the plant is broken"
+
+
+def replace_in_core(monkeypatch, **replacements):
+    for module in core.MODULES:
+        for name, replacement in replacements.items():
+            monkeypatch.setattr(module, name, replacement, raising=False)
+
+
+def assert_passes_with_other_last_bits(before):
+    replies = []
+    report = check(lambda request: replies.append(answer(request)) or replies[-1])
+    assert report.ok, report.summary()
+    assert sum(one != other for one, other in zip(before, replies)) > 20, "the change had no effect"
+
+
+@pytest.fixture(scope="module")
+def before():
+    return [answer(case._asdict()) for case in CASES]
+
+
+@pytest.mark.parametrize("order", [lambda terms: terms[::-1], sorted], ids=["backwards", "sorted"])
+def test_a_port_that_sums_in_another_order_passes(before, monkeypatch, order):
+    def total(terms):
+        result = 0
+        for term in order(list(terms)):
+            result += term
+        return result
+
+    replace_in_core(monkeypatch, sum=total, dot=lambda u, v: total([x * y for x, y in zip(u, v)]))
+    assert_passes_with_other_last_bits(before)
+
+
+@pytest.mark.parametrize(
+    "towards",
+    [lambda x: math.inf, lambda x: 0.0, lambda x: hash(x) % 2 * 1e300],
+    ids=["up", "down", "either"],
+)
+def test_a_port_whose_exp_differs_by_one_ulp_passes(before, monkeypatch, towards):
+    def exp(x):
+        return math.nextafter(math.exp(x), towards(x)) if math.exp(x) else 0.0
+
+    replace_in_core(monkeypatch, math=types.SimpleNamespace(**{**vars(math), "exp": exp}))
+    assert_passes_with_other_last_bits(before)

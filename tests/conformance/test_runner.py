@@ -1,0 +1,149 @@
+"""Judging and reporting, with the port as a function."""
+
+import json
+
+import pytest
+
+from refclf.conformance import STAGES, answer, check, load_cases
+from refclf.conformance.compare import Mismatch, compare
+from refclf.conformance.runner import check_cases, run_cases
+from refclf.conformance.suite import Tolerance
+from refclf.errors import InputError
+
+CASES = {case.id: case for case in load_cases()}
+VERTICAL, SLOPING = (CASES[f"arithmetic/slope_and_intercept/{name}"] for name in ("vertical", "sloping"))
+
+
+def replying(**fields):
+    return lambda request: {"id": request["id"], **fields}
+
+
+@pytest.mark.parametrize(
+    ("given", "expected", "message"),
+    [
+        (101.6, 100, "result is 101.6, and should be 100 to within 2"),
+        (98.4, 100, "result is 98.4"),
+        (True, 1, "result is true, and should be 1"),
+        (1.0, True, "result is 1, and should be true"),
+        ("1", 1, 'result is "1"'),
+        (10.0, "10", 'should be "10"'),
+        ("NaN", 1, 'result is "NaN"'),
+        (None, "Infinity", "sent as strings"),
+        ("-Infinity", "Infinity", 'should be "Infinity"'),
+        (0.0, None, "should be null"),
+        ([1, 2], [1], "result is a list of 2, and should be a list of 1"),
+        ([], {}, "should be an object"),
+        ({"a": [[1], [9]]}, {"a": [[1], [2]]}, "result.a[1][0] is 9"),
+        ({}, {"a": None}, "result.a is missing"),
+        ("x" * 999, 1, "xxx..., and"),
+    ],
+)
+def test_a_mismatch_says_where_and_what(given, expected, message):
+    with pytest.raises(Mismatch) as raised:
+        compare(given, expected, Tolerance(0.01, 0.5))
+    assert message in str(raised.value)
+
+
+def test_the_tolerance_is_inclusive_and_extra_keys_are_ignored():
+    compare({"a": [101.5, 98.5, -0.5], "b": 1}, {"a": [100, 100, 0]}, Tolerance(0.01, 0.5))
+    with pytest.raises(Mismatch):
+        compare(1 + 2**-52, 1, Tolerance())
+
+
+def test_the_port_is_sent_the_input_and_nothing_of_the_answer():
+    requests = []
+    check(lambda request: requests.append(request) or {"id": request["id"], "unsupported": True})
+    assert requests == [
+        {"version": 1, "id": case.id, "operation": case.operation, "input": case.input}
+        for case in CASES.values()
+    ]
+
+
+def test_unsupported_is_counted_and_is_never_a_pass():
+    def port(request):
+        return replying(unsupported=True)(request) if request["operation"] == "vote" else answer(request)
+
+    report = check(port, ["multiclass"])
+    assert (report.ok, report.verdict) == (False, "incomplete")
+    assert (report.as_json()["passed"], report.as_json()["unsupported"]) == (3, 4)
+    assert "Next to write  vote, in the stage multiclass" in report.summary()
+
+
+@pytest.mark.parametrize("reply", [{"result": {}}, {"result": []}, {"result": "?"}, {"error": "no"}])
+def test_a_port_that_always_says_the_same_passes_nothing(reply):
+    assert len(check(replying(**reply)).having("failed")) == len(CASES)
+
+
+@pytest.mark.parametrize(
+    ("case", "reply", "mismatch"),
+    [
+        (VERTICAL, {"error": "vertical"}, ""),
+        (VERTICAL, {"error": "oops"}, "the port gave the error 'oops', not the error \"vertical\""),
+        (VERTICAL, {"result": [0, 0]}, 'the port gave a result, not the error "vertical"'),
+        (SLOPING, {"error": "vertical"}, "the port gave the error 'vertical', not a result"),
+        (SLOPING, {"result": [-0.4, 1.6], "error": None, "unsupported": False}, ""),
+    ],
+)
+def test_an_error_passes_only_where_it_is_expected(case, reply, mismatch):
+    (outcome,) = check_cases(replying(**reply), [case]).outcomes
+    assert (outcome.status, outcome.mismatch) == ("failed" if mismatch else "passed", mismatch)
+
+
+def test_a_function_that_raises_fails_each_case_and_the_run_goes_on():
+    report = check(lambda request: 1 // 0, ["multiclass"])
+    assert len(report.having("failed")) == 7 and "ZeroDivisionError" in report.summary()
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        (b"hello\n", "is not one line of JSON"),
+        (b"\n", "is not one line of JSON"),
+        (b"\xff\xfe{", "is not one line of JSON"),
+        (b"[" * 100_000, "is not one line of JSON"),
+        (b"[1]", "must be an object"),
+        (b'{"id": "another", "result": 1}', f'whose "id" is "{SLOPING.id}"'),
+        (b'{"id": "ID"}', "exactly one of"),
+        (b'{"id": "ID", "error": 5}', "exactly one of"),
+        (b'{"id": "ID", "result": 1, "unsupported": true}', "exactly one of"),
+        (b'{"id": "ID", "result": -Infinity}', 'Send the string "-Infinity"'),
+    ],
+    ids=lambda value: repr(value[:30]),
+)
+def test_a_line_that_is_no_reply_stops_the_run(line, reason):
+    report = run_cases(lambda _: line.replace(b"ID", SLOPING.id.encode()), [SLOPING, VERTICAL])
+    assert (report.verdict, len(report.having("not run"))) == ("rubbish", 2)
+    assert reason in report.reason and len(report.reason) < 400
+
+
+@pytest.mark.parametrize("number", ["9" * 5000, "1e999"], ids=["long", "large"])
+def test_a_number_too_large_for_a_float_is_only_wrong(number):
+    line = f'{{"id": "{SLOPING.id}", "result": [{number}, 1.6]}}'.encode()
+    assert run_cases(lambda _: line, [SLOPING]).verdict == "failed"
+
+
+def test_the_report_gives_the_first_mismatch_of_each_stage_and_the_json_gives_all():
+    report = check(replying(result=None), ["positive-only", "multiclass", "multiclass"])
+    text, facts = report.summary(), json.loads(json.dumps(report.as_json()))
+    first = CASES["multiclass/contests/four"]
+    assert text.count("Mismatch") == 2 and text.index(first.id) < text.index("positive-only/")
+    assert first.catches in text and "docs/book/10-multiclass.md" in text and "08-multiclass.json" in text
+    assert facts["stages"][0] == {
+        "stage": "multiclass",
+        "passed": 0,
+        "failed": 7,
+        "unsupported": 0,
+        "not_run": 0,
+    }
+    assert len(facts["failures"]) == facts["failed"] == 15
+
+
+@pytest.mark.parametrize("stages", [["lp", "nope"], []])
+def test_an_unknown_stage_is_refused_with_the_choices(stages):
+    with pytest.raises(InputError, match=", ".join(STAGES)):
+        check(answer, stages)
+
+
+def test_the_reference_does_not_know_every_operation():
+    assert answer({"id": "x", "operation": "fly", "input": {}}) == {"id": "x", "unsupported": True}
+    assert answer({"id": "x", "operation": "norm", "input": {}})["error"].startswith("TypeError")
