@@ -43,6 +43,7 @@ markdown_extensions:
   - pymdownx.highlight: {pygments_lang_class: true}
   - pymdownx.superfences
   - tests.docs.extension
+  - tests.platforms.extension
 
 plugins:
   - search
@@ -77,12 +78,24 @@ nav:
       - book/09-kernels.md
       - book/10-multiclass.md
       - book/11-positive-only.md
+  - Playground: playground.md
   - The manual:
+      - manual/tutorial.md
+      - manual/commands.md
       - manual/files.md
+      - manual/python.md
       - manual/figures.md
-      - manual/model-file.md
-      - manual/porting.md
+      - manual/limits.md
+      - manual/translation.md
+  - The evidence:
+      - manual/validation.md
+      - manual/speed.md
+      - manual/platforms.md
   - Reference:
       - manual/notation.md
       - manual/index-of-algorithms.md
       - manual/api.md
+      - manual/model-file.md
+      - manual/porting.md
+      - manual/architecture.md
+      - changelog.md

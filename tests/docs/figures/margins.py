@@ -45,7 +45,9 @@ def losses():
         Line(graph(hinge, -3, 4, 280), "SVM (hinge)", 1, dash=1),
         Line(graph(lambda m: softplus(-m), -3, 4), "logistic", 2, dash=3),
     ]
-    chart = Chart(marks, Axis("margin m: wrong below 0, right above", (-3, 4)), Axis("loss", (-0.1, 3)))
+    chart = Chart(
+        marks, Axis("margin m: wrong below 0, right above", (-3, 4)), Axis("loss", (-0.1, 3)), height=220
+    )
     return draw(chart, title="Three losses against the margin")
 
 
