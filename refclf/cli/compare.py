@@ -4,6 +4,7 @@ import argparse
 
 from ..data.output import check_output
 from ..data.reading import read_table
+from ..errors import NoOptimumError
 from ..evaluation.comparison import compare, usual_estimators
 from . import options, terminal
 
@@ -35,4 +36,6 @@ def run(arguments: argparse.Namespace) -> int:
     terminal.note(result.notes)
     terminal.show(result, arguments.json)
     terminal.note(f"Wrote {path}" for path in options.given(arguments, ["report"]).values())
-    return 0 if any(entry.error is None for entry in result.models[1:]) else 1
+    if all(entry.error for entry in result.models[1:]):
+        raise NoOptimumError("No model has a result.")
+    return 0

@@ -40,8 +40,8 @@ def describe_model(model: "Model") -> list[Block]:
         facts.append(("Scaling", f"numeric columns {SCALES[account.scale]}{units}"))
     if account.only_prediction is not None:
         can_balance = getattr(model.estimator, "class_weight", "") is None
-        advice = " If the other classes matter, try --class-weight balanced." if can_balance else ""
-        blocks.append(f"This model predicts {account.only_prediction} for every training row.{advice}")
+        advice = "Consider --class-weight balanced. " if can_balance else ""
+        blocks.append(f"{advice}This model predicts {account.only_prediction} for every training row.")
     if model.holdout is not None:
         blocks += ["On the held-out rows:", *model.holdout.describe()]
     return [f"{title}: {encoding.target} in {account.source}", Facts(facts), *blocks]

@@ -47,7 +47,7 @@ def tables(draw):
 
 def check(outcome):
     assert outcome.status in (0, 1, 2)
-    assert (outcome.status == 0) != outcome.err.startswith("refclf: ")
+    assert (outcome.status == 0) != ("refclf: " in outcome.err)
     assert "nan" not in outcome.out.replace(",", " ").split()
     return outcome.status == 0
 

@@ -108,7 +108,7 @@ def test_kernel_logistic_regression(seed):
 @seeds
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
 def test_svm(seed, kernel):
-    """LIBSVM keeps its kernel in 32 bits, so its multipliers are judged in double precision, as a lower bound."""
+    """LIBSVM keeps its kernel in 32 bits, so its dual objective is recomputed in double precision."""
     X, y, weights = problem(seed, count=80)
     C, gamma = [0.1, 1, 10][seed % 3], 0.2
     ours = SVM(C=C, kernel=kernel, gamma=gamma, kernel_degree=2).fit(X, y, weights)
