@@ -1,0 +1,82 @@
+"""The JavaScript port passes the conformance suite, and mirrors the core file for file."""
+
+import ast
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PORT = Path(__file__).parent / "javascript"
+FOLDERS = ["numerics", "optimize", "learn"]
+NODE = shutil.which("node")
+
+needs_node = pytest.mark.skipif(NODE is None, reason="the JavaScript port needs `node` on the PATH")
+
+# Node itself lists what each module exports, and the methods of each exported class.
+LIST_FUNCTIONS = """
+const found = [];
+for (const url of process.argv.slice(1)) {
+  const exported = Object.entries(await import(url)).filter(([, value]) => typeof value === "function");
+  const methods = ([name, value]) =>
+    Object.getOwnPropertyNames(value.prototype ?? {}).map((method) => `${name}.${method}`);
+  found.push(exported.flatMap((entry) => [entry[0], ...methods(entry)]));
+}
+console.log(JSON.stringify(found));
+"""
+
+
+def modules(root, suffix):
+    """Such as "learn/svm", for every file of the core or of the port."""
+    paths = [path for folder in FOLDERS for path in (root / folder).glob("*" + suffix)]
+    return sorted(f"{path.parent.name}/{path.stem}" for path in paths if path.stem != "__init__")
+
+
+def functions(node):
+    """The functions and methods of a Python module, without those nested in another."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.FunctionDef):
+            yield child.name
+        elif isinstance(child, ast.ClassDef):
+            yield from (f"{child.name}.{method}" for method in functions(child))
+        else:
+            yield from functions(child)
+
+
+def javascript_name(name):
+    return re.sub(r"_(.)", lambda match: match[1].upper(), name.replace("__init__", "constructor"))
+
+
+def run(*command):
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", errors="replace")
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@needs_node
+def test_the_port_passes_every_stage():
+    report = run(sys.executable, "-m", "refclf", "conform", "--", NODE, str(PORT / "adapter.mjs"))
+    assert re.search(r"Verdict: passed\. (\d+) of \1 cases", report), report
+
+
+def test_the_port_has_the_files_of_the_core():
+    assert modules(PORT, ".mjs") == modules(ROOT / "refclf", ".py")
+
+
+@needs_node
+def test_the_port_exports_every_function_of_the_core():
+    names = modules(ROOT / "refclf", ".py")
+    urls = [(PORT / f"{name}.mjs").as_uri() for name in names]
+    exports = json.loads(run(NODE, "--input-type=module", "--eval", LIST_FUNCTIONS, *urls))
+    wanted = {
+        (name, javascript_name(function))
+        for name in names
+        for function in functions(ast.parse((ROOT / "refclf" / f"{name}.py").read_text(encoding="utf-8")))
+    }
+    found = {(name, function) for name, exported in zip(names, exports) for function in exported}
+    assert ("numerics/generator", "Generator.bits") in wanted
+    assert wanted - found == set()
