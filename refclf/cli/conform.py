@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import signal
+import sys
 
 from ..conformance import STAGES, check_command
 from ..conformance.runner import TIMEOUT
@@ -28,6 +30,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     command = arguments.port[1:] if arguments.port[:1] == ["--"] else arguments.port
-    report = check_command(command, arguments.stage or STAGES, arguments.timeout)
+    # The port has a process group of its own, so a runner that is told to end must unwind and stop it.
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        report = check_command(command, arguments.stage or STAGES, arguments.timeout)
+    finally:
+        signal.signal(signal.SIGTERM, before)
     print(json.dumps(report.as_json(), indent=2) if arguments.json else report.summary())
     return 0 if report.ok else 1

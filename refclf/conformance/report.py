@@ -88,7 +88,7 @@ def _explain(outcome: Outcome) -> Facts:
         [
             ("Failed", case.id),
             ("Mismatch", outcome.mismatch),
-            ("Suspect", case.catches),
+            ("Hint", f"this case was written to catch {case.catches}"),
             ("Read", case.chapter),
             ("Input", f"refclf/conformance/cases/{file_name(case.stage)}"),
         ]

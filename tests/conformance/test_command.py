@@ -138,6 +138,25 @@ def test_no_process_is_left_behind(tmp_path, then, finally_):
         os.close(watcher)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such signals")
+@pytest.mark.parametrize(("name", "status"), [("SIGTERM", 143), ("SIGINT", 130)])
+def test_a_runner_that_is_told_to_end_stops_the_port(tmp_path, name, status):
+    note = tmp_path / "pid"
+    program = (
+        f"import pathlib, signal; input(); pathlib.Path({str(note)!r}).write_text(str(os.getpid()))\n"
+        f"os.kill(os.getppid(), signal.{name}); time.sleep(60)"
+    )
+    # A background job starts with SIGINT ignored, so the runner is given the usual handler first.
+    runner = python(
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "from refclf.cli.main import main; sys.exit(main())"
+    )
+    words = ["conform", "--timeout", PATIENT, "--", *python(program)]
+    assert subprocess.run([*runner, *words], capture_output=True).returncode == status
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(note.read_text()), 0)
+
+
 def test_on_windows_the_tree_is_ended_by_taskkill(monkeypatch):
     port, calls = Port(python("time.sleep(600)"), 0.1), []
     with pytest.raises(Breakdown):

@@ -127,7 +127,11 @@ def test_the_report_gives_the_first_mismatch_of_each_stage_and_the_json_gives_al
     text, facts = report.summary(), json.loads(json.dumps(report.as_json()))
     first = CASES["multiclass/contests/four"]
     assert text.count("Mismatch") == 2 and text.index(first.id) < text.index("positive-only/")
-    assert first.catches in text and "docs/book/10-multiclass.md" in text and "08-multiclass.json" in text
+    assert (
+        first.catches in " ".join(text.split())
+        and "docs/book/10-multiclass.md" in text
+        and "08-multiclass.json" in text
+    )
     assert facts["stages"][0] == {
         "stage": "multiclass",
         "passed": 0,

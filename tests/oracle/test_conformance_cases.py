@@ -33,10 +33,15 @@ def plain(value):
     return float(value) if isinstance(value, (decimal.Decimal, Fraction)) else value
 
 
+def decoded(case, value):
+    """In a model file's names and cells, "Infinity" is only text."""
+    return value if case.stage == "model-file" else from_json(value)
+
+
 def oracle_answer(case):
     """An oracle returns a ValueError where the problem has no answer."""
     with decimal.localcontext(exact.PRECISION):
-        result = ORACLES[case.operation](**from_json(case.input))
+        result = ORACLES[case.operation](**decoded(case, case.input))
     return {"error": str(result)} if isinstance(result, ValueError) else {"result": plain(result)}
 
 
@@ -58,7 +63,7 @@ def assert_confirmed(expected, found, tolerance):
 def test_the_expected_value_is_right_and_the_independent_answer_passes(case):
     """Where the answer is not unique the oracle's is another one, so this also tries the certificates."""
     found = oracle_answer(case)
-    assert_confirmed(from_json(case.expected), found, case.tolerance)
+    assert_confirmed(decoded(case, case.expected), found, case.tolerance)
     report = check_cases(lambda request: {"id": request["id"], **found}, [case])
     assert report.ok, report.summary()
 

@@ -12,7 +12,8 @@ def predict(model: Fields, rows: list[dict[str, str]]) -> list[Optional[Fields]]
     from ...data.model_file import parse_model
     from ...model import Model
 
-    loaded = Model(*parse_model(json.dumps(to_json(model)), "the request"))
+    model, rows = to_json([model, rows])  # here "Infinity" can be a name, so it goes back to being text
+    loaded = Model(*parse_model(json.dumps(model), "the request"))
     predictions = loaded.predict({name: [row[name] for row in rows] for name in rows[0]})
     key = "probabilities" if loaded.estimator.has_probabilities() else "scores"
     return [

@@ -98,6 +98,13 @@ predict(
     asked(flag=["1", "0"], side=["L", "L", "R"]),
     degree=3,
 )
+predict(
+    "named-infinity",
+    "a label or a level spelt Infinity turned into a number",
+    RIDGE,
+    columns(OVERLAPPING, ("Finite", "Infinity"), plan=["Basic", "Infinity", "Plus"]),
+    asked(plan=["Basic", "Infinity"]),
+)
 predict("softmax", "sigmoids in place of the softmax", RIDGE, MANY)
 predict(
     "zero-score",
@@ -128,7 +135,13 @@ predict(
     LogisticRegression(l2=1, multiclass="ovr"),
     MANY,
 )
-predict("one-vs-rest-scores", "a wrapped SVM given probabilities", OneVsRest(SVM()), MANY)
+predict(
+    "one-vs-rest-scores",
+    "a wrapped perceptron given probabilities",
+    OneVsRest(Perceptron(epochs=5)),
+    MANY,
+    scale="none",
+)
 predict("one-vs-one", "votes counted for the wrong side of a pair", SVM(), MANY)
 predict("one-vs-one-logistic", "votes reported as probabilities", OneVsOne(RIDGE), MANY)
 predict(
