@@ -68,14 +68,6 @@ def product_terms(encoding: Encoding) -> list[list[int]]:
     return [p for p in products if not any(j == k and columns[j].binary for j, k in zip(p, p[1:]))]
 
 
-def indicator_terms(encoding: Encoding) -> list[bool]:
-    """For each term, whether it stands for a level of a categorical column."""
-    flags: list[bool] = []
-    for column in encoding.columns:
-        flags += [False] if column.levels is None else [True] * (len(column.levels) - 1)
-    return flags + [False] * len(product_terms(encoding))
-
-
 def check_term_count(encoding: Encoding, rows: int, remedy: str = "") -> None:
     """Refuse an encoding that would be past the limits, by counting its terms without listing them."""
     degree = encoding.degree

@@ -1,7 +1,7 @@
 """Time refclf beside scikit-learn, and print the tables of docs/manual/speed.md.
 
-Run it on Linux or macOS, with CPython 3.13 or later and tests/requirements/oracle.txt. PyPy is timed if `pypy3`
-is on the path, and svmguide1 if REFCLF_DATA is set. Each time is the least of several runs.
+Run it on Linux or macOS, with CPython 3.13 or later and tests/requirements/oracle.txt. PyPy is timed if
+`pypy3` is on the path, and svmguide1 if REFCLF_DATA is set. Each time is the least of several runs.
 """
 
 import argparse

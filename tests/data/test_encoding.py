@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refclf.data.encoding import encode, learn_encoding, one_class_levels
-from refclf.data.recipe import check_encoding, indicator_terms
+from refclf.data.recipe import check_encoding
 from refclf.learn.scaling import Scaling
 from tests.data.files import dataset_of, encoded, encoding_of, refused, with_labels
 
@@ -28,7 +28,6 @@ def test_polynomial_terms_are_expanded_before_scaling():
     dataset = dataset_of(MIXED)
     encoding = learn_encoding(dataset, degree=2)
     assert encoding.terms == ["x", "flag", "c=b", "x^2", "x*flag"]
-    assert indicator_terms(encoding) == [False, False, True, False, False]
     assert encoding.scalings[3] == Scaling(20, 16)
     assert encoded(dataset, degree=2)[2] == [6, 1, 0, 36, 6]
 
