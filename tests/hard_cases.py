@@ -23,8 +23,8 @@ class Optimum(NamedTuple):
     alpha: list
 
 
-# A column of Unix times is nearly a multiple of the constant, so a solver stops far from the optimum. 50
-# digits.
+# A column of Unix times is nearly a multiple of the constant, so a solver stops far from the optimum.
+# 50 digits.
 UNIX_TIME_COLUMN = Case(
     rows=[[1_700_000_000 + 86_400 * day, x] for day, x in enumerate([
         0.32, 0.65, 0.54, 0.06, 0.04, 0.07, 0.42, 0.12, 0.63, 0.58, 0.98, 0.86, 0.14, 0.31, 0.18, 0.64, 0.55,
@@ -76,8 +76,8 @@ RARE_FLAG_ALWAYS_POSITIVE = Case(
     ),
 )
 
-# Two far rows overflow exp and get probabilities of 0 and 1, which looks like separation and is not. 50
-# digits.
+# Two far rows overflow exp and get probabilities of 0 and 1, which looks like separation and is not.
+# 50 digits.
 FAR_POINTS_FINITE_MLE = Case(
     rows=[[-3], [-2], [-1], [-0.5], [0.5], [1], [2], [3], [-2000], [2000]],
     labels=[0, 0, 1, 0, 1, 0, 1, 1, 0, 1],
@@ -106,8 +106,8 @@ TOTAL_COLUMN_IN_DECIMALS = Case(
 )  # fmt: skip
 
 # Weights must act as repeated rows everywhere: in the standard errors, in the default γ (one over the
-# weighted variance) and in balanced class weights. The far row has weight 0 and must count for nothing. 50
-# digits.
+# weighted variance) and in balanced class weights. The far row has weight 0 and must count for nothing.
+# 50 digits.
 WEIGHTS_MEAN_REPEATED_ROWS = Case(
     rows=[[0], [1], [2], [3], [4], [5], [40]],
     labels=[0, 1, 0, 1, 0, 1, 0],
@@ -120,11 +120,20 @@ WEIGHTS_MEAN_REPEATED_ROWS = Case(
 # One column is a thousand times the other, so SMO crawls for millions of steps. Exact, for each C.
 AGE_AND_INCOME_SVM = Case(
     rows=[
-        [23, 31000], [35, 82000], [41, 45000], [52, 61000], [29, 58000], [47, 93000], [58, 39000],
-        [33, 74000],
+        [23, 31000], [35, 82000], [41, 45000], [52, 61000],
+        [29, 58000], [47, 93000], [58, 39000], [33, 74000],
     ],
     labels=[-1, -1, -1, 1, 1, 1, -1, 1],
-    optima={1.0: Optimum([-0.01122807017544, 4.912280701754e-05], -2.264561403509, 4.449185843004, [0.01726808334872, 1.0, 1.0, 1.0, 1.0, 0.0, 0.2073563561465, 0.2246244394952]), 1000.0: Optimum([-0.01122807017544, 4.912280701754e-05], -2.264561403509, 4449.122870054, [17.54358387282, 1000.0, 1000.0, 1000.0, 1000.0, 0.0, 207.0178826719, 224.5614665448])},
+    optima={
+        1.0: Optimum(
+            [-0.01122807017544, 4.912280701754e-05], -2.264561403509, 4.449185843004,
+            [0.01726808334872, 1.0, 1.0, 1.0, 1.0, 0.0, 0.2073563561465, 0.2246244394952],
+        ),
+        1000.0: Optimum(
+            [-0.01122807017544, 4.912280701754e-05], -2.264561403509, 4449.122870054,
+            [17.54358387282, 1000.0, 1000.0, 1000.0, 1000.0, 0.0, 207.0178826719, 224.5614665448],
+        ),
+    },
     training_errors=1,
 )  # fmt: skip
 

@@ -9,7 +9,7 @@ import math
 from typing import Callable, Optional
 
 from ..numerics.matrices import Matrix
-from ..numerics.vectors import Vector, dot, multiply, subtract
+from ..numerics.vectors import EPSILON, Vector, dot, multiply, scale, subtract
 from ..optimize import smo, working_set
 from ..optimize.driver import run
 from .kernel_cache import cached_rows
@@ -17,6 +17,7 @@ from .kernels import Kernel, gram_diagonal, gram_matrix
 from .svm import Machine, best_bias, dual_objective, primal_objective
 
 TOLERANCE = 1e-8  # the relative duality gap that is aimed at
+ROUNDING = 4 * EPSILON
 
 
 def dual_box(kernel: Kernel, rows: Matrix, signs: Vector, costs: Vector) -> smo.Box:
@@ -26,18 +27,22 @@ def dual_box(kernel: Kernel, rows: Matrix, signs: Vector, costs: Vector) -> smo.
     return smo.Box(cached_rows(kernel, rows), gram_diagonal(kernel, rows), low, high)
 
 
-def assess(state: smo.State, signs: Vector, costs: Vector, steps: int) -> Machine:
-    """The machine that β defines, with its best bias and its duality gap."""
+def assess(state: smo.State, signs: Vector, costs: Vector, steps: int, noise: float = 0.0) -> Machine:
+    """The machine that β defines, with its best bias and its duality gap. Scores may be off by `noise`."""
     scores = subtract(signs, state.gradient)
     squared_norm = dot(state.beta, scores)
     bias = best_bias(scores, signs, costs)
-    margins = [y * (score + bias) for y, score in zip(signs, scores)]
+    margins = [y * (score + bias) - noise for y, score in zip(signs, scores)]
     primal = primal_objective(squared_norm, margins, costs)
-    if min(margins) > 0.0:
-        # A large C magnifies the least shortfall. Stretching w until there is none can give a better bound.
-        primal = min(primal, squared_norm / 2 / min(margins) / min(margins))
     alpha = [abs(beta) for beta in state.beta]
-    gap = abs(1.0 - dual_objective(squared_norm, alpha) / primal) if primal else math.inf
+    dual = dual_objective(squared_norm, alpha)
+    if min(margins) > 0.0:
+        # A large C magnifies the least shortfall. Stretching w and b until there is none may cost less.
+        t = 1.0 / min(margins)
+        if t * t * squared_norm / 2 < primal and all(t * a <= cost for a, cost in zip(alpha, costs)):
+            alpha, bias, squared_norm = scale(t, alpha), t * bias, t * t * squared_norm
+            primal = squared_norm / 2
+    gap = abs(1.0 - dual / primal) if 0.0 < abs(primal) < math.inf else 1.0
     return Machine(alpha, bias, [], math.sqrt(max(squared_norm, 0.0)), primal, gap, steps, state)
 
 
@@ -60,12 +65,17 @@ def fit_kernel_svm(
     def submatrix(chosen: list[int]) -> Matrix:
         return gram_matrix(kernel, [tuple(rows[i]) for i in chosen])
 
+    def judge(state: working_set.State) -> Machine:
+        # A score is a sum of terms α K that may nearly cancel, so its rounding error follows their sizes.
+        terms = sum(map(abs, multiply(state.whole.beta, box.diagonal)))
+        return assess(state.whole, signs, costs, state.pairs, ROUNDING * (1.0 + terms))
+
     def finished(state: working_set.State) -> bool:
-        machine = assess(state.whole, signs, costs, state.pairs)
+        machine = judge(state)
         if watch is not None:
             watch(machine)
         return machine.gap <= TOLERANCE or state.pairs >= max_pairs
 
     first = working_set.State(smo.State([0.0] * len(rows), signs), [], 0)
     last, _ = run(first, lambda state: working_set.step(box, submatrix, state), finished, max_pairs)
-    return assess(last.whole, signs, costs, last.pairs)
+    return judge(last)

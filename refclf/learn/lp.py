@@ -16,6 +16,7 @@ from ..optimize import interior_point
 from ..optimize.interior_point import Program, State, dense, solve_program
 from .conditioning import to_raw, whiten
 from .hyperplane import Hyperplane, from_theta, signed_rows
+from .rounding import clear_of_rounding, relative_gap
 
 
 class Overlap(NamedTuple):
@@ -50,10 +51,13 @@ def fit_lp(
         program, lambda now: now.value == 0.0 or interior_point.converged(now), watch
     )
     plane = from_theta(to_raw(white, state.point.theta))
-    if state.value == 0.0:
+    plane, objective = clear_of_rounding(plane, rows, signs, weights, 0.0)
+    if objective == 0.0:
         return Separator(plane, 0.0, 0.0, None, state, steps)
     proof = overlap(rows, signs, state.point.multipliers[: len(rows)])
-    return Separator(plane, state.value, state.optimality, proof, state, steps)
+    return Separator(
+        plane, objective, relative_gap(objective, state.value, state.optimality), proof, state, steps
+    )
 
 
 def overlap(rows: Matrix, signs: Vector, multipliers: Vector) -> Overlap:

@@ -14,7 +14,7 @@ from ..optimize.objective import State
 from .conditioning import centre, to_centred, whiten
 from .logistic import Problem, make_problem
 from .regression import Estimate, objective_of, with_inference, zeros_for
-from .separation import Separation, has_collapsed, proves_finite, separates_completely, separating_direction
+from .separation import Separation, has_collapsed, separates_completely, separating_direction
 from .softmax import by_class
 
 PATIENCE = 20  # Newton steps before the linear program is asked
@@ -51,7 +51,9 @@ def fit_unpenalised(
         if all(positive):
             return Outcome(complete_separation(rows, labels, thetas), None)
         separated = sorted({lead // max(labels) for lead in range(len(positive)) if positive[lead]})
-        return Outcome(Separation("quasi-complete", sorted(largest_first(thetas)), separated), None)
+        return Outcome(
+            Separation("quasi-complete", sorted(largest_first(thetas, NEGLIGIBLE)), separated), None
+        )
 
     if finite and method == METHODS["newton"]:
         state, steps = trace[-1], len(trace) - 1
@@ -78,9 +80,8 @@ def try_newton(problem: Problem) -> tuple[list[State], bool]:
     newton = METHODS["newton"]
     brief = Method(newton.start, newton.step, PATIENCE)
     last, _ = minimize(objective_of(problem), zeros_for(problem), brief, trace.append, finished)
-    return trace, converged(last) and not has_collapsed(last.curvature, first_pivots) and proves_finite(
-        problem, last
-    )
+    # Newton's method has converged only if its last step passed `proves_finite`.
+    return trace, converged(last) and not has_collapsed(last.curvature, first_pivots)
 
 
 def try_complete_separation(rows: Matrix, labels: list[int]) -> Optional[Matrix]:
@@ -106,7 +107,7 @@ def complete_separation(rows: Matrix, labels: list[int], thetas: Matrix) -> Sepa
 
     Blame the few largest if they are enough on their own.
     """
-    columns = largest_first(thetas)
+    columns = largest_first(thetas, 0.0)
     for count in range(1, min(FEW + 1, len(columns))):
         if try_complete_separation([[row[j] for j in columns[:count]] for row in rows], labels) is not None:
             columns = columns[:count]
@@ -114,8 +115,8 @@ def complete_separation(rows: Matrix, labels: list[int], thetas: Matrix) -> Sepa
     return Separation("complete", sorted(columns), list(range(len(rows))))
 
 
-def largest_first(thetas: Matrix) -> list[int]:
+def largest_first(thetas: Matrix, negligible: float) -> list[int]:
     """The columns that have a weight in some class, by its size."""
     sizes = [norm(weights) for weights in transpose(thetas)[1:]]
-    smallest = NEGLIGIBLE * max(sizes)
+    smallest = negligible * max(sizes)
     return sorted([j for j, size in enumerate(sizes) if size > smallest], key=lambda j: -sizes[j])

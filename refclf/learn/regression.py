@@ -14,6 +14,7 @@ from .conditioning import Whitened, centre, log_volume, to_raw, whiten
 from .inference import Goodness, class_totals, goodness, standard_errors
 from .logistic import Problem, make_problem
 from .scaling import unscale
+from .separation import proves_finite
 
 
 class Estimate(NamedTuple):
@@ -28,7 +29,10 @@ class Estimate(NamedTuple):
 
 def objective_of(problem: Problem) -> Objective:
     """Logistic regression for two classes, and softmax for more."""
-    return logistic.objective(problem) if max(problem.labels) == 1 else softmax.objective(problem)
+    plain = logistic.objective(problem) if max(problem.labels) == 1 else softmax.objective(problem)
+    return Objective(
+        plain.value, plain.gradient, plain.hessian, plain.floor, lambda state: proves_finite(problem, state)
+    )
 
 
 def zeros_for(problem: Problem) -> Vector:

@@ -49,7 +49,8 @@ def proves_finite(problem: Problem, newton: State) -> bool:
 
     To first order the step changes a rival's probability to pₖ(1 + Δₖ·x − Σ pₘΔₘ·x), and it is built to make
     the gradient zero, which says Aᵀu = 0 for these u. They are positive if no probability falls by 100%.
-    Asking for under 50% leaves room for rounding.
+    Asking for under 50% leaves room for rounding. A probability that has underflowed plays no part in H, so
+    the other rows prove it without that one.
     """
     width = len(problem.penalties)
     thetas, steps = by_class(newton.point.theta, width), by_class(newton.direction, width)
@@ -57,8 +58,9 @@ def proves_finite(problem: Problem, newton: State) -> bool:
         changes = times(steps, x)
         if max(changes) - min(changes) < 0.5:
             continue  # no class can then fall that far below the mean
-        mean = dot(softmax(times(thetas, x)), changes)
-        if any(k != y and not mean - change < 0.5 for k, change in enumerate(changes)):
+        p = softmax(times(thetas, x))
+        mean = dot(p, changes)
+        if any(k != y and p[k] > 0.0 and not mean - change < 0.5 for k, change in enumerate(changes)):
             return False
     return True
 
@@ -68,7 +70,8 @@ def separating_direction(rows: Matrix, labels: list[int]) -> Optional[tuple[Vect
 
     The program only asks for Aθ = s ≥ 0, and its dual only for Aᵀu = 0 with u ≥ 0. Zero solves both, but an
     interior-point method ends in the middle of the solutions, where each lead has exactly one of s and u
-    positive (Goldman and Tucker). So the leads with s > u are the ones that can be positive.
+    positive (Goldman and Tucker). So the leads with s > u are the ones that can be positive. One that can
+    reach no more than about √SETTLED of its row's length counts as 0.
     """
     classes = max(labels) + 1
     count = len(rows) * (classes - 1)

@@ -17,10 +17,11 @@ from ..numerics.matrices import Matrix, times
 from ..numerics.vectors import Vector, norm, scale
 from ..optimize.interior_point import Program, State, dense, solve_program
 from .conditioning import centre
-from .hyperplane import signed_rows
+from .hyperplane import from_theta, signed_rows
+from .rounding import clear_of_rounding, relative_gap
 from .scaling import unscale
 
-LEVEL = 1e-12  # a slope below this share of the total cost counts as 0
+LEVEL = 1e-12  # sums of costs that agree to this share are equal
 
 
 class Machine(NamedTuple):
@@ -56,8 +57,8 @@ def dual_objective(squared_norm: float, alpha: Vector) -> float:
 def best_bias(scores: Vector, signs: Vector, costs: Vector) -> float:
     """The b that minimises the hinge losses, given each row's w·x; the middle one, if many do.
 
-    A row reaches the edge of the band at b = y − w·x, and there the slope of the total rises by its cost.
-    The slope starts at minus the cost of the positive rows, so walk up until it reaches 0. This needs no
+    A row is on the edge of the band at b = y − w·x. Below that a positive row pulls b up by its cost, and
+    above it a negative row pulls b down. Walk up the edges until the two pulls balance. This needs no
     free support vector, and averaging y − w·x over all the support vectors would be wrong.
 
     >>> best_bias([0.0, 1.0], [-1.0, 1.0], [1.0, 1.0])
@@ -65,15 +66,18 @@ def best_bias(scores: Vector, signs: Vector, costs: Vector) -> float:
     """
     if math.inf in costs:
         costs = [1.0] * len(costs)  # where no row need fall short, any costs give the same b
-    edges = sorted(zip([y - score for y, score in zip(signs, scores)], costs))
-    slope = -sum([cost for cost, y in zip(costs, signs) if y > 0.0])
-    level = LEVEL * -slope
-    for k in range(len(edges) - 1):
-        slope += edges[k][1]
-        if slope > level:
-            return edges[k][0]
-        if slope >= -level:
-            return (edges[k][0] + edges[k + 1][0]) / 2
+    edges = sorted(zip([y - score for y, score in zip(signs, scores)], signs, costs))
+    raising = [0.0] * len(edges)
+    for k in range(len(edges) - 1, 0, -1):
+        _, y, cost = edges[k]
+        raising[k - 1] = raising[k] + (cost if y > 0.0 else 0.0)
+    lowering = 0.0
+    for k, (edge, y, cost) in enumerate(edges[:-1]):
+        lowering += cost if y < 0.0 else 0.0
+        if lowering > raising[k] * (1.0 + LEVEL):
+            return edge
+        if lowering >= raising[k] * (1.0 - LEVEL):
+            return (edge + edges[k + 1][0]) / 2
     return edges[-1][0]
 
 
@@ -99,15 +103,21 @@ def fit_linear_svm(
     state, steps = solve_program(program, watch=watch)
     theta = [0.0, *state.point.theta[1:]]
     theta[0] = best_bias(times(centred.rows, theta), signs, costs)
-    theta = unscale(theta, centred.scalings)
-    alpha = scale(unit, support_multipliers(state, program.costs or [1.0] * len(rows)))
-    return Machine(
-        alpha, theta[0], theta[1:], norm(theta[1:]), unit * state.value, state.optimality, steps, state
-    )
+    plane = from_theta(unscale(theta, centred.scalings))
+    plane, objective = clear_of_rounding(plane, rows, signs, costs, 1.0)
+    gap = relative_gap(objective, unit * state.value, state.optimality)
+    alpha = support_multipliers(state, unit, costs)
+    return Machine(alpha, plane.bias, plane.weights, norm(plane.weights), objective, gap, steps, state)
 
 
-def support_multipliers(state: State, costs: Vector) -> Vector:
-    """An interior point has no exact zeros. Of a row's multiplier and surplus, the smaller is the zero."""
-    surpluses, multipliers = state.point.slacks[: len(costs)], state.point.multipliers[: len(costs)]
-    largest = max([u / cost for u, cost in zip(multipliers, costs)])
-    return [u if u / cost > largest * s else 0.0 for u, s, cost in zip(multipliers, surpluses, costs)]
+def support_multipliers(state: State, unit: float, costs: Vector) -> Vector:
+    """An interior point has no exact zeros. Of a row's surplus and its α, the smaller is the zero.
+
+    For the comparison, α is taken as a share of what it might have been: its cost, or the largest α.
+    """
+    alpha = scale(unit, state.point.multipliers[: len(costs)])
+    largest = max(alpha)
+    return [
+        min(a, cost) if a > surplus * min(cost, largest) else 0.0
+        for a, surplus, cost in zip(alpha, state.point.slacks, costs)
+    ]

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 Vector = list[float]
 
+EPSILON = 2.0**-52  # the distance from 1 to the next float
+
 # The dot product is the inner loop of every algorithm, so it uses the fastest form that Python has.
 if sys.version_info >= (3, 12):
     dot = math.sumprod

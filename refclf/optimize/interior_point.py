@@ -24,6 +24,9 @@ TOLERANCE = 1e-11  # what the method aims at
 CERTIFIED = 1e-6  # what is good enough, should rounding stop it sooner
 MAX_STEPS = 250
 BOUNDARY = 0.995  # the share of the way to the nearest zero that a step may go
+REFINE = 1e-4  # the relative gap below which each direction is solved for twice
+NOISE = 1e-14  # a balance error below this share of Σ u is rounding
+REACH = 1e7  # how far off a better θ may lie
 
 
 class Rows(NamedTuple):
@@ -55,7 +58,7 @@ class State(NamedTuple):
     balance_errors: Vector  # Aᵀu − Qθ
     value: float  # the objective at θ
     gap: float  # Σ su + Σ ξv
-    optimality: float  # the largest of the gap and the two errors, each relative
+    optimality: float  # the larger of the objective's possible error and the rows' errors, each relative
 
 
 def dense(matrix: Matrix) -> Rows:
@@ -109,12 +112,28 @@ def measure(program: Program, point: Move) -> State:
     u = point.multipliers[:count]
     balance_errors = subtract(program.rows.weighted_sum(u), pull)
     gap = dot(point.slacks, point.multipliers)
+    doubt = max(gap, abs(value - dual_bound(program, point, balance_errors)))
     optimality = max(
-        gap / value if value > 0.0 else math.inf,
+        doubt / value if value > 0.0 else math.inf,
         max([abs(error) / (1.0 + abs(x)) for error, x in zip(row_errors, shortfalls)]),
-        max(map(abs, balance_errors)) / sum(u),
     )
     return State(point, row_errors, balance_errors, value, gap, optimality)
+
+
+def dual_bound(program: Program, point: Move, balance_errors: Vector) -> float:
+    """No θ has an objective below  b·u − ½ θᵀQθ − Σ (|rⱼθⱼ| + rⱼ² / 2qⱼ),  where r holds the balance errors.
+
+    A small r is not enough: where qⱼ is tiny or 0, it can hide a far better θ a long way off. That is taken
+    to be REACH at most. The exception is the bias of a quadratic program, which the other unknowns hold in.
+    """
+    u = point.multipliers[: len(program.bounds)]
+    bound, noise = dot(program.bounds, u), NOISE * sum(u)
+    for theta, q, r in zip(point.theta, program.quadratic, balance_errors):
+        excess = max(abs(r) - noise, 0.0)
+        is_bias = q == 0.0 and any(program.quadratic)
+        distance = 0.0 if is_bias else excess / q if excess < REACH * q else REACH
+        bound -= q * theta * theta / 2 + abs(r * theta) + excess * distance / 2
+    return bound
 
 
 def step(program: Program, state: State) -> Optional[State]:
@@ -163,6 +182,12 @@ def direction(
     right = add_scaled(program.rows.weighted_sum(multiply(stiffness, h)), repair, state.balance_errors)
     theta = solve(factor, right)
     multipliers = multiply(stiffness, subtract(h, program.rows.times(theta)))
+    if state.gap < REFINE * state.value:
+        # Near the end D is huge, and rounding upsets the balance. Solving again for what is left restores it.
+        left = subtract(program.rows.weighted_sum(multipliers), multiply(program.quadratic, theta))
+        change = solve(factor, add_scaled(left, repair, state.balance_errors))
+        theta = add(theta, change)
+        multipliers = subtract(multipliers, multiply(stiffness, program.rows.times(change)))
     if program.costs:
         multipliers += scale(-1.0, multipliers)
     slacks = [

@@ -4,7 +4,8 @@ The full step can overshoot far from the minimum, so a line search may shorten i
 always taken, and each step doubles the number of correct digits.
 
 The quadratic predicts that J can still fall by λ² / 2, where λ² = gᵀH⁻¹g. The Newton decrement λ is the
-same in any units, and λ / √J is the evidence of convergence.
+same in any units, and λ / √J is the evidence of convergence. It can mislead where H changes within one
+step: a far outlier's huge curvature makes λ tiny, and then fades and lets J fall much further.
 """
 
 import math
@@ -16,6 +17,7 @@ from ..numerics.vectors import norm, scale
 from .line_search import LOOSE, line_search
 from .objective import Objective, Point, State, size_of
 
+NEAR = 1e-6  # a smaller λ / √J is believed only if the objective trusts the quadratic
 BOOSTS = (1e-12, 1e-9, 1e-6, 1e-3, 1.0, 1e1, 1e3, 1e6, 1e12)
 
 
@@ -25,7 +27,10 @@ def start(objective: Objective, point: Point) -> State:
     factor = positive_factor(hessian)
     direction = scale(-1.0, solve(factor, point.gradient))
     decrement = math.inf if dependent_columns(factor) else norm(solve_lower(factor, point.gradient))
-    return State(point, decrement / math.sqrt(size_of(objective, point)), direction, 1.0, hessian)
+    state = State(point, decrement / math.sqrt(size_of(objective, point)), direction, 1.0, hessian)
+    if state.optimality < NEAR and objective.trusts is not None and not objective.trusts(state):
+        return State(point, NEAR, direction, 1.0, hessian)
+    return state
 
 
 def step(objective: Objective, state: State) -> Optional[State]:

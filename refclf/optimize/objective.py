@@ -3,17 +3,10 @@
 θ  the unknowns      J  the objective      g  its gradient      H  its Hessian
 """
 
-from typing import Callable, NamedTuple
+from typing import Callable, NamedTuple, Optional
 
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector
-
-
-class Objective(NamedTuple):
-    value: Callable[[Vector], float]
-    gradient: Callable[[Vector], Vector]
-    hessian: Callable[[Vector], Matrix]  # only Newton's method calls it
-    floor: float = 1.0  # progress is measured against floor + |J|; 0 suits a J that is always positive
 
 
 class Point(NamedTuple):
@@ -28,6 +21,14 @@ class State(NamedTuple):
     direction: Vector  # where the next step will go
     length: float  # how far along the direction it will try first
     curvature: Matrix  # what the method knows of H
+
+
+class Objective(NamedTuple):
+    value: Callable[[Vector], float]
+    gradient: Callable[[Vector], Vector]
+    hessian: Callable[[Vector], Matrix]  # only Newton's method calls it
+    floor: float = 1.0  # progress is measured against floor + |J|; 0 suits a J that is always positive
+    trusts: Optional[Callable[[State], bool]] = None  # whether J is near its quadratic over a Newton step
 
 
 def evaluate(objective: Objective, theta: Vector) -> Point:
