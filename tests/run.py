@@ -1,4 +1,7 @@
-"""Run ruff, mypy and pytest in a virtual environment of their own. Arguments are passed to pytest."""
+"""Run ruff, mypy and pytest in a virtual environment of their own.
+
+Arguments are passed to pytest, except that `--prepare` only makes the environment.
+"""
 
 import os
 import subprocess
@@ -24,7 +27,12 @@ def prepared_python():
 
 
 def main():
-    python = prepared_python()
+    try:
+        python = prepared_python()
+    except subprocess.CalledProcessError:
+        return "The development tools could not be installed. The first run needs pip and its package index."
+    if sys.argv[1:] == ["--prepare"]:
+        return 0
     checks = [
         ["ruff", "check"],
         ["ruff", "format", "--check"],

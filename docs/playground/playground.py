@@ -1,0 +1,131 @@
+"""The playground's Python. It keeps no state: the page sends its points and settings, and gets a picture."""
+
+import json
+
+from refclf import SVM, InputError, LogisticRegression, LPSeparator, Perceptron, RefclfError
+from refclf.data.samples import generated
+from refclf.learn.hyperplane import with_constant
+from refclf.learn.kernel_cache import cached_rows
+from refclf.learn.kernel_perceptron import kernel_learner
+from refclf.learn.kernels import Kernel, kernel_row
+from refclf.learn.perceptron import rosenblatt_learner
+from refclf.numerics.generator import Generator
+from refclf.numerics.vectors import dot
+from refclf.report.figures import Axis, Chart, Contours, Points, Region, draw, regions_chart
+
+EDGE = 5.0  # both axes run from −EDGE to EDGE
+CLASSES = "ABCD"
+MODELS = {"logistic": LogisticRegression, "perceptron": Perceptron, "lp": LPSeparator, "svm": SVM}
+
+
+def clouds(centres, count):
+    generator = Generator(0)
+    labels = [i % len(centres) for i in range(count)]
+    return [[x + generator.normal() for x in centres[label]] for label in labels], labels
+
+
+SAMPLES = {
+    "blobs": lambda: generated.blobs(40),
+    "exams": lambda: generated.exam_scores(60),
+    "outliers": lambda: generated.blobs_with_outliers(40),
+    "rings": lambda: generated.rings(60),
+    "clouds": lambda: clouds([(-2, -1.5), (2, -1.5), (0, 2)], 45),
+}
+
+
+def sample_points(name):
+    """A generated sample, with each column stretched to fill the plane."""
+    rows, labels = SAMPLES[name]()
+    columns = [
+        [round(0.9 * EDGE * (2 * (x - min(xs)) / (max(xs) - min(xs)) - 1), 2) for x in xs]
+        for xs in zip(*rows)
+    ]
+    return [[x1, x2, CLASSES[label]] for x1, x2, label in zip(*columns, labels)]
+
+
+def backdrop(classifier, rows, labels):
+    """The library's regions and boundary. A class keeps its colour while an earlier one has no points."""
+    chart = regions_chart(classifier, rows, labels, limits=((-EDGE, EDGE), (-EDGE, EDGE)))
+    colors = [CLASSES.index(label) for label in sorted(set(labels))]
+    return [
+        mark._replace(color=colors[mark.color]) if isinstance(mark, Region) else mark
+        for mark in chart.marks
+        if not isinstance(mark, Points) or mark.hollow  # the rings round support vectors stay
+    ]
+
+
+def fitted(model, settings, rows, labels):
+    """The marks, a sentence and the summary of a whole fit."""
+    estimator = MODELS[model](**settings).fit(rows, labels)
+    right = sum(guess == label for guess, label in zip(estimator.predict(rows), labels))
+    sentence = f"{right} of {len(rows)} points are classified correctly."
+    return backdrop(estimator, rows, labels), sentence, estimator.summary()
+
+
+def perceptron(settings, rows, labels):
+    """The core's learner, its first θ, and the score that a θ gives to a point."""
+    ones = [1.0] * len(rows)
+    if settings["kernel"] == "linear":
+        learner = rosenblatt_learner(with_constant(rows), labels, ones, 1.0)
+        return learner, [0.0] * 3, lambda theta, x: dot(theta, [1.0, *x])
+    kernel = Kernel(settings["kernel"], settings["gamma"], settings.get("kernel_degree", 1), 1.0)
+    learner = kernel_learner(cached_rows(kernel, rows), labels, ones, 1.0)
+    return (
+        learner,
+        [0.0] * 2 * len(rows),
+        lambda theta, x: dot(theta[len(rows) :], kernel_row(kernel, x, rows)),
+    )
+
+
+def stepped(updates, settings, rows, labels):
+    """The same for the perceptron after so many updates from zero, visiting the points in turn."""
+    classes = sorted(set(labels))
+    if len(classes) != 2:
+        raise InputError("One perceptron separates two classes. Step with exactly two, or choose Fit.")
+    learner, theta, score = perceptron(settings, rows, [classes.index(label) for label in labels])
+    before, last, made = theta, -1, 0
+    wrong = learner.mistakes(theta, range(len(rows)))
+    while wrong and made < updates:
+        last = next((i for i in wrong if i > last), wrong[0])
+        before, theta, made = theta, learner.update(theta, last), made + 1
+        wrong = learner.mistakes(theta, range(len(rows)))
+    marks = backdrop(lambda *x: score(theta, list(x)), rows, labels)
+    if any(before):
+        marks.append(Contours(lambda *x: score(before, list(x)), label="before", dash=1))
+    marks.append(Points([rows[last]], "the mistake", size=9.0, hollow=True))
+    sentence = f"Update {made} learned from {labels[last]} at ({rows[last][0]:g}, {rows[last][1]:g}). "
+    sentence += f"Mistakes left: {len(wrong)}." if wrong else "No mistakes are left, so it stops."
+    weights = "b = {:.4g}, w = ({:.4g}, {:.4g})".format(*theta) if settings["kernel"] == "linear" else ""
+    return marks, sentence, weights
+
+
+def picture(marks, points):
+    for color, name in enumerate(CLASSES):
+        if members := [point[:2] for point in points if point[2] == name]:
+            marks = [*marks, Points(members, name, color)]
+    axes = (Axis(name, (-EDGE, EDGE)) for name in ("x₁", "x₂"))
+    return draw(Chart(marks, *axes, equal=True, height=410, grid=False), title="Your points").svg
+
+
+def answer(request):
+    points, settings = request["points"], request["settings"]
+    rows, labels = [[float(x1), float(x2)] for x1, x2, _ in points], [label for _, _, label in points]
+    if "C" in settings:
+        settings = {**settings, "C": float(settings["C"])}  # JSON has no infinity
+    marks, sentence, summary, failed = [], "Place points of two or more classes.", "", False
+    try:
+        if len(set(labels)) > 1 and request["updates"]:
+            marks, sentence, summary = stepped(request["updates"], settings, rows, labels)
+        elif len(set(labels)) > 1:
+            marks, sentence, summary = fitted(request["model"], settings, rows, labels)
+    except RefclfError as error:
+        sentence, failed = str(error), True
+    return {"svg": picture(marks, points), "sentence": sentence, "summary": summary, "failed": failed}
+
+
+def respond(text):
+    """From JSON to JSON. The page first sends null, and gets the plane's size and the samples."""
+    request = json.loads(text)
+    if request is None:
+        return json.dumps({"edge": EDGE, "samples": {name: sample_points(name) for name in SAMPLES}})
+    return json.dumps(answer(request))

@@ -1,0 +1,47 @@
+"""Build refclf.pyz: the package, its samples and its conformance cases in one file that Python can run."""
+
+import argparse
+import io
+import zipfile
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parents[2] / "refclf"
+SUFFIXES = (".py", ".typed", ".json", ".csv", ".txt")
+
+# `python -m zipapp` would pack bytecode caches too, and the launcher that it writes drops the exit status.
+LAUNCHER = b"""\
+import sys
+
+from refclf.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main())
+"""
+
+
+def archive():
+    """The file's bytes. They hold no date, so the same source gives the same file."""
+    paths = [path for path in PACKAGE.rglob("*") if path.suffix in SUFFIXES]
+    files = {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
+    buffer = io.BytesIO()
+    buffer.write(b"#!/usr/bin/env python3\n")
+    with zipfile.ZipFile(buffer, "w") as packed:
+        for name, content in sorted({**files, "__main__.py": LAUNCHER}.items()):
+            packed.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=9)
+    return buffer.getvalue()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("path", nargs="?", type=Path, default="refclf.pyz", help="default: %(default)s")
+    path = parser.parse_args().path
+    try:
+        size = path.write_bytes(archive())
+        path.chmod(0o755)
+    except OSError as error:
+        parser.error(f"cannot write {path}: {error.strerror}")
+    print(f"Wrote {path} ({size / 1000:.0f} kB)")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,222 @@
+"""The playground in Chromium. Requests to Pyodide's CDN are answered from the npm package."""
+
+import base64
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import pytest
+
+from tests.platforms.build_pyz import archive
+from tests.platforms.support import ROOT, installed, program, run
+
+REASON = "needs the packages of tests/requirements/docs.txt"
+pytest.importorskip("mkdocs", reason=REASON)
+playwright = pytest.importorskip("playwright.sync_api", reason=REASON)
+
+PATIENCE = 180  # seconds
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    installed("node_modules/pyodide")
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium's sandbox refuses to run as root
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(
+            executable_path=program("chromium"), args=FLAGS, chromium_sandbox=not is_root
+        )
+
+
+@pytest.fixture(scope="module")
+def built(browser, tmp_path_factory):
+    """The address of the site as `mkdocs build` leaves it on disk."""
+    site = tmp_path_factory.mktemp("site")
+    run(sys.executable, "-m", "mkdocs", "build", "--site-dir", site, cwd=ROOT)
+    return site.as_uri()
+
+
+@pytest.fixture(scope="module")
+def served(browser):
+    """The address of the site under `mkdocs serve`."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        host, port = free.getsockname()
+    command = [sys.executable, "-m", "mkdocs", "serve", "--quiet", "--no-livereload", "-a", f"{host}:{port}"]
+    with subprocess.Popen(command, cwd=ROOT) as server:
+        try:
+            deadline = time.monotonic() + PATIENCE
+            while not is_listening(host, port):
+                assert server.poll() is None and time.monotonic() < deadline, "mkdocs serve did not start"
+                time.sleep(0.2)
+            yield f"http://{host}:{port}"
+        finally:
+            server.terminate()
+
+
+def is_listening(*address):
+    with suppress(OSError), socket.create_connection(address):
+        return True
+    return False
+
+
+@contextmanager
+def opened(browser, site, missing="", **options):
+    """The page once it has loaded. It may ask for nothing but its own site and the pinned Pyodide."""
+    home, faults = installed("node_modules/pyodide"), []
+    version = json.loads((home / "package.json").read_bytes())["version"]
+    cdn = f"https://cdn.jsdelivr.net/pyodide/v{version}/full/"
+
+    def gate(route):
+        url = route.request.url
+        if url.startswith(site):
+            route.continue_()
+        elif url.startswith(cdn) and url != cdn + missing:
+            route.fulfill(path=home / url.removeprefix(cdn), headers={"Access-Control-Allow-Origin": "*"})
+        else:
+            faults.extend([] if url.startswith(cdn) else [f"a request for {url}"])
+            route.abort()
+
+    with browser.new_context(**options) as context:
+        context.route("**/*", gate)
+        context.set_default_timeout(1000 * PATIENCE)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.goto(f"{site}/playground.html")
+        status(page)
+        yield page
+    assert faults == []
+
+
+@pytest.fixture(scope="module")
+def desktop(browser, served):
+    with opened(browser, served, viewport={"width": 1280, "height": 1000}) as page:
+        yield page
+
+
+@pytest.fixture
+def page(desktop):
+    choose(desktop, model="svm", kernel="linear", C="1")
+    press(desktop, "Clear")
+    return desktop
+
+
+def status(page):
+    page.wait_for_selector("#playground[aria-busy=false]")
+    return page.inner_text("#playground-status")
+
+
+def choose(page, **settings):
+    for name, value in settings.items():
+        page.select_option(f"#playground [name={name}]", value)
+    return status(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).last.click()
+    return status(page)
+
+
+def place(page, label, x1, x2, tap=False):
+    """Point at the spot that the axes' own labels call (x₁, x₂), which must be even numbers."""
+    page.check(f"#playground [value={label}]")
+    page.locator("#playground-plane").scroll_into_view_if_needed()
+    x, y = (
+        page.locator(f"#playground-plane text.{axis}").nth(value // 2 + 2).bounding_box()
+        for axis, value in (("x", x1), ("y", x2))
+    )
+    (page.touchscreen.tap if tap else page.mouse.click)(x["x"] + x["width"] / 2, y["y"] + y["height"] / 2)
+    return status(page)
+
+
+def legend(page):
+    return set(page.locator("#playground-plane .legend text").all_text_contents())
+
+
+def summary(page):
+    return page.inner_text("#playground-summary")
+
+
+def margin(page):
+    return float(summary(page).partition("\nMargin")[2].split()[0])
+
+
+def test_the_page_carries_the_package_and_says_what_it_loads(page):
+    assert base64.b64decode(page.get_attribute("#playground-archive", "href").split(",")[1]) == archive()
+    assert "the one page that loads anything from outside" in page.inner_text("article")
+
+
+def test_clicks_place_points_and_the_margin_is_half_their_distance(page):
+    assert place(page, "A", -2, -4) == "Place points of two or more classes."
+    assert place(page, "B", 4, 4) == "2 of 2 points are classified correctly."
+    assert margin(page) == pytest.approx(5, abs=0.05)
+    assert legend(page) == {"A", "B", "boundary", "margin", "support vector"}
+    assert place(page, "C", 4, -4).startswith("3 of 3")
+    assert press(page, "Undo").startswith("2 of 2")
+    press(page, "Clear")
+    assert legend(page) == set()
+
+
+def test_the_keyboard_places_points_and_the_perceptron_steps(page):
+    choose(page, model="perceptron")
+    page.focus("#playground-plane")
+    right, left, up, down = (f"Arrow{way} " * 2 for way in ("Right", "Left", "Up", "Down"))
+    for key in f"b {right} {up} {up} Enter a {right} {down} Space {left} Enter Backspace".split():
+        page.keyboard.press(key)
+    assert page.is_visible("#playground .cursor") and status(page).startswith("2 of 2")
+    assert press(page, "Step one update") == "Update 1 learned from B at (1, 2). Mistakes left: 1."
+    assert summary(page) == "b = 1, w = (1, 2)"
+    assert "No mistakes are left" in press(page, "Step one update")
+    assert summary(page) == "b = 0, w = (-1, 1)"
+    assert press(page, "Fit").startswith("2 of 2")
+
+
+@pytest.mark.parametrize("model", ["svm", "logistic", "perceptron"])
+def test_a_kernel_separates_the_rings(page, model):
+    assert not choose(page, sample="rings", model=model).startswith("60 of 60")
+    for kernel in ("poly", "rbf"):
+        assert choose(page, kernel=kernel).startswith("60 of 60")
+        assert kernel in summary(page) and "boundary" in legend(page)
+
+
+def test_every_sample_loads(page):
+    choose(page, model="lp")
+    assert page.is_hidden("#playground [name=kernel]")
+    for name in ("blobs", "exams", "outliers", "rings", "clouds"):
+        assert "classified correctly" in choose(page, sample=name)
+    assert legend(page) >= {"A", "B", "C"}
+
+
+def test_errors_appear_as_text_and_the_page_recovers(page):
+    assert "hard margin" in choose(page, sample="exams", C="inf")
+    assert (summary(page), legend(page)) == ("", {"A", "B"})
+    assert "separat" in choose(page, sample="blobs", model="logistic", l2="0")
+    assert choose(page, l2="auto").startswith("40 of 40")
+
+
+def test_it_works_from_disk_on_a_phone(browser, built):
+    with opened(browser, built, **PHONE) as page:
+        assert status(page).startswith("40 of 40")
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        press(page, "Clear")
+        place(page, "A", -4, 2, tap=True)
+        place(page, "B", 4, -4, tap=True)
+        assert margin(page) == pytest.approx(5, abs=0.05)
+
+
+@pytest.mark.parametrize("missing", ["pyodide.mjs", "pyodide.asm.wasm", "python_stdlib.zip"])
+def test_it_says_when_pyodide_cannot_load(browser, built, missing):
+    with opened(browser, built, missing) as page:
+        assert status(page).startswith("Pyodide could not be loaded")
+        assert page.is_disabled("#playground [name=model]")

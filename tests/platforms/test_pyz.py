@@ -1,0 +1,71 @@
+"""refclf.pyz works alone: -I -S leaves Python nothing but its standard library."""
+
+import sys
+import zipfile
+
+import pytest
+
+from refclf.conformance import load_cases
+from refclf.data.samples import NAMES
+from tests.platforms.build_pyz import archive
+from tests.platforms.support import COMPARISON, MAIN_JOB, ROOT, check_main_job, run, scores
+
+BARE = [sys.executable, "-I", "-S"]
+BUILD = ROOT / "tests/platforms/build_pyz.py"
+IMPORT = """
+import sys
+sys.path.insert(0, "refclf.pyz")
+import refclf
+from refclf.conformance import load_cases
+from refclf.data.samples import NAMES
+print(refclf.__file__.startswith("refclf.pyz"), len(load_cases()))
+print(len([refclf.read_table(f"sample:{name}") for name in NAMES]))
+"""
+
+
+def test_the_documented_command_builds_the_same_file_every_time(tmp_path):
+    run(*BARE, BUILD, cwd=tmp_path)
+    assert (tmp_path / "refclf.pyz").read_bytes() == archive()
+
+
+def test_a_path_that_cannot_be_written_gets_a_message(tmp_path):
+    assert b"cannot write" in run(*BARE, BUILD, "absent/refclf.pyz", cwd=tmp_path, status=2).stderr
+
+
+def test_it_is_at_most_300_kb():
+    assert len(archive()) <= 300_000
+
+
+def test_it_holds_every_file_of_the_package(folder):
+    paths = [path.relative_to(ROOT).as_posix() for path in ROOT.glob("refclf/**/*") if path.is_file()]
+    wanted = {path for path in paths if "/__pycache__/" not in path and "/." not in path}
+    with zipfile.ZipFile(folder / "refclf.pyz") as packed:
+        assert set(packed.namelist()) == wanted | {"__main__.py"}
+
+
+def test_it_runs_the_main_job(folder):
+    check_main_job(run(*BARE, "refclf.pyz", *MAIN_JOB, cwd=folder))
+
+
+def test_it_can_be_imported_with_its_samples_and_cases(folder):
+    printed = run(*BARE, "-c", IMPORT, cwd=folder).stdout.decode().split()
+    assert printed == ["True", str(len(load_cases())), str(len(NAMES))]
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [(["sample:rings", "--target", "label", "--model", "svm", "--C", "inf"], 1), (["absent.csv"], 2)],
+)
+def test_it_keeps_the_exit_status(folder, words, status):
+    assert run(*BARE, "refclf.pyz", "fit", *words, cwd=folder, status=status).stderr.startswith(b"refclf: ")
+
+
+def test_it_compares_in_two_processes(folder):
+    alone, shared = (run(*BARE, "refclf.pyz", *COMPARISON, "--jobs", jobs, cwd=folder) for jobs in "12")
+    assert scores(shared) == scores(alone)
+
+
+def test_it_checks_a_port_that_is_its_own_adapter(folder):
+    adapter = [sys.executable, "-S", "-m", "refclf.conformance"]
+    words = ["conform", "--stage", "multiclass", "--", *adapter]
+    assert b"Verdict: passed" in run(*BARE, "refclf.pyz", *words, cwd=folder, PYTHONPATH="refclf.pyz").stdout
