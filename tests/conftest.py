@@ -28,4 +28,7 @@ def published():
 @pytest.fixture(scope="session")
 def expected(published):
     """What independent solvers find on the published data sets."""
-    return json.loads((published / "expected.json").read_text(encoding="utf-8"))
+    path = published / "expected.json"
+    if not path.exists():
+        pytest.skip("REFCLF_DATA has no expected.json, which holds the recomputed figures")
+    return json.loads(path.read_text(encoding="utf-8"))

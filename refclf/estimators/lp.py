@@ -13,6 +13,11 @@ from .fitted import Evidence, Step, linear_rule
 from .inputs import Sample
 
 INTERIOR_POINT = "the interior-point method"
+FLAT = 1e-7  # scores that differ by less are all the same
+ALL_ZERO = (
+    "The best weights are all 0: the classes are so mixed that ignoring the smaller one costs the least. "
+    "Try --class-weight balanced, or another model."
+)
 
 
 class Details(NamedTuple):
@@ -43,6 +48,11 @@ class LPSeparator(Classifier):
         history: list[Step] = []
         result = certified_lp(sample, history)
         self.rule_ = linear_rule([[result.plane.bias, *result.plane.weights]])
+        scores = [score for (score,) in self.scores(sample.rows)]
+        if (
+            max(scores) - min(scores) < FLAT
+        ):  # the weights are 0 but for rounding, which must not pick classes
+            self.rule_ = linear_rule([[float(round(scores[0]))] + [0.0] * len(sample.terms)])
         self.details_, self.overlap_, self.history_ = Details(result.overlap is None), None, history
         self.evidence_ = Evidence(
             INTERIOR_POINT, result.objective, True, "relative duality gap", result.optimality, result.steps
@@ -63,7 +73,8 @@ class LPSeparator(Classifier):
             if self.separable_
             else "no: a point lies in the convex hulls of both classes, so some rows take slack"
         )
-        return Remarks("LP separator", [("Separable", verdict)], figures={"separable": self.separable_})
+        cautions = [] if any(self.coef_[0]) else [ALL_ZERO]
+        return Remarks("LP separator", [("Separable", verdict)], cautions, {"separable": self.separable_})
 
 
 def certified_lp(sample: Sample, history: list[Step]) -> Separator:

@@ -121,6 +121,13 @@ def test_a_hard_margin_between_overlapping_classes_is_refused(kernel, data):
         SVM(C=math.inf, kernel=kernel).fit(*data)
 
 
+def test_weights_that_are_zero_but_for_rounding_are_zero():
+    # Any slope costs the four outer rows more than it saves the middle one.
+    model = LPSeparator().fit([[0.1], [0.2], [0.3], [0.5], [0.7]], [0, 0, 1, 0, 0])
+    assert (model.intercept_, model.coef_) == ([-1], [[0]])
+    assert "weights are all 0" in model.summary()
+
+
 def test_a_failing_part_is_named():
     with pytest.raises(NoOptimumError, match="For 'b' against the rest"):
         SVM(C=math.inf, multiclass="ovr").fit([[0], [1], [2]], ["a", "b", "c"])
