@@ -23,6 +23,10 @@ def stratified_folds(labels: list[int], folds: int, generator: Generator) -> lis
 def shuffled_classes(labels: list[int], generator: Generator) -> list[list[int]]:
     """The rows of each class, in random order."""
     members: dict[int, list[int]] = {}
+    met = []
     for i in generator.shuffled(len(labels)):
-        members.setdefault(labels[i], []).append(i)
-    return list(members.values())
+        if labels[i] not in members:
+            members[labels[i]] = []
+            met.append(labels[i])
+        members[labels[i]].append(i)
+    return [members[label] for label in met]

@@ -39,7 +39,8 @@ def assess(state: smo.State, signs: Vector, costs: Vector, steps: int, noise: fl
     if min(margins) > 0.0:
         # A large C magnifies the least shortfall. Stretching w and b until there is none may cost less.
         t = 1.0 / min(margins)
-        if t * t * squared_norm / 2 < primal and all(t * a <= cost for a, cost in zip(alpha, costs)):
+        pays = t * t * squared_norm / 2 < primal * (1.0 - TOLERANCE / 2)
+        if pays and all(t * a <= cost for a, cost in zip(alpha, costs)):
             alpha, bias, squared_norm = scale(t, alpha), t * bias, t * t * squared_norm
             primal = squared_norm / 2
     gap = abs(1.0 - dual / primal) if 0.0 < abs(primal) < math.inf else 1.0

@@ -27,7 +27,9 @@ def make_problem(
     rows: Matrix, labels: list[int], weights: Optional[Vector] = None, l2: float = 0.0
 ) -> Problem:
     """Rows that have their leading 1, with the penalty l2 on every entry of θ but the intercept."""
-    return Problem(rows, labels, weights or [1.0] * len(rows), [0.0] + [l2] * (len(rows[0]) - 1))
+    if weights is None:
+        weights = [1.0] * len(rows)
+    return Problem(rows, labels, weights, [0.0] + [l2] * (len(rows[0]) - 1))
 
 
 def hypothesis(theta: Vector, row: Vector) -> float:

@@ -70,18 +70,15 @@ def fit_unpenalised(
 def try_newton(problem: Problem) -> tuple[list[State], bool]:
     """Newton's states until the answer is plain or in doubt, and whether the last proves a finite optimum."""
     trace: list[State] = []
-    first_pivots: Vector = []
 
     def finished(state: State) -> bool:
-        if not first_pivots:
-            first_pivots.extend(cholesky(state.curvature).pivots)
         return converged(state) or separates_completely(problem, state.point.value)
 
     newton = METHODS["newton"]
     brief = Method(newton.start, newton.step, PATIENCE)
     last, _ = minimize(objective_of(problem), zeros_for(problem), brief, trace.append, finished)
     # Newton's method has converged only if its last step passed `proves_finite`.
-    return trace, converged(last) and not has_collapsed(last.curvature, first_pivots)
+    return trace, converged(last) and not has_collapsed(last.curvature, cholesky(trace[0].curvature).pivots)
 
 
 def try_complete_separation(rows: Matrix, labels: list[int]) -> Optional[Matrix]:

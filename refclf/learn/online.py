@@ -1,6 +1,6 @@
 """The online rule: learn from one row at a time, in proportion to the error made on it.
 
-    θ ← θ + α (y − h(θ·x)) x        y is 0 or 1, and α is the learning rate
+    θ ← θ + η (y − h(θ·x)) x        y is 0 or 1, and η is the learning rate
 
 With the sigmoid as h it is stochastic gradient ascent on the log-likelihood. With the step it is the
 perceptron.

@@ -66,7 +66,7 @@ def best_bias(scores: Vector, signs: Vector, costs: Vector) -> float:
     """
     if math.inf in costs:
         costs = [1.0] * len(costs)  # where no row need fall short, any costs give the same b
-    edges = sorted(zip([y - score for y, score in zip(signs, scores)], signs, costs))
+    edges = sorted(zip([y - score for y, score in zip(signs, scores)], signs, costs), key=lambda row: row[0])
     raising = [0.0] * len(edges)
     for k in range(len(edges) - 1, 0, -1):
         _, y, cost = edges[k]
@@ -119,5 +119,5 @@ def support_multipliers(state: State, unit: float, costs: Vector) -> Vector:
     largest = max(alpha)
     return [
         min(a, cost) if a > surplus * min(cost, largest) else 0.0
-        for a, surplus, cost in zip(alpha, state.point.slacks, costs)
+        for a, surplus, cost in zip(alpha, state.point.slacks[: len(costs)], costs)
     ]

@@ -24,7 +24,9 @@ def bfgs_step(objective: Objective, state: State) -> Optional[State]:
     if move is None:
         return None
     point, s, y = move
-    inverse = state.curvature or [scale(first_guess(s, y), row) for row in identity(len(s))]
+    inverse = state.curvature
+    if len(inverse) == 0:
+        inverse = [scale(first_guess(s, y), row) for row in identity(len(s))]
     inverse = update_inverse(inverse, s, y)
     direction = scale(-1.0, times(inverse, point.gradient))
     return State(point, relative_gradient(objective, point), direction, 1.0, inverse)

@@ -90,7 +90,7 @@ def solve_program(
 
 def shares(program: Program) -> Vector:
     """Each product's share of the gap. It follows the cost, so a row of weight k acts as k copies."""
-    return scale(0.5, program.costs + program.costs) or [1.0] * len(program.bounds)
+    return scale(0.5, program.costs + program.costs) if program.costs else [1.0] * len(program.bounds)
 
 
 def start(program: Program) -> State:

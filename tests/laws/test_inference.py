@@ -41,7 +41,7 @@ def test_one_more_unit_multiplies_the_odds_by_exp_theta(table, x):
 
 @given(counts)
 def test_a_two_by_two_table_gives_its_log_odds_ratio(cells):
-    """For counts a, b, c, d the slope is log(ad / bc), with standard error √(1/a + 1/b + 1/c + 1/d)."""
+    """A 2 × 2 table a, b, c, d has the slope log(ad / bc), with standard error √(1/a + 1/b + 1/c + 1/d)."""
     a, b, c, d = cells
     fit = estimate(*TWO_BY_TWO, cells)
     assert fit.thetas[0] == approx([math.log(b / a), math.log(a * d / (b * c))], abs=1e-7)

@@ -69,7 +69,7 @@ def test_the_kernel_is_a_dot_product_of_features(x, z, gamma, degree, coef0):
 
 @given(kernels, clouds, vectors(8))
 def test_gram_matrices_are_positive_semidefinite(kernel, rows, v):
-    """vᵀKv = ‖Σ vᵢφ(xᵢ)‖² ≥ 0."""
+    """A Gram matrix K is positive semidefinite: vᵀKv = ‖Σ vᵢφ(xᵢ)‖² ≥ 0 for every v."""
     gram = gram_matrix(kernel, rows)
     assert dot(v, times(gram, v)) >= -1e-9
     assert not is_indefinite(gram)
@@ -125,6 +125,6 @@ def test_kernel_logistic_regression_is_logistic_regression_on_the_features(table
 
 @given(clouds)
 def test_the_rbf_kernel_separates_any_labels_on_distinct_rows(rows):
-    """Its Gram matrix on distinct rows has full rank, so a hard margin always exists."""
+    """The RBF kernel's Gram matrix on distinct rows has full rank, so a hard margin always exists."""
     machine = fit_kernel_svm(Kernel("rbf", 5.0), rows, [1.0, -1.0] * 4, [math.inf] * 8, 100_000)
     assert machine.gap <= 1e-6

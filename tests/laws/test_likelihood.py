@@ -96,7 +96,7 @@ def test_the_two_label_forms_agree(table, theta):
 
 @given(thetas, thetas, st.sampled_from([0, 1]), st.floats(0.01, 10))
 def test_the_online_rule_is_a_gradient_step_on_one_row(theta, x, label, rate):
-    """θ + α (y − h) x = θ − α ∇J, for the cost of that row alone."""
+    """θ + η (y − h) x = θ − η ∇J, for the cost of that row alone."""
     gradient = logistic.gradient(theta, logistic.make_problem([x], [label]))
     assert online_update(theta, x, label, rate, sigmoid) == approx(add_scaled(theta, -rate, gradient))
 

@@ -45,7 +45,7 @@ def test_the_optimum_meets_the_kkt_conditions(table, c):
 
 @given(overlapping_signed, planes, generators)
 def test_weak_duality(table, plane, generator):
-    """Σ α − ½‖Σ αyx‖² ≤ ½‖w‖² + C Σ hinge, for every w and b, and every α in [0, C] with Σ αy = 0."""
+    """No dual value exceeds a primal one: Σ α − ½‖Σ αyx‖² ≤ ½‖w‖² + C Σ hinge, for every feasible α."""
     rows, signs = table
     share = generator.uniform()
     alpha = [share / signs.count(y) for y in signs]

@@ -1,0 +1,102 @@
+import pytest
+from pytest import approx
+
+from refclf.learn import epochs, perceptron
+from refclf.learn.kernel_perceptron import kernel_learner
+from refclf.learn.online import online_epoch
+from refclf.numerics.generator import Generator
+from refclf.numerics.sigmoid import step
+
+# From θ = 0 every row is a mistake in turn, and θ goes (1, 1), (0, −1), (1, 2), with 1, 2 and 1 rows wrong.
+ROWS, LABELS = [[1.0, 1.0], [1.0, 2.0], [1.0, 3.0]], [1, 0, 1]
+LEARNER = perceptron.rosenblatt_learner(ROWS, LABELS, [1.0] * 3, 1.0)
+
+
+def train(learner, variant, max_epochs, watch=None):
+    return epochs.train(learner, [0.0, 0.0], variant, "given", max_epochs, Generator(0), watch)
+
+
+@pytest.mark.parametrize(
+    ("variant", "theta"), [("plain", [1, 2]), ("pocket", [1, 1]), ("averaged", [2 / 3] * 2)]
+)
+def test_one_epoch_by_hand(variant, theta):
+    state, count = train(LEARNER, variant, 1)
+    assert (count, state.updates, state.visits) == (1, 3, 3)
+    assert epochs.answer(state, variant) == approx(theta)
+    assert state.pocket_errors == ([1] if variant == "pocket" else [])
+
+
+def test_the_average_counts_the_rows_that_were_right():
+    # The second epoch leaves θ at (1, 2), (0, 0), (1, 3).
+    state, _ = train(LEARNER, "averaged", 2)
+    assert (epochs.answer(state, "averaged"), state.updates) == (approx([4 / 6, 7 / 6]), 5)
+
+
+def test_training_stops_at_the_first_clean_theta():
+    learner, states = perceptron.rosenblatt_learner([[1.0, -2.0], [1.0, 2.0]], [0, 1], [1.0] * 2, 1.0), []
+    _, count = train(learner, "averaged", 50, states.append)
+    assert (count, [state.theta for state in states]) == (1, [[0, 0], [-1, 2]])
+
+
+def test_a_weight_multiplies_the_rate_and_the_error():
+    for make in perceptron.rosenblatt_learner, perceptron.trick_learner:
+        learner = make(ROWS, LABELS, [1.0, 6.0, 1.0], 0.5)
+        assert learner.update([1.0, 1.0], 1) == [-2, -5]
+        assert epochs.errors(learner, [1.0, 1.0], range(3)) == 6
+    dual = kernel_learner(lambda i: [2.0, 3.0 + i], [1, 0], [1.0, 6.0], 0.5)
+    assert dual.update([1.0, 1.0, 7.0, 8.0], 1) == [-5, -11, 7, 5]
+    assert dual.weights == [1, 6]
+
+
+def test_a_score_of_zero_is_wrong_for_rosenblatt_and_class_zero_for_the_trick():
+    assert LEARNER.mistakes([0.0, 0.0], range(3)) == [0, 1, 2]
+    assert LEARNER.mistakes([0.5, 0.0], range(3)) == [1]
+    assert perceptron.trick_learner(ROWS, LABELS, [1.0] * 3, 1.0).mistakes([0.0, 0.0], range(3)) == [0, 2]
+
+
+def test_the_online_epoch_follows_its_order():
+    assert online_epoch([0.0, 0.0], ROWS, LABELS, [2, 1], 0.5, step) == [0, 0.5]
+
+
+def test_the_perceptron_loss_adds_up_the_wrong_scores():
+    assert perceptron.loss([0.0, -1.0], ROWS, [1.0, -1.0, 1.0]) == 4
+
+
+def test_the_orders_of_an_epoch():
+    # The generator's first draws from the seed 42 are 0.22, 0.92 and 0.07.
+    def rows(order, theta, learner=LEARNER):
+        return list(epochs.choose_rows(learner, theta, order, Generator(42)))
+
+    assert rows("given", [0.0, 0.0]) == [0, 1, 2]
+    assert rows("shuffled", [0.0, 0.0]) == [2, 1, 0]
+    assert rows("random", [0.0, 0.0]) == [0, 2, 0]
+    assert rows("misclassified", [1.0, 1.0]) == [1]
+    assert rows("misclassified", [2.5, -1.0]) == [1]
+    assert rows("misclassified", [], LEARNER._replace(mistakes=lambda theta, among: [])) == [0, 1, 2]
+
+
+def listed(count, asked):
+    """A learner whose θ is simply the set of the rows that it gets wrong."""
+
+    def mistakes(theta, among):
+        asked.append(len(among))
+        return [i for i in among if i in theta]
+
+    return epochs.Learner(mistakes, None, [1.0] * count)
+
+
+@pytest.mark.parametrize(
+    ("count", "strides"), [(1000, [1]), (1001, [5, 1]), (2687, [5, 1]), (2688, [21, 5, 1])]
+)
+def test_only_a_large_table_is_sampled(count, strides):
+    assert epochs.samples(listed(count, [])) == [range(0, count, stride) for stride in strides]
+
+
+def test_a_candidate_far_behind_on_a_sample_is_dropped_unread():
+    asked = []
+    learner, sixteen_in_the_sample = listed(2000, asked), set(range(0, 80, 5))
+    # Half a standard deviation of a count of 16 is 2.
+    assert (epochs.challenge(learner, sixteen_in_the_sample, [13.0, 99.0]), asked) == (None, [400])
+    assert epochs.challenge(learner, sixteen_in_the_sample, [14.0, 99.0]) == [16, 16]
+    assert epochs.challenge(learner, sixteen_in_the_sample, [14.0, 16.0]) is None
+    assert epochs.challenge(learner, set(), [0.0, 1.0]) == [0, 0]

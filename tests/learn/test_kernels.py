@@ -1,0 +1,70 @@
+import math
+
+import pytest
+from pytest import approx
+
+from refclf.learn import kernel_cache
+from refclf.learn.kernels import (
+    Kernel,
+    default_gamma,
+    gram_diagonal,
+    is_indefinite,
+    kernel_features,
+    kernel_row,
+)
+
+
+@pytest.mark.parametrize(
+    ("kernel", "value"),
+    [
+        (Kernel("linear", 9.0), 16),
+        (Kernel("poly"), 17**3),
+        (Kernel("poly", 0.5, 2, -3.0), 25),
+        (Kernel("rbf", 0.1), math.exp(-2.5)),
+        (Kernel("function", function=lambda x, z: (x + z)[1] - z[0]), -2),
+    ],
+)
+def test_kernel_values(kernel, value):
+    assert kernel_row(kernel, (1.0, 2.0), [[4.0, 6.0]]) == approx([value])
+
+
+def test_the_rbf_kernel_survives_rows_whose_squared_distance_overflows():
+    assert kernel_row(Kernel("rbf"), [1e200], [[-1e200], [1e200]]) == [0, 1]
+
+
+def test_the_default_gamma():
+    # The weighted cells have mean 3 and variance (3 × (1 + 9) + (1 + 121)) / 8 = 19.
+    assert default_gamma([[2.0, 0.0], [4.0, 14.0]], [3.0, 1.0]) == approx(1 / 38)
+    assert default_gamma([[0.0], [1.0]], [1.0, 1.0]) == 4
+    assert default_gamma([[2.0, 2.0]], [1.0]) == 1
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1.0, 1e100])
+def test_a_negative_eigenvalue_is_told_from_rounding_in_any_units(unit):
+    assert is_indefinite([[unit, 0.0], [0.0, -2e-9 * unit]])
+    assert not is_indefinite([[unit, 0.0], [0.0, -5e-10 * unit]])
+    assert not is_indefinite([[0.0]])
+
+
+def test_features_come_from_the_worst_explained_row_and_stop_at_the_rank():
+    rows = [[1.0, 1.0], [0.0, 4.0], [3.0, 2.0], [0.0, 0.0]]
+    assert gram_diagonal(Kernel("linear"), rows) == [2, 16, 13, 0]
+    features = kernel_features(Kernel("linear"), rows, 2)
+    assert features == ([[1, 1], [4, 0], [2, 3], [0, 0]], [1, 2], ([[], [2]], [4, 3]))
+    assert kernel_features(Kernel("linear"), rows, 1) is None
+
+
+def test_a_tiny_row_gets_a_feature_though_rounding_leaves_more_of_a_huge_one():
+    rows = [[1e10 / 3, 0.0], [1e10 / 7, 0.0], [0.0, 1e-10]]
+    assert kernel_features(Kernel("linear"), rows, 3).landmarks == [0, 2]
+
+
+@pytest.mark.parametrize(("room", "computed"), [(0, [0, 1, 2, 1, 0]), (3, [0, 1, 2])])
+def test_the_cache_keeps_the_latest_rows_that_fit_and_at_least_two(monkeypatch, room, computed):
+    monkeypatch.setattr(kernel_cache, "CACHE_BYTES", room * 4 * 8)
+    calls = []
+    kernel = Kernel("function", function=lambda x, z: calls.append(x[0]) or x[0] * z[0] / 3)
+    row = kernel_cache.cached_rows(kernel, [[0.0], [1.0], [2.0], [3.0]])
+    for i in 0, 1, 0, 2, 1, 0:
+        assert list(row(i)) == [i * k / 3 for k in range(4)]
+    assert calls[::4] == computed

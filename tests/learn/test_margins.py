@@ -1,0 +1,190 @@
+"""The LP separator and the SVMs, on tables whose optimum can be worked out by hand."""
+
+import math
+
+import pytest
+from pytest import approx
+
+from refclf.learn.hyperplane import Hyperplane, score, slope_and_intercept
+from refclf.learn.kernel_svm import assess, fit_kernel_svm
+from refclf.learn.kernels import Kernel, kernel_row
+from refclf.learn.lp import fit_lp, separate
+from refclf.learn.rounding import clear_of_rounding, relative_gap, sure_margins
+from refclf.learn.svm import best_bias, fit_linear_svm, primal_objective
+from refclf.numerics.vectors import EPSILON, dot, multiply, scale
+from refclf.optimize import interior_point, smo
+from refclf.optimize.interior_point import CERTIFIED
+
+LINE, SIDES = [[0.1], [1.1], [4.1], [9.1]], [-1.0, -1.0, 1.0, 1.0]
+XOR, XOR_SIDES = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]], [-1.0, 1.0, 1.0, -1.0]
+LINEAR = Kernel("linear")
+
+
+def by_smo(rows, signs, costs):
+    return fit_kernel_svm(LINEAR, rows, signs, costs, 1000)
+
+
+def test_a_vertical_line_has_no_slope():
+    with pytest.raises(ValueError, match=r"^A line with B = 0 is vertical and has no slope\.$"):
+        slope_and_intercept(1.0, 0.0, 2.0)
+
+
+@pytest.mark.parametrize(
+    ("costs", "bias"),
+    [
+        ([1.0, 1.0, 1.0, 1.0], -1.5),
+        ([math.inf] * 4, -1.5),
+        ([1.0, 1.0, 5.0, 1.0], -1.0),
+        ([1.0, 5.0, 1.0, 1.0], -2.0),
+        ([1e20, 2.0, 1.0, 1e20], -2.0),
+        ([1e20, 0.1 + 0.2, 0.3, 1e20], -1.5),
+    ],
+)
+def test_the_best_bias_balances_the_pulls(costs, bias):
+    # The rows reach the edge of the band at b = 4, −2, −1 and −8.
+    assert best_bias([-5.0, 1.0, 2.0, 9.0], SIDES, costs) == bias
+
+
+def test_the_best_bias_may_be_the_first_or_the_last_edge():
+    assert best_bias([0.0, 0.0], [-1.0, 1.0], [3.0, 1.0]) == -1
+    assert best_bias([0.0, 0.0], [-1.0, 1.0], [1.0, 3.0]) == 1
+
+
+def test_margins_are_lowered_by_the_rounding_of_their_terms():
+    assert sure_margins(Hyperplane([-2.0], -2.0), [[-1.0]], [1.0]) == [-4 * EPSILON]
+
+
+def test_a_stretch_is_taken_only_when_it_pays():
+    plane, rows = Hyperplane([2.0], -1.0), [[1 - 1e-11]]
+    assert clear_of_rounding(plane, rows, [1.0], [1.0], 1.0) == (plane, approx(2 + 2e-11, abs=1e-14))
+    stretched, objective = clear_of_rounding(plane, rows, [1.0], [math.inf], 1.0)
+    assert stretched == ([2 * (1 + 1e-10)], -(1 + 1e-10)) and objective == approx(2 + 4e-10, abs=1e-14)
+
+
+def test_the_relative_gap():
+    assert relative_gap(10.0, 8.0, 0.25) == approx(0.4)
+    for objective, optimality in (0.0, 0.0), (math.inf, 0.0), (math.nan, 0.0), (1.0, math.inf):
+        assert relative_gap(objective, 1.0, optimality) == 1
+
+
+@pytest.mark.parametrize("fit", [fit_linear_svm, by_smo])
+@pytest.mark.parametrize("c", [1.0, 1e12, 1e30, math.inf])
+def test_the_hard_margin_leaves_no_row_inside_the_band(fit, c):
+    machine = fit(LINE, SIDES, [c] * 4)
+    assert machine.gap <= 1e-8
+    assert machine.alpha == [0, approx(2 / 9), approx(2 / 9), 0]
+    assert (machine.norm, machine.bias, machine.objective) == approx((2 / 3, -26 / 15, 2 / 9))
+    (w,) = machine.weights or [dot(multiply(machine.alpha, SIDES), [x for (x,) in LINE])]
+    margins = [y * (w * x + machine.bias) for (x,), y in zip(LINE, SIDES)]
+    assert primal_objective(w * w, margins, [c] * 4) == approx(2 / 9)
+
+
+@pytest.mark.parametrize("fit", [fit_linear_svm, by_smo])
+@pytest.mark.parametrize("c", [1e-30, 1e-12, 1e-3])
+def test_a_tiny_c_puts_every_row_at_its_bound(fit, c):
+    machine = fit(LINE, SIDES, [c] * 4)
+    assert machine.gap <= 1e-8
+    assert machine.alpha == approx([c] * 4, rel=1e-9, abs=0)
+    assert machine.objective == approx(4 * c - 72 * c * c, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("unit", [1e-150, 1e150])
+def test_extreme_units(unit):
+    rows = [scale(unit, row) for row in LINE]
+    machine = fit_linear_svm(rows, SIDES, [math.inf] * 4)
+    assert machine.gap <= 1e-8 and machine.weights[0] * unit == approx(2 / 3)
+    assert fit_lp(rows, [1.0, -1.0, 1.0, 1.0], [1.0] * 4).objective == approx(2)
+
+
+@pytest.mark.parametrize("fit", [fit_linear_svm, by_smo])
+def test_rows_that_are_all_equal_side_with_the_heavier_class(fit):
+    machine = fit([[2.0, 3.0]] * 3, [-1.0, 1.0, 1.0], [1.0] * 3)
+    assert machine.gap <= 1e-8
+    assert (machine.norm, machine.bias, machine.objective) == approx((0, 1, 2), abs=1e-7)
+
+
+def test_heavy_free_rows_are_support_vectors_beside_a_light_one_at_its_bound():
+    machine = fit_linear_svm([[-1.0], [1.0], [0.0], [5.0]], [-1.0, 1.0, 1.0, 1.0], [1e12, 1e12, 0.01, 1e12])
+    assert machine.alpha == [approx(0.505), approx(0.495), approx(0.01), 0]
+
+
+@pytest.mark.parametrize("fit", [fit_linear_svm, by_smo])
+def test_a_hard_margin_that_does_not_exist_is_not_certified(fit):
+    assert fit(XOR, XOR_SIDES, [math.inf] * 4).gap == 1
+
+
+@pytest.mark.parametrize("distance", [1e-3, 1e-6, 1e-8, 1e-10])
+def test_classes_that_nearly_touch_get_the_right_answer_or_no_certificate(distance):
+    rows = [[-1.0, 0.3], [0.5, 0.5], [0.5 + distance, 0.5], [2.0, 0.1]]
+    separator, machine = fit_lp(rows, SIDES, [1.0] * 4), fit_linear_svm(rows, SIDES, [1e30] * 4)
+    assert separator.objective == 0 or separator.optimality > CERTIFIED
+    assert machine.objective == approx(2 / distance**2, rel=1e-5) or machine.gap > CERTIFIED
+    assert distance < 1e-3 or max(separator.optimality, machine.gap) <= CERTIFIED
+
+
+def test_the_gap_covers_the_rounding_of_a_large_intercept():
+    rows = [[1e12 + x] for x in (0.0, 1.0, 4.0, 9.0)]
+    machine = fit_linear_svm(rows, SIDES, [1.0] * 4)
+    margins = [y * score(Hyperplane(machine.weights, machine.bias), x) for x, y in zip(rows, SIDES)]
+    error = primal_objective(machine.norm**2, margins, [1.0] * 4) - 2 / 9
+    assert 0 <= error <= machine.gap * machine.objective < 1e-3
+
+
+def test_the_lp_with_weights_gives_up_the_lighter_side():
+    states = []
+    result = fit_lp([[0.0], [1.0], [3.0]], [1.0, -1.0, 1.0], [5.0, 2.0, 5.0], states.append)
+    assert (result.objective, result.plane.bias, *result.plane.weights) == approx((4, 1, 0), abs=1e-8)
+    assert (result.overlap.point, result.overlap.shares) == (approx([1]), approx([2 / 3, 1, 1 / 3]))
+    assert result.optimality <= 1e-9 and len(states) == result.steps + 1 and states[-1] == result.last_step
+
+
+def test_the_lp_stops_at_the_first_hyperplane_that_separates():
+    states = []
+    result = fit_lp(LINE, SIDES, [1.0] * 4, states.append)
+    assert result[1:] == (0, 0, None, states[-1], len(states) - 1) and states[-2].value > 0
+
+
+def test_separate_claims_neither_answer_without_evidence(monkeypatch):
+    monkeypatch.setattr(interior_point, "MAX_STEPS", 1)
+    with pytest.raises(ArithmeticError, match=r"^The classes come too close for floating point"):
+        separate(XOR, XOR_SIDES)
+
+
+def test_the_linear_svm_hands_out_its_states():
+    states = []
+    machine = fit_linear_svm(LINE, SIDES, [1.0] * 4, states.append)
+    assert len(states) == machine.steps + 1 <= 15 and states[-1] == machine.last_step
+
+
+@pytest.mark.parametrize("c", [1.0, math.inf])
+def test_exclusive_or_under_the_quadratic_kernel(c):
+    # K = 8I + 1, so every α is ⅛ and the score is −x₀x₁.
+    kernel, seen = Kernel("poly", degree=2), []
+    machine = fit_kernel_svm(kernel, XOR, XOR_SIDES, [c] * 4, 1000, seen.append)
+    assert machine.alpha == approx([1 / 8] * 4, abs=1e-4) and machine.objective == approx(1 / 4, rel=1e-8)
+    assert seen[-1] == machine and seen[0].gap == 1
+    for x, y in zip(XOR, XOR_SIDES):
+        assert (
+            y * (dot(multiply(machine.alpha, XOR_SIDES), kernel_row(kernel, x, XOR)) + machine.bias)
+            > 1 - 1e-8
+        )
+
+
+def test_smo_stops_when_its_pairs_run_out():
+    machine = fit_kernel_svm(Kernel("rbf"), LINE, SIDES, [10.0] * 4, 1)
+    assert 1 <= machine.steps <= 10 and machine.gap > CERTIFIED
+
+
+@pytest.mark.parametrize(
+    ("c", "expected"),
+    [(9.0, ([0.5, 0.5], -1, [], 1, 0.5, 0.25)), (0.4, ([0.25, 0.25], -0.5, [], 0.5, 0.525, 2 / 7))],
+)
+def test_assess_stretches_a_short_solution_unless_that_would_leave_the_box(c, expected):
+    # On the rows 0 and 2, α = ¼ gives the scores 0 and 1, and the dual value ⅜.
+    state = smo.State([-0.25, 0.25], [-1.0, 0.0])
+    machine = assess(state, [-1.0, 1.0], [c, c], 7)
+    assert machine == (*expected[:4], approx(expected[4]), approx(expected[5]), 7, state)
+
+
+def test_smo_does_not_certify_scores_that_are_mostly_rounding():
+    assert by_smo([[1e9 + x] for (x,) in LINE], SIDES, [1.0] * 4).gap > CERTIFIED

@@ -1,0 +1,72 @@
+import math
+
+from pytest import approx
+
+from refclf.optimize import smo, working_set
+from refclf.optimize.driver import run
+
+KERNEL = [[2.0, 0.0, 1.5], [0.0, 6.0, 0.0], [1.5, 0.0, 2.0]]
+
+
+def box_of(kernel, low, high):
+    return smo.Box(lambda i: kernel[i], [row[i] for i, row in enumerate(kernel)], low, high)
+
+
+def test_an_unknown_at_a_bound_can_move_one_way_only():
+    box, state = box_of(KERNEL, [0.0] * 3, [1.0] * 3), smo.State([0.0, 0.5, 1.0], [3.0, 2.0, 7.0])
+    assert smo.rising(box, state) == [3, 2, -math.inf]
+    assert smo.falling(box, state) == [math.inf, 2, 7]
+    assert smo.violation(box, state) == 1
+    assert smo.step(box, state, 1.0) is None and smo.step(box, state, 0.99) is not None
+
+
+def test_the_partner_has_the_best_gain_and_not_the_steepest_slope():
+    # Partner 1 gains 4² / 8 and partner 2 gains 2² / 1.
+    state = smo.step(box_of(KERNEL, [-9.0] * 3, [9.0] * 3), smo.State([0.0] * 3, [3.0, -1.0, 1.0]))
+    assert state == ([2, 0, -2], [2, -1, 2])
+
+
+def test_a_step_lands_exactly_on_the_nearer_bound():
+    first = smo.State([0.2, 0.0, -0.2], [3.0, -1.0, 1.0])
+    assert smo.step(box_of(KERNEL, [-9.0] * 3, [0.9] * 3), first).beta == [0.9, 0, approx(-0.9)]
+    assert smo.step(box_of(KERNEL, [-0.9] * 3, [9.0] * 3), first).beta == [approx(0.9), 0, -0.9]
+
+
+def test_a_pair_with_no_curvature_runs_to_the_box():
+    for kernel in [[1.0, 1.0], [1.0, 1.0]], [[0.0, 0.0], [0.0, 0.0]], [[1.0, 2.0], [2.0, 1.0]]:
+        box = box_of(kernel, [0.0, -5.0], [7.0, 0.0])
+        assert smo.step(box, smo.State([0.0, 0.0], [1.0, -1.0])).beta == [5, -5]
+
+
+def diagonal_box(count):
+    """K = 2I, with room to spare."""
+    kernel = [[2.0 * (i == j) for j in range(count)] for i in range(count)]
+    return box_of(kernel, [-1000.0] * count, [1000.0] * count), kernel
+
+
+def test_the_working_set_takes_the_steepest_from_either_end():
+    box, _ = diagonal_box(300)
+    state = working_set.State(smo.State([0.0] * 300, [float(i) for i in range(300)]), [], 0)
+    assert working_set.choose(box, state) == [*range(64), *range(236, 300)]
+
+
+def test_up_to_half_the_working_set_is_unknowns_that_have_moved_and_are_free():
+    box, _ = diagonal_box(300)
+    beta = [0.0] * 300
+    beta[100], beta[101] = -1000.0, 1000.0
+    state = working_set.State(smo.State(beta, [float(i) for i in range(300)]), list(range(100, 200)), 0)
+    assert working_set.choose(box, state) == [*range(32), *range(102, 166), *range(268, 300)]
+
+
+def test_rounds_reach_the_optimum_of_a_problem_larger_than_the_working_set():
+    box, kernel = diagonal_box(200)
+
+    def one_round(state):
+        return working_set.step(box, lambda chosen: [[kernel[i][j] for j in chosen] for i in chosen], state)
+
+    first = working_set.State(smo.State([0.0] * 200, [float(i) for i in range(200)]), [], 0)
+    # A round pairs i with 199 − i, which settles both, and so uses up its whole working set.
+    assert one_round(first)[1:] == ([*range(64), *range(136, 200)], 64)
+    last, _ = run(first, one_round, lambda _: False, 20)
+    assert last.whole == ([(i - 99.5) / 2 for i in range(200)], [99.5] * 200)
+    assert last.pairs == 100 and one_round(last) is None
