@@ -3,10 +3,11 @@
 (() => {
   const PYODIDE = "https://cdn.jsdelivr.net/pyodide/v314.0.8/full/";
   const MOST_POINTS = 200;
+  const CROSS = "m-9 0h18m-9 -9v18";
   const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-  const form = document.getElementById("playground");
   const part = (name) => document.getElementById(`playground-${name}`);
+  const form = part("form");
   const plane = part("plane");
   const controls = form.elements;
 
@@ -84,7 +85,7 @@
 
   function show({ svg, sentence, summary, failed }) {
     plane.innerHTML = svg;
-    mark("cursor", cursor, "m-9 0h18m-9 -9v18");
+    mark("cursor", cursor, CROSS);
     part("summary").textContent = summary;
     say(sentence, failed);
   }
@@ -128,7 +129,7 @@
       const stride = event.shiftKey ? 0.1 : 0.5;
       cursor = cursor.map((x, k) => Math.max(-edge, Math.min(edge, +(x + stride * ARROWS[event.key][k]).toFixed(1))));
       plane.querySelector(".cursor").remove();
-      mark("cursor", cursor, "m-9 0h18m-9 -9v18");
+      mark("cursor", cursor, CROSS);
       part("position").textContent = `Cursor at ${cursor.join(", ")}`;
     } else if (event.key === "Enter" || event.key === " ") place(cursor);
     else if (event.key === "Backspace") setPoints(points.slice(0, -1));

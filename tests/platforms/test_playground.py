@@ -18,7 +18,7 @@ REASON = "needs the packages of tests/requirements/docs.txt"
 pytest.importorskip("mkdocs", reason=REASON)
 playwright = pytest.importorskip("playwright.sync_api", reason=REASON)
 
-PATIENCE = 180  # seconds
+PATIENCE = 120  # seconds
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -113,13 +113,13 @@ def page(desktop):
 
 
 def status(page):
-    page.wait_for_selector("#playground[aria-busy=false]")
+    page.wait_for_selector("#playground-form[aria-busy=false]")
     return page.inner_text("#playground-status")
 
 
 def choose(page, **settings):
     for name, value in settings.items():
-        page.select_option(f"#playground [name={name}]", value)
+        page.select_option(f"#playground-form [name={name}]", value)
     return status(page)
 
 
@@ -129,11 +129,11 @@ def press(page, name):
 
 
 def place(page, label, x1, x2, tap=False):
-    """Point at the spot that the axes' own labels call (x₁, x₂), which must be even numbers."""
-    page.check(f"#playground [value={label}]")
+    """Point at the spot that the axes' own labels call (x₁, x₂)."""
+    page.check(f"#playground-form [value={label}]")
     page.locator("#playground-plane").scroll_into_view_if_needed()
     x, y = (
-        page.locator(f"#playground-plane text.{axis}").nth(value // 2 + 2).bounding_box()
+        page.locator(f"#playground-plane text.{axis}").nth(value + 5).bounding_box()
         for axis, value in (("x", x1), ("y", x2))
     )
     (page.touchscreen.tap if tap else page.mouse.click)(x["x"] + x["width"] / 2, y["y"] + y["height"] / 2)
@@ -174,7 +174,7 @@ def test_the_keyboard_places_points_and_the_perceptron_steps(page):
     right, left, up, down = (f"Arrow{way} " * 2 for way in ("Right", "Left", "Up", "Down"))
     for key in f"b {right} {up} {up} Enter a {right} {down} Space {left} Enter Backspace".split():
         page.keyboard.press(key)
-    assert page.is_visible("#playground .cursor") and status(page).startswith("2 of 2")
+    assert page.is_visible("#playground-form .cursor") and status(page).startswith("2 of 2")
     assert press(page, "Step one update") == "Update 1 learned from B at (1, 2). Mistakes left: 1."
     assert summary(page) == "b = 1, w = (1, 2)"
     assert "No mistakes are left" in press(page, "Step one update")
@@ -192,7 +192,7 @@ def test_a_kernel_separates_the_rings(page, model):
 
 def test_every_sample_loads(page):
     choose(page, model="lp")
-    assert page.is_hidden("#playground [name=kernel]")
+    assert page.is_hidden("#playground-form [name=kernel]")
     for name in ("blobs", "exams", "outliers", "rings", "clouds"):
         assert "classified correctly" in choose(page, sample=name)
     assert legend(page) >= {"A", "B", "C"}
@@ -219,4 +219,4 @@ def test_it_works_from_disk_on_a_phone(browser, built):
 def test_it_says_when_pyodide_cannot_load(browser, built, missing):
     with opened(browser, built, missing) as page:
         assert status(page).startswith("Pyodide could not be loaded")
-        assert page.is_disabled("#playground [name=model]")
+        assert page.is_disabled("#playground-form [name=model]")
