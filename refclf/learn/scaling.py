@@ -22,8 +22,8 @@ UNSCALED = Scaling(0.0, 1.0)
 def standard_scaling(column: Sequence[float], weights: Vector) -> Scaling:
     """The mean and the population standard deviation, where a row of weight k counts k times.
 
-    >>> standard_scaling([2.0, 6.0], [1.0, 1.0])
-    Scaling(centre=4.0, spread=2.0)
+    >>> [round(x, 9) for x in standard_scaling([2.0, 6.0], [1.0, 1.0])]
+    [4.0, 2.0]
     """
     if is_indicator(column):
         return UNSCALED

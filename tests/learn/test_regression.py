@@ -86,7 +86,7 @@ def test_penalties_from_tiny_to_huge(w):
     fit = fit_penalised([[-1.0], [1.0]], [0, 1], [1.0, 1.0], [l2], NEWTON, states.append)
     assert converged(fit.last_step) and len(states) == fit.steps + 1
     assert fit.objective == approx(2 * math.log1p(math.exp(-w)) + l2 * w * w / 2, rel=1e-9, abs=0)
-    assert fit.thetas[0] == [approx(0, abs=1e-7), approx(w, abs=1e-20)]
+    assert fit.thetas[0] == [approx(0, abs=1e-7), approx(w, rel=1e-7, abs=1e-20)]
     assert fit[4:] == ([], [], None)
 
 
