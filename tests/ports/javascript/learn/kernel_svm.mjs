@@ -1,7 +1,7 @@
 // The SVM under a kernel, by SMO on β = αy.
 
-import { filled, min } from "../builtins.mjs";
-import { dot, multiply, subtract } from "../numerics/vectors.mjs";
+import { filled, min, sum } from "../builtins.mjs";
+import { EPSILON, dot, multiply, scale, subtract } from "../numerics/vectors.mjs";
 import { run } from "../optimize/driver.mjs";
 import * as workingSet from "../optimize/working_set.mjs";
 import { cachedRows } from "./kernel_cache.mjs";
@@ -9,6 +9,7 @@ import { gramDiagonal, gramMatrix } from "./kernels.mjs";
 import { bestBias, dualObjective, primalObjective } from "./svm.mjs";
 
 export const TOLERANCE = 1e-8;
+export const ROUNDING = 4 * EPSILON;
 
 /** β is in [0, C] for a positive row, and in [−C, 0] for a negative one. */
 export function dualBox(kernel, rows, signs, costs) {
@@ -21,17 +22,24 @@ export function dualBox(kernel, rows, signs, costs) {
   };
 }
 
-/** The machine that β defines, with its best bias and its duality gap. */
-export function assess(state, signs, costs, steps) {
+/** The machine that β defines, stretched if that costs less than its shortfalls. `noise` is in the scores. */
+export function assess(state, signs, costs, steps, noise = 0) {
   const scores = subtract(signs, state.gradient);
-  const squaredNorm = dot(state.beta, scores);
-  const bias = bestBias(scores, signs, costs);
-  const margins = scores.map((score, i) => signs[i] * (score + bias));
-  const least = min(margins);
+  let squaredNorm = dot(state.beta, scores);
+  let bias = bestBias(scores, signs, costs);
+  const margins = scores.map((score, i) => signs[i] * (score + bias) - noise);
   let objective = primalObjective(squaredNorm, margins, costs);
-  if (least > 0) objective = Math.min(objective, squaredNorm / 2 / least / least);
-  const alpha = state.beta.map(Math.abs);
-  const gap = objective === 0 ? Infinity : Math.abs(1 - dualObjective(squaredNorm, alpha) / objective);
+  let alpha = state.beta.map(Math.abs);
+  const dual = dualObjective(squaredNorm, alpha);
+  if (min(margins) > 0) {
+    const t = 1 / min(margins);
+    const pays = (t * t * squaredNorm) / 2 < objective * (1 - TOLERANCE / 2);
+    if (pays && alpha.every((a, i) => t * a <= costs[i])) {
+      [alpha, bias, squaredNorm] = [scale(t, alpha), t * bias, t * t * squaredNorm];
+      objective = squaredNorm / 2;
+    }
+  }
+  const gap = objective !== 0 && Number.isFinite(objective) ? Math.abs(1 - dual / objective) : 1;
   const norm = Math.sqrt(Math.max(squaredNorm, 0));
   return { alpha, bias, weights: [], norm, objective, gap, steps, lastStep: state };
 }
@@ -45,13 +53,18 @@ export function fitKernelSvm(kernel, rows, signs, costs, maxPairs, watch) {
     return gramMatrix(kernel, points);
   }
 
-  function finished({ whole, pairs }) {
-    const machine = assess(whole, signs, costs, pairs);
+  function judge({ whole, pairs }) {
+    const terms = sum(multiply(whole.beta, box.diagonal).map(Math.abs));
+    return assess(whole, signs, costs, pairs, ROUNDING * (1 + terms));
+  }
+
+  function finished(state) {
+    const machine = judge(state);
     watch?.(machine);
-    return machine.gap <= TOLERANCE || pairs >= maxPairs;
+    return machine.gap <= TOLERANCE || state.pairs >= maxPairs;
   }
 
   const first = { whole: { beta: filled(rows.length, 0), gradient: signs }, moved: [], pairs: 0 };
   const { state: last } = run(first, (state) => workingSet.step(box, submatrix, state), finished, maxPairs);
-  return assess(last.whole, signs, costs, last.pairs);
+  return judge(last);
 }

@@ -13,7 +13,7 @@ export const TOLERANCE = 1e-11;
 export const CERTIFIED = 1e-6;
 export const MAX_STEPS = 250;
 export const BOUNDARY = 0.995;
-export const CLOSED = 1e-7;
+export const REFINE = 1e-4;
 export const NOISE = 1e-14;
 export const REACH = 1e7;
 
@@ -71,55 +71,54 @@ export function measure(program, point) {
 export function dualBound(program, point, balanceErrors) {
   const u = point.multipliers.slice(0, program.bounds.length);
   const noise = NOISE * sum(u);
+  const isQuadratic = program.quadratic.some((q) => q !== 0);
   let bound = dot(program.bounds, u);
   for (const [j, theta] of point.theta.entries()) {
     const [q, r] = [program.quadratic[j], balanceErrors[j]];
     const excess = Math.max(Math.abs(r) - noise, 0);
-    const distance = excess < REACH * q ? excess / q : REACH;
+    const isBias = q === 0 && isQuadratic;
+    const distance = isBias ? 0 : excess < REACH * q ? excess / q : REACH;
     bound -= (q * theta * theta) / 2 + Math.abs(r * theta) + (excess * distance) / 2;
   }
   return bound;
 }
 
-/** Shrink the gap and the errors together. Once the gap has closed, remove what is left of the errors. */
+/** Aim at a gap of zero to see how far that gets, then aim at a gap that can be reached. */
 export function step(program, state) {
-  const { point, gap, value, optimality } = state;
+  const { point, gap, optimality } = state;
   const ratios = point.slacks.map((slack, i) => slack / point.multipliers[i]);
   const stiffness = perRow(ratios, program.bounds.length, 1).map((ratio) => 1 / ratio);
   const factor = cholesky(addDiagonal(program.rows.weightedOuterSum(stiffness), program.quadratic));
-  const move =
-    gap < CLOSED * value && gap < (optimality * value) / 2
-      ? direction(program, state, factor, stiffness, filled(ratios.length, 0), 1)
-      : predictAndCorrect(program, state, factor, stiffness);
 
-  const moved = advance(point, move, BOUNDARY);
+  const predictor = direction(program, state, factor, stiffness, scale(-1, point.slacks), 1);
+  const trial = advance(point, predictor, 1);
+  const keep = Math.min(dot(trial.slacks, trial.multipliers) / gap, 1) ** 3;
+
+  const weights = shares(program);
+  const aims = scale((keep * gap) / sum(weights), weights);
+  const targets = subtract(aims, multiply(predictor.slacks, predictor.multipliers));
+  const pushes = targets.map((target, i) => target / point.multipliers[i] - point.slacks[i]);
+  const moved = advance(point, direction(program, state, factor, stiffness, pushes, 1 - keep), BOUNDARY);
+
   if (!(min(moved.slacks.concat(moved.multipliers)) > 0)) return null;
   const following = measure(program, moved);
   const atRounding = optimality <= CERTIFIED && following.optimality >= optimality;
   return atRounding || !(0 < following.gap && following.gap < Infinity) ? null : following;
 }
 
-/** Aim at a gap of zero to see how far that gets, then aim at a gap that can be reached. */
-export function predictAndCorrect(program, state, factor, stiffness) {
-  const { point } = state;
-  const predictor = direction(program, state, factor, stiffness, scale(-1, point.slacks), 1);
-  const trial = advance(point, predictor, 1);
-  const keep = Math.min(dot(trial.slacks, trial.multipliers) / state.gap, 1) ** 3;
-
-  const weights = shares(program);
-  const aims = scale((keep * state.gap) / sum(weights), weights);
-  const targets = subtract(aims, multiply(predictor.slacks, predictor.multipliers));
-  const pushes = targets.map((target, i) => target / point.multipliers[i] - point.slacks[i]);
-  return direction(program, state, factor, stiffness, pushes, 1 - keep);
-}
-
-/** Solve Newton's equations, removing the share `repair` of the errors. */
+/** Solve Newton's equations, removing the share `repair` of the errors. Near the end, solve twice. */
 export function direction(program, state, factor, stiffness, pushes, repair) {
   const { point } = state;
   const h = addScaled(perRow(pushes, stiffness.length, -1), repair, state.rowErrors);
   const right = addScaled(program.rows.weightedSum(multiply(stiffness, h)), repair, state.balanceErrors);
-  const theta = solve(factor, right);
-  const u = multiply(stiffness, subtract(h, program.rows.times(theta)));
+  let theta = solve(factor, right);
+  let u = multiply(stiffness, subtract(h, program.rows.times(theta)));
+  if (state.gap < REFINE * state.value) {
+    const left = subtract(program.rows.weightedSum(u), multiply(program.quadratic, theta));
+    const change = solve(factor, addScaled(left, repair, state.balanceErrors));
+    theta = add(theta, change);
+    u = subtract(u, multiply(stiffness, program.rows.times(change)));
+  }
   const multipliers = isSoft(program) ? u.concat(scale(-1, u)) : u;
   const slacks = pushes.map((push, i) => push - point.slacks[i] * (multipliers[i] / point.multipliers[i]));
   return { theta, slacks, multipliers };
