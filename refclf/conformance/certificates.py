@@ -14,6 +14,8 @@ from .compare import Mismatch, is_number
 Fields = dict[str, Any]
 Vector = list[float]
 
+OUTSIDE = 1.01  # a row with this margin is plainly no support vector
+
 
 def dot(u: Iterable[float], v: Iterable[float]) -> float:
     return math.fsum(x * y for x, y in zip(u, v))
@@ -158,6 +160,8 @@ def fit_linear_svm(given: Fields, result: Fields, tolerance: float) -> None:
     dual = dot(beta, given["signs"]) - dot(combined, combined) / 2
     require_objective("the dual objective", dual, result, tolerance)
     require_primal(given, result, tolerance, dot(result["weights"], result["weights"]), margins)
+    for i, margin in enumerate(margins):
+        require(margin < OUTSIDE or beta[i] == 0.0, f"row {i} is outside the band, so its alpha should be 0")
 
 
 def fit_kernel_svm(given: Fields, result: Fields, tolerance: float) -> None:

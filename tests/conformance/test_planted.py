@@ -4,6 +4,7 @@ import ast
 import importlib
 import inspect
 import math
+import re
 import textwrap
 import types
 
@@ -46,7 +47,7 @@ def test_a_planted_mistake_fails_a_case_that_names_it(monkeypatch, named, path, 
     failures = check_cases(answer, cases).having("failed")
     assert failures
     for failure in failures:
-        assert "OverflowError" in failure.mismatch or "Error" not in failure.mismatch, "the plant is broken"
+        assert not re.search("(?<!Overflow)(?<!ZeroDivision)Error", failure.mismatch), "the plant is broken"
 
 
 def replace_in_core(monkeypatch, **replacements):

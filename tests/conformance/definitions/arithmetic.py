@@ -1,6 +1,6 @@
 """Vectors, matrices and the random generator."""
 
-from tests.conformance.definitions.vocabulary import CLOSE, EXACT, TINY, Stage, book
+from tests.conformance.definitions.vocabulary import CLOSE, EXACT, FITTED, TINY, Stage, book
 
 case = Stage(
     book("01-hyperplanes"), {"docs/manual/porting.md#the-generator": "bits uniform below normal shuffled"}
@@ -60,6 +60,12 @@ case(
     CLOSE,
     "a dependent column kept, or a column not scaled to length 1",
     rows=[[1, 2, 3, 0], [1, -1, 0, 2], [1, 4, 5, 1], [1, 0, 1, -3], [1, 3, 4, 3]],
+)
+case(
+    "orthonormalize/nearly-parallel",
+    FITTED,
+    "Gram-Schmidt without its second pass",
+    rows=[[1, 1, 1], [1e-7, 0, 0], [0, 1e-7, 0], [0, 0, 1e-7]],
 )
 case("score/bias", EXACT, "a bias that is subtracted or left out", weights=[3, -4], bias=5, x=[2, 1])
 case("slope_and_intercept/sloping", CLOSE, "a lost minus sign in the slope or the intercept", a=2, b=5, c=-8)

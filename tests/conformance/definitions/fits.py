@@ -45,6 +45,15 @@ case(
     weights=list(UNEVEN),
 )
 case(
+    "goodness/no-columns",
+    CLOSE,
+    "a chi-square tail with no degrees of freedom",
+    log_likelihood=-1.909542504884,
+    unknowns=1,
+    labels=[0, 1, 1],
+    weights=[1, 1, 1],
+)
+case(
     "rescale/weighted",
     CLOSE,
     "a standard deviation with n - 1, or without the weights",
@@ -113,6 +122,8 @@ penalised(
     "cg",
     SMALL_SLOPE,
 )
+OUTLIER = {"rows": [[-2], [-1], [0], [1], [2], [1e20]], "labels": [0, 1, 0, 1, 1, 1]}
+penalised("far-outlier", "a tiny Newton decrement believed without `proves_finite`", OUTLIER, [1])
 CONSTANT = {**SMALL, "rows": [[row[0], 7] for row in SMALL["rows"]]}
 penalised(
     "softmax",

@@ -111,6 +111,13 @@ case(
     "quasi-complete separation missed because Newton's method seems to converge",
     **RARE,
 )
+case(
+    "diagnose_separation/row-order",
+    EXACT,
+    "row numbers sorted as text",
+    rows=[[x] for x in [0, 0, *range(1, 11)]],
+    labels=[0] + [1] * 11,
+)
 case("diagnose_separation/touching", EXACT, "quasi-complete separation called complete", **TOUCHING)
 case("diagnose_separation/three-classes", EXACT, "leads reported in place of rows", **ONE_APART)
 case(

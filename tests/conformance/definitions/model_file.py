@@ -94,7 +94,7 @@ predict(
     "degree",
     "products taken after scaling, or the square of a 0/1 column kept",
     RIDGE,
-    columns(OVERLAPPING, flag=[0, 1, 1], side=["L", "R", "R", "L", "L"]),
+    columns(OVERLAPPING, side=["L", "R", "R", "L", "L"], flag=[0, 1, 1]),
     asked(flag=["1", "0"], side=["L", "L", "R"]),
     degree=3,
 )
@@ -104,6 +104,14 @@ predict(
     RIDGE,
     columns(OVERLAPPING, ("Finite", "Infinity"), plan=["Basic", "Infinity", "Plus"]),
     asked(plan=["Basic", "Infinity"]),
+)
+predict(
+    "fill-zero",
+    "a fill of 0 taken as no fill",
+    RIDGE,
+    columns(SMALL, change=[-1, None, 1, 2, -2, 4, -4]),
+    asked(change=["", "0"]),
+    missing="fill",
 )
 predict("softmax", "sigmoids in place of the softmax", RIDGE, MANY)
 predict(

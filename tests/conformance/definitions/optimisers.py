@@ -52,6 +52,15 @@ case(
     rate=0.02,
     steps=4,
 )
+case(
+    "optimiser_trace/diverges",
+    TRACE,
+    "a fixed step that goes on when the objective is not finite",
+    **ORIGIN,
+    method="gd",
+    rate=1e45,
+    steps=5,
+)
 
 
 def trace(name, catches, method, start=ORIGIN, steps=4):

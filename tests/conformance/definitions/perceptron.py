@@ -135,8 +135,16 @@ train(
 )
 train(
     "pocket-sampled",
-    "a pocket that mishandles the samples of a table of over 1,000 rows",
-    blobs(8, 1002, width=1),
+    "a pocket without the samples that a table of over 1,000 rows needs",
+    blobs(24, 1002, width=1),
     variant="pocket",
     max_epochs=1,
+)
+train("trick-weighted", "the trick without the row weights", OVERLAPPING, pattern=UNEVEN, rule="trick")
+train(
+    "averaged-clean",
+    "a clean pass asked of the last theta and not of the average",
+    blobs(0, 8, spread=4),
+    CLOSE,
+    variant="averaged",
 )

@@ -72,6 +72,14 @@ case(
     signs=[-1, -1, 1, 1],
     costs=[INF] * 4,
 )
+case(
+    "best_bias/rounded-costs",
+    CLOSE,
+    "sums of costs compared exactly",
+    scores=[3, 2, -1],
+    signs=[-1, -1, 1],
+    costs=[0.1, 0.2, 0.3],
+)
 
 
 def linear(name, catches, table, *costs):
@@ -80,6 +88,7 @@ def linear(name, catches, table, *costs):
 
 AVERAGED = "the SVM's bias averaged over all support vectors"
 linear("soft", "a penalised bias, or C divided by the number of rows", OVERLAPPING, 2)
+linear("few-vectors", "multipliers that are never set to exactly 0", SEPARABLE, 1)
 linear("weighted", "one C for every row", OVERLAPPING, *UNEVEN)
 linear("hard", "a hard margin that a row enters", SEPARABLE, INF)
 linear(
@@ -137,6 +146,12 @@ case(
 )
 case("default_gamma/constant", EXACT, "a division by a variance of 0", rows=[[2, 2], [2, 2]], weights=[1, 1])
 case("is_indefinite/sigmoid", EXACT, "a matrix judged by its diagonal", gram=SIGMOID_GRAM)
+case(
+    "is_indefinite/small-units",
+    EXACT,
+    "a lift that is not a share of the largest entry",
+    gram=[[1e-12, 2e-12], [2e-12, 1e-12]],
+)
 case("is_indefinite/singular", EXACT, "a singular matrix called indefinite", gram=[[1, 2], [2, 4]])
 case(
     "polynomial_map/cubic",

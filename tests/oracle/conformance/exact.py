@@ -226,7 +226,7 @@ def rescale(column, weights):
 def best_bias(scores, signs, costs):
     """The total is piecewise linear in b, so try every corner."""
     s, y = fractions(scores), fractions(signs)
-    c = fractions([1 if cost == math.inf else cost for cost in costs])
+    c = fractions([1 if cost == math.inf else str(cost) for cost in costs])  # as written: 0.1 is 1/10
     totals = {b: c @ np.maximum(0, 1 - y * (s + b)) for b in y - s}
     best = [b for b, total in totals.items() if total == min(totals.values())]
     return (min(best) + max(best)) / 2

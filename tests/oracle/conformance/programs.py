@@ -262,7 +262,7 @@ ORACLES = {
     "separating_direction": lambda rows, labels: dict(
         zip(("theta", "positive"), positive_leads(rows, labels))
     ),
-    "is_indefinite": lambda gram: min(np.linalg.eigvalsh(gram)) < -1e-9,
+    "is_indefinite": lambda gram: min(np.linalg.eigvalsh(gram)) < -1e-9 * np.max(gram),
     **{
         oracle.__name__: oracle
         for oracle in (

@@ -126,6 +126,9 @@ def optimiser_trace(theta, method, rate, steps, **problem):
         if method == "newton":
             d, t = -np.linalg.solve(cost.hessian(path[-1]), g), 1
         t = rate or cost.wolfe(path[-1], d, t, 0.1 if method in ("gd", "cg") else 0.9)
+        with np.errstate(over="ignore"):
+            if not np.isfinite(cost.value(path[-1] + t * d)):
+                break
         path.append(path[-1] + t * d)
         old, g = g, cost.gradient(path[-1])
         pairs.append((path[-1] - path[-2], g - old))
@@ -139,6 +142,12 @@ def optimiser_trace(theta, method, rate, steps, **problem):
 
 def fit_penalised(rows, labels, weights, penalties, method=None):
     """Dividing a column by √λ gives it scikit-learn's penalty, and centring moves only the intercept."""
+    far = np.abs(rows).max(axis=1) > 1e15
+    if far.any():  # a row that has no loss at the others' optimum cannot move it
+        fit = fit_penalised(*(np.array(part)[~far] for part in (rows, labels, weights)), penalties)
+        ((b, *w),) = fit["thetas"]
+        assert min(((np.dot(rows, w) + b) * (2 * np.array(labels) - 1))[far]) > 1e6
+        return fit
     mean, roots = np.mean(rows, axis=0), np.sqrt(penalties)
     x = (rows - mean) / roots
     fit = LogisticRegression(solver="newton-cholesky", tol=1e-10).fit(x, labels, weights)
@@ -190,7 +199,7 @@ def goodness(log_likelihood, unknowns, labels, weights):
         "pseudo_r2": 1 - log_likelihood / null,
         "likelihood_ratio": 2 * (log_likelihood - null),
         "freedom": freedom,
-        "p_value": stats.chi2.sf(2 * (log_likelihood - null), freedom),
+        "p_value": stats.chi2.sf(2 * (log_likelihood - null), freedom) if freedom else 1,
     }
 
 
