@@ -55,7 +55,7 @@ MISTAKES = [
     ("goes on when the objective is not finite", "optimize.descent.fixed_step",
      "math.isfinite(point.value)", "True"),
     ("does not start from the last length", "optimize.descent.step",
-     "point, length)", "point, 1.0)"),
+     "objective, point, length)", "objective, point, 1.0)"),
     ("is not raised until it is positive", "optimize.newton.positive_factor",
      "in BOOSTS", "in ()"),
     ("taken in full when it overshoots", "optimize.newton.step",
