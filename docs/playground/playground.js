@@ -35,7 +35,11 @@
         self.postMessage({ error: error.message ?? String(error) });
       }
     };
-    // Pyodide only logs a WebAssembly file that fails to load, and then waits for ever.
+    // When some of its files fail to load, Pyodide reports that only in these two ways, and waits for ever.
+    self.onunhandledrejection = (event) => {
+      event.preventDefault();
+      self.postMessage({ error: String(event.reason) });
+    };
     console.warn = (text) => /wasm instantiation failed/.test(text) && self.postMessage({ error: text });
   }
 

@@ -24,8 +24,15 @@ def clouds(centres, count):
     return [[x + generator.normal() for x in centres[label]] for label in labels], labels
 
 
+def narrow_gap(count):
+    """Separable by a line that misses the origin, so that the perceptron has some work to do."""
+    rows = [[a, b] for a, b in generated.exam_scores(count)[0] if abs(a + 2 * b - 220) > 6]
+    return rows, [int(a + 2 * b > 220) for a, b in rows]
+
+
 SAMPLES = {
     "blobs": lambda: generated.blobs(40),
+    "gap": lambda: narrow_gap(50),
     "exams": lambda: generated.exam_scores(60),
     "outliers": lambda: generated.blobs_with_outliers(40),
     "rings": lambda: generated.rings(60),

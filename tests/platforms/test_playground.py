@@ -193,7 +193,7 @@ def test_a_kernel_separates_the_rings(page, model):
 def test_every_sample_loads(page):
     choose(page, model="lp")
     assert page.is_hidden("#playground-form [name=kernel]")
-    for name in ("blobs", "exams", "outliers", "rings", "clouds"):
+    for name in ("blobs", "gap", "exams", "outliers", "rings", "clouds"):
         assert "classified correctly" in choose(page, sample=name)
     assert legend(page) >= {"A", "B", "C"}
 
