@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from refclf.numerics import matrices, vectors
-from refclf.numerics.cholesky import cholesky, dependent_columns, log_determinant, solve
+from refclf.numerics.cholesky import cholesky, dependent_columns, log_determinant, solve, solve_upper
 from refclf.numerics.orthogonal import orthonormalize
 from tests.laws.cases import flat
 
@@ -59,6 +59,7 @@ def test_a_dependent_column_is_named_and_its_unknown_is_zero():
     factor = cholesky([[1.0, 2.0, 1.0], [2.0, 4.0, 2.0], [1.0, 2.0, 10.0]])
     assert (factor.pivots, dependent_columns(factor)) == ([1, 0, 3], [1])
     assert solve(factor, [3.0, 6.0, 12.0]) == [2, 0, 1]
+    assert solve_upper(factor, [3.0, 5.0, 3.0]) == [2, 0, 1]
 
 
 @pytest.mark.parametrize("unit", [1e-100, 1.0, 1e100])
