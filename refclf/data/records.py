@@ -37,7 +37,7 @@ def readable(value: Any, only_ascii: bool = True, indent: str = "") -> str:
     lines = [readable(entry, only_ascii, inner) for entry in entries]
     if isinstance(value, dict):
         lines = [f"{readable(name, only_ascii)}: {line}" for name, line in zip(value, lines)]
-    opening, closing = "{}" if isinstance(value, dict) else "[]"
+    opening, closing = ("{", "}") if isinstance(value, dict) else ("[", "]")
     return f"{opening}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{closing}"
 
 

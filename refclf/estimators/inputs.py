@@ -113,7 +113,7 @@ def checked_labels(y: Any, count: int) -> list[Any]:
     """y as a list with one label for each row."""
     labels = _one_per_row(as_list(y, "y", "a sequence of labels"), "y", count)
     for i, label in enumerate(labels):
-        if isinstance(label, (list, dict, set)) or getattr(label, "ndim", 0):
+        if isinstance(label, (list, dict, set)) or getattr(label, "ndim", 0) != 0:
             raise InputError(
                 f"y has a sequence at position {i}. Give one label for each row, in a flat list."
             )

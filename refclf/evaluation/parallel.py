@@ -3,13 +3,26 @@
 import os
 import signal
 from collections.abc import Iterator, Sequence
-from typing import Callable, TypeVar
+from typing import Any, Callable, TypeVar
 
 from ..errors import InputError
 
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+_job: list[Any] = []  # in a worker: the work, and what its tasks share
+
+
+def _start_worker(*job: Any) -> None:
+    """What is shared comes once. Sent with each task it would fill a pipe, and Python 3.9 could not stop."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process; the parent deals with it
+    _job[:] = job
+
+
+def _run(task: Any) -> Any:
+    work, shared = _job
+    return work(shared, task)
 
 
 def results_of(
@@ -24,15 +37,12 @@ def results_of(
         from multiprocessing import active_children
 
         others = set(active_children())
-        # Ctrl-C reaches every process of the terminal. The workers leave it to this one.
         workers = min(jobs, len(tasks), os.cpu_count() or 1)
-        pool = ProcessPoolExecutor(
-            workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-        )
+        pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(work, shared))
     except (ImportError, NotImplementedError, OSError):
         raise InputError("This Python cannot start processes. Leave out --jobs.") from None
     try:
-        for future in [pool.submit(work, shared, task) for task in tasks]:
+        for future in [pool.submit(_run, task) for task in tasks]:
             yield future.result()
     except BrokenExecutor:
         raise InputError("A worker process died, perhaps for lack of memory. Use fewer --jobs.") from None

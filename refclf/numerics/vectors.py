@@ -18,7 +18,7 @@ else:
         """u·v = Σ uᵢvᵢ."""
         if len(u) != len(v):
             raise ValueError("Inputs are not the same length")
-        return sum(map(operator.mul, u, v))
+        return float(sum(map(operator.mul, u, v)))
 
 
 def add(u: Vector, v: Vector) -> Vector:
