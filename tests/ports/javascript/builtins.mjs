@@ -16,6 +16,9 @@ export function range(start, stop, stride = 1) {
   return values;
 }
 
+/** The first entry, and every k-th after it. */
+export const everyKth = (values, k) => range(0, values.length, k).map((i) => values[i]);
+
 /** The positions of the entries that pass the test. */
 export const positions = (values, test) => range(0, values.length).filter((i) => test(values[i]));
 

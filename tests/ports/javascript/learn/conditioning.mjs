@@ -1,6 +1,6 @@
 // Solve in well-behaved coordinates, and map the answer back.
 
-import { filled, sorted, sum } from "../builtins.mjs";
+import { everyKth, filled, sorted, sum } from "../builtins.mjs";
 import { logDeterminant, solveUpper } from "../numerics/cholesky.mjs";
 import { transpose } from "../numerics/matrices.mjs";
 import { orthonormalize } from "../numerics/orthogonal.mjs";
@@ -13,8 +13,7 @@ export const SAME = 1e-13;
 
 /** The rows centred, scaled and with a leading 1; their scalings; and the penalty in those coordinates. */
 export function centre(rows, penalties, totalWeight) {
-  const stride = Math.ceil(rows.length / SAMPLE);
-  const sample = transpose(rows.filter((_, i) => i % stride === 0));
+  const sample = transpose(everyKth(rows, Math.ceil(rows.length / SAMPLE)));
   const scalings = sample.map((column, j) => {
     const rough = roughScaling(column);
     const spread = Math.hypot(rough.spread, Math.sqrt(penalties[j]) / Math.sqrt(totalWeight));

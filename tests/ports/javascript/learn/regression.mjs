@@ -8,13 +8,17 @@ import { centre, logVolume, toRaw, whiten } from "./conditioning.mjs";
 import * as firth from "./firth.mjs";
 import { classTotals, goodness, standardErrors } from "./inference.mjs";
 import * as logistic from "./logistic.mjs";
+import * as manyRows from "./many_rows.mjs";
 import { unscale } from "./scaling.mjs";
 import { provesFinite } from "./separation.mjs";
 import * as softmax from "./softmax.mjs";
 
 /** Logistic regression for two classes, and softmax for more. */
 export function objectiveOf(problem) {
-  const plain = max(problem.labels) === 1 ? logistic.objective(problem) : softmax.objective(problem);
+  let plain;
+  if (max(problem.labels) > 1) plain = softmax.objective(problem);
+  else if (problem.rows.length > manyRows.MANY) plain = manyRows.logisticObjective(problem);
+  else plain = logistic.objective(problem);
   return { ...plain, trusts: (state) => provesFinite(problem, state) };
 }
 
@@ -24,7 +28,14 @@ export const zerosFor = (problem) => filled(max(problem.labels) * problem.penalt
 export function fitPenalised(rows, labels, weights, penalties, method, watch) {
   const centred = centre(rows, penalties, sum(weights));
   const problem = { rows: centred.rows, labels, weights, penalties: centred.penalties };
-  const { state, steps } = minimize(objectiveOf(problem), zerosFor(problem), method, watch);
+  const [objective, sample] = [objectiveOf(problem), manyRows.thinned(problem)];
+  let start = zerosFor(problem);
+  if (sample !== null) {
+    const guess = minimize(objectiveOf(sample), start, method).state.point.theta;
+    const valueAtZero = sum(weights) * Math.log(max(labels) + 1);
+    if (objective.value(guess) < valueAtZero) start = guess;
+  }
+  const { state, steps } = minimize(objective, start, method, watch);
   const { theta, value } = state.point;
   const raw = softmax.byClass(theta, problem.penalties.length).map((part) => unscale(part, centred.scalings));
   const thetas = raw.length === 2 ? raw.slice(1) : softmax.centred(raw);

@@ -5,7 +5,7 @@
 
 import { filled, max, min, sum } from "../builtins.mjs";
 import { cholesky, solve } from "../numerics/cholesky.mjs";
-import { addDiagonal, times, weightedOuterSum, weightedSum } from "../numerics/matrices.mjs";
+import { addDiagonal, blockedOuterSum, blockedSum, columnBlocks, times } from "../numerics/matrices.mjs";
 import { add, addScaled, dot, multiply, scale, subtract } from "../numerics/vectors.mjs";
 import { run } from "./driver.mjs";
 
@@ -21,10 +21,11 @@ const isSoft = (program) => program.costs.length > 0;
 
 /** A program's `rows`: the products Aθ, Aᵀu and AᵀDA, for a matrix that is written out in full. */
 export function dense(matrix) {
+  const blocks = columnBlocks(matrix);
   return {
     times: (theta) => times(matrix, theta),
-    weightedSum: (weights) => weightedSum(matrix, weights),
-    weightedOuterSum: (weights) => weightedOuterSum(matrix, weights),
+    weightedSum: (weights) => blockedSum(blocks, weights),
+    weightedOuterSum: (weights) => blockedOuterSum(blocks, weights),
   };
 }
 
