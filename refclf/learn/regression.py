@@ -9,7 +9,7 @@ from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector
 from ..optimize.minimize import METHODS, Method, Watch, converged, minimize
 from ..optimize.objective import Objective, State
-from . import firth, logistic, softmax
+from . import firth, logistic, many_rows, softmax
 from .conditioning import Whitened, centre, log_volume, to_raw, whiten
 from .inference import Goodness, class_totals, goodness, standard_errors
 from .logistic import Problem, make_problem
@@ -29,7 +29,12 @@ class Estimate(NamedTuple):
 
 def objective_of(problem: Problem) -> Objective:
     """Logistic regression for two classes, and softmax for more."""
-    plain = logistic.objective(problem) if max(problem.labels) == 1 else softmax.objective(problem)
+    if max(problem.labels) > 1:
+        plain = softmax.objective(problem)
+    elif len(problem.rows) > many_rows.MANY:
+        plain = many_rows.logistic_objective(problem)
+    else:
+        plain = logistic.objective(problem)
     return Objective(
         plain.value, plain.gradient, plain.hessian, plain.floor, lambda state: proves_finite(problem, state)
     )
@@ -51,11 +56,16 @@ def fit_penalised(
     """
     centred = centre(rows, penalties, sum(weights))
     problem = Problem(centred.rows, labels, weights, centred.penalties)
-    state, steps = minimize(objective_of(problem), zeros_for(problem), method, watch)
+    objective, theta, first_steps = objective_of(problem), zeros_for(problem), 0
+    is_large = len(rows) > many_rows.MANY and method is METHODS["newton"]
+    sample = many_rows.thinned(problem) if is_large else None
+    if sample is not None:
+        theta, first_steps = many_rows.head_start(objective, objective_of(sample), theta, watch)
+    state, steps = minimize(objective, theta, method, watch)
     thetas = softmax.by_class(state.point.theta, len(problem.penalties))
     thetas = [unscale(theta, centred.scalings) for theta in thetas]
     thetas = thetas[1:] if len(thetas) == 2 else softmax.centred(thetas)
-    return Estimate(thetas, state.point.value, state, steps, [], [], None)
+    return Estimate(thetas, state.point.value, state, first_steps + steps, [], [], None)
 
 
 def fit_firth(rows: Matrix, labels: list[int], weights: Vector, watch: Watch = None) -> Estimate:

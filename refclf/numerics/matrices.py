@@ -1,5 +1,7 @@
 """A matrix is a list of its rows. Every product here is a handful of dot products."""
 
+from collections.abc import Iterable
+
 from .vectors import Vector, add, dot, multiply
 
 Matrix = list[Vector]
@@ -45,29 +47,40 @@ def weighted_sum(rows: Matrix, weights: Vector) -> Vector:
     >>> weighted_sum([[1.0, 2.0], [3.0, 4.0]], [1.0, 10.0])
     [31.0, 42.0]
     """
-    total = [0.0] * len(rows[0])
-    for start in range(0, len(rows), BLOCK):
-        block_weights = weights[start : start + BLOCK]
-        total = add(total, [dot(column, block_weights) for column in zip(*rows[start : start + BLOCK])])
-    return total
+    return blocked_sum(column_blocks(rows), weights)
 
 
 def weighted_outer_sum(rows: Matrix, weights: Vector) -> Matrix:
     """XᵀWX = Σ wᵢxᵢxᵢᵀ. Entry (j, k) is the dot product of column j, times the weights, with column k.
 
-    It is symmetric, so only one triangle is computed.
-
     >>> weighted_outer_sum([[1.0, 2.0], [3.0, 4.0]], [1.0, 10.0])
     [[91.0, 122.0], [122.0, 164.0]]
     """
-    size = len(rows[0])
-    lower = [[0.0] * (j + 1) for j in range(size)]
-    for start in range(0, len(rows), BLOCK):
-        block_weights = weights[start : start + BLOCK]
-        columns = transpose(rows[start : start + BLOCK])
-        for j in range(size):
-            lower[j] = add(lower[j], times(columns[: j + 1], multiply(columns[j], block_weights)))
-    return [lower[j] + [lower[k][j] for k in range(j + 1, size)] for j in range(size)]
+    return blocked_outer_sum(column_blocks(rows), weights)
+
+
+def column_blocks(rows: Matrix) -> Iterable[Matrix]:
+    """The columns of each BLOCK rows in turn. A solver that sums the same rows often can keep these."""
+    return (transpose(rows[start : start + BLOCK]) for start in range(0, len(rows), BLOCK))
+
+
+def blocked_sum(blocks: Iterable[Matrix], weights: Vector) -> Vector:
+    """Xᵀw, from the `column_blocks` of X."""
+    total: Vector = []
+    for k, columns in enumerate(blocks):
+        part = times(columns, weights[k * BLOCK : (k + 1) * BLOCK])
+        total = add(total, part) if k > 0 else part
+    return total
+
+
+def blocked_outer_sum(blocks: Iterable[Matrix], weights: Vector) -> Matrix:
+    """XᵀWX, from the `column_blocks` of X. It is symmetric, so only one triangle is computed."""
+    lower: Matrix = []
+    for k, columns in enumerate(blocks):
+        block_weights = weights[k * BLOCK : (k + 1) * BLOCK]
+        part = [times(columns[: j + 1], multiply(column, block_weights)) for j, column in enumerate(columns)]
+        lower = list(map(add, lower, part)) if k > 0 else part
+    return [row + [lower[k][j] for k in range(j + 1, len(lower))] for j, row in enumerate(lower)]
 
 
 def join_blocks(lower: list[list[Matrix]]) -> Matrix:

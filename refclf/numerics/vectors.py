@@ -40,6 +40,11 @@ def multiply(u: Sequence[float], v: Sequence[float]) -> Vector:
     return list(map(operator.mul, u, v))
 
 
+def divide(u: Sequence[float], v: Sequence[float]) -> Vector:
+    """The vector of quotients uᵢ / vᵢ."""
+    return list(map(operator.truediv, u, v))
+
+
 def scale(c: float, v: Sequence[float]) -> Vector:
     """c v."""
     return [c * x for x in v]

@@ -16,14 +16,15 @@ import math
 from typing import Callable, NamedTuple, Optional
 
 from ..numerics.cholesky import Cholesky, cholesky, solve
-from ..numerics.matrices import Matrix, add_diagonal, times, weighted_outer_sum, weighted_sum
-from ..numerics.vectors import Vector, add, add_scaled, dot, multiply, scale, subtract
+from ..numerics.matrices import Matrix, add_diagonal, blocked_outer_sum, blocked_sum, column_blocks, times
+from ..numerics.vectors import Vector, add, add_scaled, divide, dot, multiply, scale, subtract
 from .driver import run
 
 TOLERANCE = 1e-11  # what the method aims at
 CERTIFIED = 1e-6  # what is good enough, should rounding stop it sooner
 MAX_STEPS = 250
 BOUNDARY = 0.995  # the share of the way to the nearest zero that a step may go
+ROOM = 3.0  # the first slacks. Bounds are about 1, and less room than this makes the first steps short
 REFINE = 1e-4  # the relative gap below which each direction is solved for twice
 NOISE = 1e-14  # a balance error below this share of Σ u is rounding
 REACH = 1e7  # how far off a better θ may lie
@@ -63,10 +64,11 @@ class State(NamedTuple):
 
 def dense(matrix: Matrix) -> Rows:
     """The products for a matrix that is written out in full."""
+    blocks = list(column_blocks(matrix))
     return Rows(
         lambda theta: times(matrix, theta),
-        lambda weights: weighted_sum(matrix, weights),
-        lambda weights: weighted_outer_sum(matrix, weights),
+        lambda weights: blocked_sum(blocks, weights),
+        lambda weights: blocked_outer_sum(blocks, weights),
     )
 
 
@@ -94,9 +96,9 @@ def shares(program: Program) -> Vector:
 
 
 def start(program: Program) -> State:
-    """θ = 0, with every slack 1. The equations need not hold yet."""
+    """θ = 0, with every slack the same. The equations need not hold yet."""
     multipliers = shares(program)
-    return measure(program, Move([0.0] * len(program.quadratic), [1.0] * len(multipliers), multipliers))
+    return measure(program, Move([0.0] * len(program.quadratic), [ROOM] * len(multipliers), multipliers))
 
 
 def measure(program: Program, point: Move) -> State:
@@ -140,7 +142,7 @@ def step(program: Program, state: State) -> Optional[State]:
     """Aim at a gap of zero to see how far that gets, then aim at a gap that can be reached."""
     point = state.point
     count = len(program.bounds)
-    ratios = [slack / multiplier for slack, multiplier in zip(point.slacks, point.multipliers)]
+    ratios = divide(point.slacks, point.multipliers)
     stiffness = [1.0 / ratio for ratio in per_row(ratios, count, 1.0)]
     factor = cholesky(add_diagonal(program.rows.weighted_outer_sum(stiffness), program.quadratic))
 
@@ -149,15 +151,13 @@ def step(program: Program, state: State) -> Optional[State]:
     keep = min(dot(trial.slacks, trial.multipliers) / state.gap, 1.0) ** 3
 
     weights = shares(program)
-    targets = scale(keep * state.gap / sum(weights), weights)
+    target = keep * state.gap / sum(weights)
     # The predictor also shows the term Δs Δu that Newton's linear model leaves out.
-    targets = subtract(targets, multiply(predictor.slacks, predictor.multipliers))
-    pushes = [
-        t / multiplier - slack for t, slack, multiplier in zip(targets, point.slacks, point.multipliers)
-    ]
+    pairs = zip(weights, point.slacks, point.multipliers, predictor.slacks, predictor.multipliers)
+    pushes = [(target * weight - ds * du) / u - s for weight, s, u, ds, du in pairs]
     moved = advance(point, direction(program, state, factor, stiffness, pushes, 1.0 - keep), BOUNDARY)
 
-    if not min(moved.slacks + moved.multipliers) > 0.0:
+    if not (min(moved.slacks) > 0.0 and min(moved.multipliers) > 0.0):
         return None
     following = measure(program, moved)
     at_rounding = state.optimality <= CERTIFIED and following.optimality >= state.optimality
@@ -204,9 +204,7 @@ def per_row(values: Vector, count: int, sign: float) -> Vector:
 
 def advance(point: Move, move: Move, share: float) -> Move:
     """Take the whole move, or the given share of the way to the first slack or multiplier to reach zero."""
-    fastest = -min(
-        [dx / x for x, dx in zip(point.slacks + point.multipliers, move.slacks + move.multipliers)]
-    )
+    fastest = -min(min(divide(move.slacks, point.slacks)), min(divide(move.multipliers, point.multipliers)))
     length = share / fastest if fastest > share else 1.0
     return Move(
         add_scaled(point.theta, length, move.theta),

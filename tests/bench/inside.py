@@ -16,8 +16,9 @@ from refclf.cli.main import parse
 from refclf.data.dataset import prepare
 from refclf.data.encoding import learn_encoding
 from refclf.evaluation.splits import encoded_sample
-from refclf.learn import logistic
 from refclf.learn.hyperplane import with_constant
+from refclf.learn.logistic import make_problem
+from refclf.learn.regression import objective_of
 from refclf.optimize import newton
 from refclf.optimize.objective import evaluate
 
@@ -38,12 +39,19 @@ def fit(path, *options):
 def newton_step(path):
     sample, _ = sample_of(path)
     count, size = len(sample.rows), len(sample.terms) + 1
-    objective = logistic.objective(logistic.make_problem(with_constant(sample.rows), sample.labels, l2=1.0))
+    objective = objective_of(make_problem(with_constant(sample.rows), sample.labels, l2=1.0))
     state = newton.start(objective, evaluate(objective, [0.0] * size))
     u, v = ([row[j] for row in sample.rows] for j in (0, 1))
     u, v = [x + 0.0 for x in u[:1000]], [x + 0.0 for x in v[:1000]]  # in cache, so at sumprod's best
     term = min(timeit.repeat(lambda: math.sumprod(u, v), number=200, repeat=20)) / 200 / len(u)
-    seconds = min(timeit.repeat(lambda: newton.step(objective, state), number=1, repeat=10))
+    seconds = min(  # evaluating elsewhere first, so that no step finds its scores remembered
+        timeit.repeat(
+            lambda: newton.step(objective, state),
+            lambda: objective.value(state.point.theta),
+            number=1,
+            repeat=10,
+        )
+    )
     return {"seconds": seconds, "floor": term * count * size * (size + 1) / 2, "term": term}
 
 

@@ -92,7 +92,7 @@ MISTAKES = [
     ("Firth's term without its half", "learn.firth.cost",
      "(factor) / 2", "(factor)"),
     ("without the predictor's second-order term", "optimize.interior_point.step",
-     "multiply(predictor.slacks,", "scale(0.0,"),
+     "ds * du", "0.0"),
     ("goes all the way to the boundary", "optimize.interior_point.advance",
      "    fastest =", "    share = max(share, 0.9999)\n    fastest ="),
     ("stops before the gap closes", "optimize.interior_point.converged",

@@ -10,9 +10,9 @@ ROWS = dense([[1.0, 2.0], [3.0, -1.0]])
 
 
 def test_the_start_is_inside_the_bounds():
-    assert interior_point.start(Program(ROWS, [1.0, 1.0], [], [1.0, 1.0])).point == ([0, 0], [1, 1], [1, 1])
+    assert interior_point.start(Program(ROWS, [1.0, 1.0], [], [1.0, 1.0])).point == ([0, 0], [3, 3], [1, 1])
     soft = interior_point.start(Program(ROWS, [1.0, 1.0], [2.0, 6.0], [1.0, 1.0]))
-    assert soft.point == ([0, 0], [1, 1, 1, 1], [1, 3, 1, 3])
+    assert soft.point == ([0, 0], [3, 3, 3, 3], [1, 3, 1, 3])
 
 
 def test_measure_by_hand():

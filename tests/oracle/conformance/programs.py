@@ -29,7 +29,7 @@ def interior_point_trace(rows, bounds, costs, quadratic, steps):
             [np.zeros((m - n, d + m)), abs(sides)[: m - n]],
         ]
     )
-    right, z, path = np.r_[bounds, np.zeros(d), costs], np.r_[np.zeros(d), np.ones(m), shares], []
+    right, z, path = np.r_[bounds, np.zeros(d), costs], np.r_[np.zeros(d), np.full(m, 3.0), shares], []
 
     def products(point):
         return point[d : d + m] * point[d + m :]

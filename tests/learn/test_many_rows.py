@@ -1,0 +1,54 @@
+"""The shortcuts against the plain forms."""
+
+import pytest
+from pytest import approx
+
+from refclf.learn import logistic, many_rows
+from refclf.learn.hyperplane import with_constant
+from refclf.learn.regression import fit_penalised
+from refclf.numerics.generator import Generator
+from refclf.optimize.minimize import METHODS, converged
+
+
+def table(count, classes=2):
+    generator = Generator(0)
+    labels = [generator.below(classes) for _ in range(count)]
+    rows = [[y + generator.normal(), y % 2 - generator.normal()] for y in labels]
+    return rows, labels, [1.0 + generator.below(3) for _ in labels]
+
+
+@pytest.mark.parametrize("theta", [[0.0, 0.0, 0.0], [0.3, -1.0, 2.0], [40.0, 900.0, -500.0]])
+def test_the_shared_objective_is_the_plain_one(theta):
+    rows, labels, weights = table(1201)
+    problem = logistic.make_problem(with_constant(rows), labels, weights, l2=0.7)
+    fast, plain = many_rows.logistic_objective(problem), logistic.objective(problem)
+    assert fast.value([1.0, 1.0, 1.0]) == approx(plain.value([1.0, 1.0, 1.0]), rel=1e-13)
+    assert fast.gradient(theta) == approx(plain.gradient(theta), rel=1e-12)
+    assert fast.hessian(theta) == [approx(row, rel=1e-12) for row in plain.hessian(theta)]
+    assert (fast.value(theta), fast.floor) == approx((plain.value(theta), plain.floor), rel=1e-13)
+
+
+def test_a_sample_stands_for_the_table_or_is_not_taken():
+    rows, labels, weights = table(5500)
+    sample = many_rows.thinned(logistic.make_problem(with_constant(rows), labels, weights))
+    assert (len(sample.rows), sum(sample.weights)) == (500, approx(sum(weights), rel=0.05))
+    assert many_rows.thinned(logistic.make_problem(rows[:5489], labels[:5489])) is None
+    assert many_rows.thinned(logistic.make_problem([row * 13 for row in rows], labels)) is None
+    assert many_rows.thinned(logistic.make_problem(rows, [0, 1] + [0] * 5498)) is None
+
+
+@pytest.mark.parametrize("twist", ["none", "three classes", "a column that the sample misses", "an outlier"])
+def test_a_head_start_ends_at_the_same_optimum(monkeypatch, twist):
+    rows, labels, weights = table(5500, 3 if twist == "three classes" else 2)
+    if twist == "a column that the sample misses":
+        rows = [[*row, 50.0 * (i % 11 == 3) * (y - 0.4)] for i, (row, y) in enumerate(zip(rows, labels))]
+    if twist == "an outlier":
+        rows[1] = [1e6 * (0.5 - labels[1]), 0.0]
+    penalties, seen = [0.5] * len(rows[0]), []
+    quick = fit_penalised(rows, labels, weights, penalties, METHODS["newton"], seen.append)
+    monkeypatch.setattr(many_rows, "MANY", 10**9)
+    plain = fit_penalised(rows, labels, weights, penalties, METHODS["newton"])
+    assert converged(quick.last_step)
+    assert quick.thetas == [approx(theta, abs=1e-7) for theta in plain.thetas]
+    assert (seen[0].point.value < 1.02 * plain.objective) == (twist in ("none", "three classes"))
+    assert quick.steps == len({tuple(state.point.theta) for state in seen}) - 1
