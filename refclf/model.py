@@ -6,6 +6,7 @@ from typing import Any, Optional, Union
 
 from .data import model_file
 from .data.account import Account
+from .data.dataset import read_weights
 from .data.new_rows import encode_table, read_for, read_labels
 from .data.output import Path, check_output, write_text
 from .data.predictions import Predictions
@@ -94,6 +95,11 @@ class Model:
         indices = [table.index(column, "--keep") for column in ([keep] if isinstance(keep, str) else keep)]
         kept = {table.names[index]: list(map(str.strip, table.cells(index))) for index in indices}
         rows, notes, messages = encode_table(self.encoding, table)
+        if blanks := table.blank_lines:
+            messages.append(
+                f"The output has no row for {counted(len(blanks), 'blank line')} within {table.source}, "
+                f"starting with line {blanks[0]}."
+            )
         has_probabilities = estimator.has_probabilities()
         prefix = "p" if has_probabilities else "score"
         columns = [f"{prefix}_{label}" for label in classes] if has_probabilities or classes[2:] else [prefix]
@@ -109,11 +115,19 @@ class Model:
         return result
 
     def evaluate(
-        self, data: Data, *, target: Optional[Column] = None, threshold: Optional[float] = None
+        self,
+        data: Data,
+        *,
+        target: Optional[Column] = None,
+        weights: Optional[Column] = None,
+        threshold: Optional[float] = None,
     ) -> Evaluation:
-        """Score the model on labelled rows. `target` names another column to take the truth from."""
+        """Score the model on labelled rows. `target` names another column to take the truth from,
+        and `weights` one of row weights."""
         check_threshold(self.estimator, threshold)
-        sample, skipped, notes = labelled_rows(self.encoding, self.read(data), target)
+        sample, skipped, notes = labelled_rows(self.encoding, self.read(data), target, weights)
+        if target is None and self.estimator.scoring_note:
+            notes.append(self.estimator.scoring_note)
         result = assess(self.estimator, sample, self.encoding.classes, threshold)
         return result._replace(rows_skipped=result.rows_skipped + skipped, notes=notes)
 
@@ -124,23 +138,26 @@ def load(path: Path) -> Model:
 
 
 def labelled_rows(
-    encoding: Encoding, table: Table, target: Optional[Column] = None
+    encoding: Encoding, table: Table, target: Optional[Column], weights: Optional[Column]
 ) -> tuple[Sample, int, list[str]]:
     """The rows of a new table that have a label and can be encoded, the number of others, and notes."""
-    labels = read_labels(encoding, table, target)
+    labels, counts = read_labels(encoding, table, target), [1.0] * table.row_count
+    if weights is not None:
+        counts = list(read_weights(table, table.index(weights, "--weights"), range(table.row_count)).values)
     rows, reasons, notes = encode_table(encoding, table)
-    sample, skipped = Sample([], [], [], [], encoding.terms), []
-    lines = []
-    for row, label, line, reason in zip(rows, labels, table.lines, reasons):
-        if row is None or label is None:
-            skipped.append(f"line {line} ({reason or 'missing label'})")
+    sample, lines, skipped = Sample([], [], [], [], encoding.terms), [], []
+    for row, label, weight, line, reason in zip(rows, labels, counts, table.lines, reasons):
+        if row is None or label is None or not weight > 0.0:
+            cause = reason.partition("; ")[0] or ("missing label" if label is None else "no weight")
+            skipped.append(f"line {line} ({cause})")
         else:
             sample.rows.append(row)
             sample.labels.append(label)
+            sample.weights.append(weight)
             lines.append(line)
     if skipped:
         notes = [
             *notes,
             f"Skipped {counted(len(skipped), 'row')} of {table.source}, starting with {skipped[0]}.",
         ]
-    return sample._replace(weights=[1.0] * len(lines), numbers=lines), len(skipped), notes
+    return sample._replace(numbers=lines), len(skipped), notes

@@ -59,6 +59,19 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def distinct_terms(names: Sequence[str]) -> list[str]:
+    """The names, numbered where one would repeat an earlier one or the intercept's.
+
+    >>> distinct_terms(["intercept", "x^2", "x^2"])
+    ['intercept (2)', 'x^2', 'x^2 (2)']
+    """
+    taken = {"intercept": None}
+    for name in names:
+        forms = (name if n == 1 else f"{name} ({n})" for n in range(1, len(taken) + 2))
+        taken[next(form for form in forms if form not in taken)] = None
+    return list(taken)[1:]
+
+
 def number(value: Optional[float], digits: int = 6) -> str:
     """A number to so many significant digits, or a dash where there is none."""
     return "-" if value is None else f"{value + 0.0:.{digits}g}"

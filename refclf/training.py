@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any, Optional
 
 from .data.account import Account
@@ -9,7 +10,8 @@ from .data.dataset import Dataset, prepare
 from .data.encoding import learn_encoding, one_class_levels
 from .data.new_rows import read_for
 from .data.recipe import Encoding
-from .data.sources import Data, as_table, paths_of
+from .data.sources import Data, as_table, checked_columns, paths_of
+from .data.table import Table
 from .errors import InputError, NoOptimumError
 from .estimators.base import Classifier
 from .estimators.description import Legend, dependent_terms
@@ -51,7 +53,7 @@ def fit(
         degree: Of explicit polynomial features.
         holdout: The share of each class to keep out of the fit, and score it on.
         validation: For `PositiveUnlabeled`: the rows on which to estimate the label frequency.
-        seed: Of the held-out rows.
+        seed: Of the held-out rows. An estimator that needs a seed has its own.
         **columns: `target`, `features`, `ignore`, `categorical`, `weights`, `positive`, `reference` (a dict),
             `min_level` and `missing`, as the options of those names.
     """
@@ -61,6 +63,7 @@ def fit(
     estimator.check_settings()
     check_choice("scale", scale, ["standard", "range", "none"])
     check_whole("seed", seed, 0)
+    check_whole("degree", degree, 1)
     require(
         holdout is None or (is_finite(holdout) and 0 < holdout < 1), "holdout", holdout, "between 0 and 1"
     )
@@ -68,13 +71,26 @@ def fit(
         raise InputError("--validation is for --model pu. To score a model on other rows, use evaluate.")
     scale = scale if estimator.depends_on_units() else "none"
 
-    dataset = prepare(as_table(data), **columns)
-    used, held_out = holdout_split(dataset.labels, holdout, seed) if holdout else (None, [])
-    model = _fit_dataset(dataset, used, estimator, scale, degree, validation)
+    table = as_table(data)
+    dataset = prepare(table, **checked_columns(columns))
+    used, held_out = holdout_split(dataset, holdout, int(seed)) if holdout else (None, [])
+    encoding = learn_encoding(dataset, used, scale=scale, degree=int(degree))
+    others = None
+    if validation is not None:
+        other_table = as_table(validation, lambda path: read_for(encoding, path))
+        weights = None if dataset.weights is None else table.names[table.index(columns["weights"])]
+        others = other_table, weights if weights and other_table.find(weights) is not None else None
+    model = _fit_encoded(dataset, used, encoding, estimator, scale, others)
+    if idle := _idle_columns(model):  # fit again without them, so that new rows need not have them
+        variables = [variable for variable in dataset.variables if variable.name not in idle]
+        dataset = dataset._replace(
+            variables=variables, left_out={**dataset.left_out, **dict.fromkeys(idle, DEPENDENT)}
+        )
+        model = _fit_encoded(
+            dataset, used, learn_encoding(dataset, used, scale=scale), estimator, scale, others
+        )
     model.inputs = paths_of(data, validation)
     if held_out:
-        names = {column.name for column in model.encoding.columns}
-        dataset = dataset._replace(variables=[v for v in dataset.variables if v.name in names])
         model.held_out = encoded_sample(dataset, model.encoding, held_out)
         model.holdout = assess(model.estimator, model.held_out, dataset.classes)
         model.account = model.account._replace(
@@ -83,56 +99,39 @@ def fit(
     return model
 
 
-def _fit_dataset(
+def _fit_encoded(
     dataset: Dataset,
     used: Optional[Sequence[int]],
+    encoding: Encoding,
     estimator: Classifier,
     scale: str,
-    degree: int,
-    validation: Optional[Data],
+    validation: Optional[tuple[Table, Optional[str]]],  # with the name of its weights
 ) -> Model:
-    encoding = learn_encoding(dataset, used, scale=scale, degree=degree)
     sample, notes = encoded_sample(dataset, encoding, used), dataset.notes
     if validation is not None:
-        validation = as_table(validation, lambda path: read_for(encoding, path))
-        rows, _, more_notes = labelled_rows(encoding, validation)
+        rows, _, more_notes = labelled_rows(encoding, validation[0], None, validation[1])
         sample, notes = sample._replace(validation=rows), notes + more_notes
     levels = _one_class_sentences(dataset, used)
     try:
         estimator.fit_sample(sample, list(dataset.classes))
     except NoOptimumError as error:
         raise NoOptimumError(" ".join([str(error), *levels])) from None
-
-    terms = sample.terms
+    estimator.feature_names_in_ = terms = sample.terms
     dependent = {terms[j]: DEPENDENT for j in dependent_terms(estimator, Legend(terms, dataset.classes))}
-    idle = _idle_columns(encoding, set(dependent))
-    if idle:  # fit again without them, so that new rows need not have them
-        variables = [variable for variable in dataset.variables if variable.name not in idle]
-        left_out = {**dataset.left_out, **dict.fromkeys(idle, DEPENDENT)}
-        return _fit_dataset(
-            dataset._replace(variables=variables, left_out=left_out),
-            used,
-            estimator,
-            scale,
-            degree,
-            validation,
-        )
     dataset = dataset._replace(left_out={**dataset.left_out, **dependent}, notes=notes)
     model = Model(encoding, estimator, _account(dataset, sample, estimator, scale, levels))
     model.training = sample
     return model
 
 
-def _idle_columns(encoding: Encoding, dependent: set[str]) -> list[str]:
+def _idle_columns(model: Model) -> list[str]:
     """The columns of the file whose every term was left out of the fit."""
-    if not dependent or encoding.degree > 1 or encoding.format == "libsvm":
+    encoding, dependent = model.encoding, set(dependent_terms(model.estimator, model.legend))
+    if encoding.degree > 1 or encoding.format == "libsvm" or len(dependent) == len(encoding.scalings):
         return []
-    idle = [
-        column.name
-        for column in encoding.columns
-        if dependent.issuperset(encoding._replace(columns=[column]).terms)
-    ]
-    return idle if len(idle) < len(encoding.columns) else []
+    ends = list(accumulate(len(column.levels) - 1 if column.levels else 1 for column in encoding.columns))
+    spans = map(range, [0, *ends], ends)
+    return [column.name for column, span in zip(encoding.columns, spans) if dependent.issuperset(span)]
 
 
 def _one_class_sentences(dataset: Dataset, used: Optional[Sequence[int]]) -> list[str]:

@@ -12,6 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--target", metavar="COL", help="the column of true labels (default: the model's target)"
     )
+    parser.add_argument("--weights", metavar="COL", help="a row of weight k counts k times")
     options.add_json(parser)
     options.add_reading(parser)
 
@@ -20,7 +21,7 @@ def run(arguments: argparse.Namespace) -> int:
     model = load(arguments.model)
     table = model.read(arguments.data, **options.reading(arguments))
     with terminal.progress("Scoring"):
-        result = model.evaluate(table, target=arguments.target, threshold=arguments.threshold)
+        result = model.evaluate(table, **options.given(arguments, ["target", "weights", "threshold"]))
     terminal.note(result.notes)
     terminal.show(result, arguments.json)
     return 0

@@ -107,7 +107,13 @@ def run(arguments: argparse.Namespace) -> int:
     table = read_table(arguments.data, **options.reading(arguments))
     settings = {**options.columns(arguments, table), **options.given(arguments, ["holdout", "seed"])}
     if arguments.validation is not None:
-        settings["validation"] = read_table(arguments.validation, **options.reading(arguments))
+        # Unless told how to read it, let the training file's columns settle its layout.
+        is_plain = options.reading(arguments) == {"encoding": "utf-8"}
+        settings["validation"] = (
+            arguments.validation
+            if is_plain
+            else read_table(arguments.validation, **options.reading(arguments))
+        )
     with terminal.progress("Fitting"):
         model = fit(table, estimator, **settings)
         if arguments.output is not None:

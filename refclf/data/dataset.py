@@ -7,7 +7,7 @@ from typing import NamedTuple, Optional, Union
 from ..errors import InputError
 from ..text import LONGEST_LIST, counted, listing, quote
 from .levels import GAP, POOLED_LEVEL, Categories, find_level, learn_categories
-from .numeric import decimal_marks, learn_numbers
+from .numeric import Numbers, decimal_marks, learn_numbers
 from .roles import ColumnName, ColumnNames, Roles, assign_roles
 from .table import Table, select
 from .target import order_classes, read_classes
@@ -111,10 +111,24 @@ def prepare(
     )
 
 
+def read_weights(table: Table, index: int, rows: Sequence[int]) -> Numbers:
+    """A column of row weights. A gap is NaN."""
+    subject = f"--weights: column {quote(table.names[index])} of {table.source}"
+    numbers = learn_numbers(table, index, rows, decimal_marks(table))
+    if numbers is None:
+        raise InputError(f"{subject} holds text. Name a column of numbers.")
+    for row, weight in zip(rows, numbers.values):
+        if weight < 0:
+            raise table.error_at(index, table.cells(index)[row], "is negative. A weight must be 0 or more.")
+    if not 0 < sum(weight for weight in numbers.values if weight > 0) < math.inf:
+        raise InputError(f"{subject} must add up to a finite number above 0. Rescale it or name another.")
+    return numbers
+
+
 def _check_options(min_level: Optional[int], missing: str) -> None:
     if missing not in ("drop", "fill"):
         raise InputError(f"--missing must be drop or fill, not {quote(str(missing))}.")
-    if min_level is not None and not (isinstance(min_level, (int, float)) and min_level >= 1):
+    if min_level is not None and not (hasattr(min_level, "__float__") and min_level >= 1):
         raise InputError(f"--min-level must be a number of rows, 1 or more, not {quote(str(min_level))}.")
 
 
@@ -158,17 +172,7 @@ class _Draft:
         table, index = self.table, self.roles.weights
         if index is None:
             return
-        subject = f"--weights: column {quote(table.names[index])} of {table.source}"
-        numbers = learn_numbers(table, index, self.rows, self.marks)
-        if numbers is None:
-            raise InputError(f"{subject} holds text. Name a column of numbers.")
-        for row, weight in zip(self.rows, numbers.values):
-            if weight < 0:
-                raise table.error_at(
-                    index, table.cells(index)[row], "is negative. A weight must be 0 or more."
-                )
-        if not 0 < sum(weight for weight in numbers.values if weight > 0) < math.inf:
-            raise InputError(f"{subject} must add up to a finite number above 0. Rescale it or name another.")
+        numbers = read_weights(table, index, self.rows)
         self.notes += numbers.notes
         self.weights = numbers.values
         self.drop([row for row, weight in enumerate(self.weights) if math.isnan(weight)], gaps_in=index)

@@ -29,15 +29,20 @@ def read_delimited(text: Text, layout: Layout, keep_width: int = 1) -> Table:
     """The table. Empty, unnamed columns at the right are dropped, though not the first `keep_width`."""
     _check_cell_count(text, layout)
     notes = _title_notes(text, layout)
-    lines = array("i")
-    rows = _rows(text, layout, lines)
+    lines, blanks = array("i"), array("i")
+    rows = _rows(text, layout, lines, blanks)
     header = next(rows) if layout.has_header else None
     columns = _pack_columns(rows, layout.width)
     while len(columns) > max(keep_width, layout.least_width) and _is_blank(columns[-1]):
         columns.pop()
     if header is None:
-        return Table(text.source, None, columns, lines, layout.delimiter, notes)
-    return Table(text.source, header[: len(columns)], columns, lines[1:], layout.delimiter, notes, lines[0])
+        table = Table(text.source, None, columns, lines, layout.delimiter, notes)
+    else:
+        table = Table(
+            text.source, header[: len(columns)], columns, lines[1:], layout.delimiter, notes, lines[0]
+        )
+    table.blank_lines = [line for line in blanks if table.lines[0] < line < table.lines[-1]]
+    return table
 
 
 def _check_cell_count(text: Text, layout: Layout) -> None:
@@ -73,19 +78,24 @@ def _lines(text: Text, delimiter: str) -> Iterator[str]:
     return chain.from_iterable(map(io.StringIO, chunks))
 
 
-def _rows(text: Text, layout: Layout, lines: "array[int]") -> Iterator[list[str]]:
-    """The rows that are not blank, all of one width. The line of each is appended to `lines`."""
-    table_lines = islice(_lines(text, layout.delimiter), layout.first_line - 1, None)
+def _rows(text: Text, layout: Layout, lines: "array[int]", blanks: "array[int]") -> Iterator[list[str]]:
+    """The rows that are not blank, all of one width. Each row's line goes in `lines` or in `blanks`."""
+    table_lines: Iterator[str] = islice(_lines(text, layout.delimiter), layout.first_line - 1, None)
+    if layout.width == 1:
+        table_lines = (line if line.strip() else "\n" for line in table_lines)
     # Unless it is strict, the reader lets one stray quote swallow every row after it.
     reader = csv.reader(table_lines, delimiter=layout.delimiter, skipinitialspace=True, strict=True)
     line = layout.first_line
     try:
         for row in reader:
-            if row and (row[0].strip() or "".join(row).strip()):
+            # In a table of one column, programs write a missing value as "", and that is a row.
+            if row and (row[0].strip() or "".join(row).strip() or (layout.width == 1 and row == [""])):
                 lines.append(line)
                 yield (
                     row if len(row) == layout.width else _fit_row(row, layout, f"{text.source}, line {line}")
                 )
+            else:
+                blanks.append(line)
             line = layout.first_line + reader.line_num
     except csv.Error as error:
         raise InputError(

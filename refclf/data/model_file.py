@@ -59,7 +59,8 @@ def _kind(estimator: Any) -> Kind:
         raise InputError(
             f"A model file holds only refclf's estimators, not {kind_of(estimator)}. Use pickle."
         )
-    settings = {name: _setting(value) for name, value in estimator.get_params(deep=False).items()}
+    given = getattr(estimator, "settings_", None) or estimator.get_params(deep=False)
+    settings = {name: _setting(value) for name, value in given.items()}
     return Kind(kind_of(estimator), settings)
 
 

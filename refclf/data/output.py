@@ -43,6 +43,8 @@ def _replace(path: str, content: bytes) -> None:
 
 def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse, before any work is done, a path that cannot be written or that is one of the inputs."""
+    if path == "-":
+        raise _unwritable(path, "this output needs a file")
     if os.path.isdir(path) or not os.path.basename(path):
         raise _unwritable(path, "it is a folder")
     if not os.path.exists(path) and not os.path.isdir(os.path.dirname(os.path.realpath(path))):

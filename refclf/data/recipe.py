@@ -12,7 +12,7 @@ from .. import limits
 from ..errors import InputError, LimitError
 from ..learn.features import polynomial_terms
 from ..learn.scaling import Scaling
-from ..text import quote
+from ..text import distinct_terms, quote
 from .cells import key
 from .levels import POOLED_LEVEL
 from .numeric import PLAIN, NumberStyle, all_finite
@@ -55,7 +55,7 @@ class Encoding(NamedTuple):
         for product in product_terms(self):
             powers = [(self.columns[j].name, len(list(run))) for j, run in groupby(product)]
             names.append("*".join(name if power == 1 else f"{name}^{power}" for name, power in powers))
-        return names
+        return distinct_terms(names)
 
 
 def product_terms(encoding: Encoding) -> list[list[int]]:

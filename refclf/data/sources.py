@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Callable, Union
+from typing import Any, Callable, Union
 
+from ..errors import InputError
+from .dataset import prepare
 from .output import Path
 from .reading import read_table
 from .table import Table, table_from_columns
@@ -15,6 +17,18 @@ def as_table(data: Data, read: Callable[[Path], Table] = read_table) -> Table:
     if isinstance(data, (str, os.PathLike)):
         return read(data)
     return data if isinstance(data, Table) else table_from_columns(data)
+
+
+def checked_columns(options: dict[str, Any]) -> dict[str, Any]:
+    """The options, if all are about columns. A model's settings are easily put among them by mistake."""
+    known = prepare.__kwdefaults__ or {}
+    for name in sorted(options.keys() - known.keys()):
+        raise InputError(
+            f"There is no option {name!r} here. A model's settings go to its estimator, as in SVM(C=10), "
+            "and a "
+            f"file's to read_table. The options for columns are {', '.join(known)}."
+        )
+    return options
 
 
 def paths_of(*sources: object) -> list[Path]:

@@ -45,6 +45,7 @@ class Table:
         self.lines = lines  # the line on which each row starts
         self.row_count = len(lines)
         self.notes = list(notes)
+        self.blank_lines: list[int] = []  # between its rows
         if not lines:
             raise InputError(
                 " ".join([f"{source} has no rows of data.", *notes, "Check that it is the right file."])
@@ -74,7 +75,7 @@ class Table:
 
     def index(self, column: str | int, option: str = "") -> int:
         """The index of a column given by name or by 1-based number. A name wins over a number."""
-        index = self.find(column) if isinstance(column, str) else None
+        index = self.find(str(column))
         if index is not None:
             return index
         number = key(str(column))
@@ -103,12 +104,12 @@ class Table:
             last = column[column.rfind(BETWEEN_CELLS) + 1 :].strip() if isinstance(column, str) else "0"
             if last:
                 is_total = last.rstrip(":").lower() in TOTALS
-                return is_total and self.texts(index + 1).count(last) == 1
+                return is_total and [cell.strip() for cell in self.cells(index)].count(last) == 1
         return False
 
     def error_at(self, index: int, text: str, problem: str) -> InputError:
         """An error about the first cell of a column that holds this text."""
-        line = self.lines[self.texts(index + 1).index(text.strip())]
+        line = self.lines[[cell.strip() for cell in self.cells(index)].index(text.strip())]
         place = f"{self.source}, line {line}, column {quote(self.names[index])}"
         return InputError(f"{place}: {quote(text.strip())} {problem}")
 

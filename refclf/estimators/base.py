@@ -66,6 +66,7 @@ class Classifier(Settings, Predictor):
     def begin(self, width: int, classes: list[Any]) -> None:
         """Set what is known before solving."""
         self.classes_, self.n_features_in_, self.strategy_ = classes, width, self._strategy(len(classes))
+        self.settings_ = self.get_params(deep=False)
         self.rule_, self.details_, self.parts_, self.history_ = None, None, [], []
 
     def _forget(self) -> None:

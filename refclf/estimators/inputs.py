@@ -10,7 +10,7 @@ from .. import limits
 from ..errors import InputError, LimitError
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector
-from ..text import counted, quote
+from ..text import counted, listing, quote
 
 
 class Sample(NamedTuple):
@@ -44,13 +44,14 @@ def checked_sample(X: Any, y: Any, sample_weight: Any, validation: Any) -> tuple
     codes = {label: k for k, label in enumerate(classes)}
     terms = column_names(X) or default_terms(len(rows[0]))
     whole = Sample(rows, [codes.get(label, -1) for label in labels], weights, range(len(rows)), terms)
-    held_out = None if validation is None else _validation_sample(validation, terms, classes)
+    held_out = None if validation is None else _validation_sample(validation, X, terms, classes)
     return whole.subset(kept)._replace(validation=held_out), classes
 
 
-def _validation_sample(validation: Any, terms: list[str], classes: list[Any]) -> Sample:
+def _validation_sample(validation: Any, X: Any, terms: list[str], classes: list[Any]) -> Sample:
     if not isinstance(validation, (tuple, list)) or len(validation) != 2:
         raise InputError("validation must be a pair (X, y).")
+    check_names(validation[0], column_names(X))
     rows = checked_rows(validation[0], len(terms))
     labels = checked_labels(validation[1], len(rows))
     for label in labels:
@@ -167,6 +168,15 @@ def column_names(X: Any) -> list[str]:
     """The names in a data frame's header, if it has any."""
     names = list(getattr(X, "columns", ()))
     return names if all(isinstance(name, str) for name in names) else []
+
+
+def check_names(X: Any, known: list[str]) -> None:
+    """A data frame must have the columns of the one that was fitted, or its values would be misread."""
+    names = column_names(X)
+    if names and known and names != known:
+        raise InputError(
+            f"X has the columns {listing(names)}, but the fit had {listing(known)}, in that order."
+        )
 
 
 def default_terms(width: int) -> list[str]:

@@ -1,6 +1,7 @@
 """The settings and checks that the estimators with a kernel share."""
 
 import math
+from collections import Counter
 from typing import Any, Optional
 
 from .. import limits
@@ -26,6 +27,7 @@ class KernelClassifier(Classifier):
     gamma: Optional[float]
     kernel_degree: int
     coef0: float
+    factors_kernel = False  # whether it holds a factor of the whole Gram matrix
 
     def check_settings(self) -> None:
         if not callable(self.kernel):
@@ -61,14 +63,23 @@ class KernelClassifier(Classifier):
             raise OverflowError
         return gamma
 
-    def _kernel_for(self, sample: Sample, limit: int) -> Kernel:
-        """The kernel with its γ settled, if there are not too many rows for one."""
-        if len(sample.rows) > limit:
+    def _solve_parts(self, sample: Sample) -> None:
+        if self.kernel != "linear" and self.strategy_ == "ovo":
+            largest = Counter(sample.labels).most_common(2)
+            self._check_rows(sum(count for _, count in largest), "the two largest classes have")
+        super()._solve_parts(sample)
+
+    def _check_rows(self, count: int, subject: str) -> None:
+        limit = limits.KERNEL_LOGISTIC_ROWS if self.factors_kernel else limits.KERNEL_ROWS
+        if count > limit:
             raise LimitError(
-                f"Under a kernel this model takes at most {limit:,} rows, "
-                f"and there are {len(sample.rows):,}. "
+                f"Under a kernel this model takes at most {limit:,} rows, and {subject} {count:,}. "
                 "Use a sample of the rows, or a linear model with --degree."
             )
+
+    def _kernel_for(self, sample: Sample) -> Kernel:
+        """The kernel with its γ settled, if there are not too many rows for one."""
+        self._check_rows(len(sample.rows), "there are")
         if callable(self.kernel):
             kernel = Kernel("function", function=self.kernel)
         else:

@@ -11,7 +11,7 @@ from ..learn.regression import Estimate, fit_firth, fit_penalised
 from ..learn.scaling import standard_scaling
 from ..learn.separation import Separation
 from ..numerics.matrices import Matrix
-from ..numerics.vectors import Vector
+from ..numerics.vectors import Vector, dot, norm
 from ..optimize.minimize import METHODS, converged
 from ..optimize.objective import State
 from ..text import counted
@@ -23,6 +23,7 @@ from .logistic_details import WAYS_OUT, Details, logistic_remarks, separation_te
 from .settings import check_choice, require
 
 WIDE = 200  # unknowns past which a Hessian costs more than the steps that it saves
+NO_CANCELLING = 1e7  # terms below this size leave a score right to 1e-9
 SOLVERS = {
     "newton": "Newton's method",
     "gd": "gradient descent",
@@ -54,6 +55,7 @@ class LogisticRegression(KernelClassifier):
 
     Details = Details
     log_odds = True
+    factors_kernel = True
 
     def __init__(
         self,
@@ -83,6 +85,9 @@ class LogisticRegression(KernelClassifier):
             )
         if self.kernel != "linear" and self.l2 == 0:
             raise InputError("A kernel can fit nearly any labels, so it needs a penalty. Give an l2 above 0.")
+
+    def unused_settings(self) -> dict[str, str]:
+        return {**super().unused_settings(), **({"l2": "--firth takes its place"} if self.firth else {})}
 
     def _has_penalty(self) -> bool:
         return self.kernel != "linear" or self.l2 not in ("auto", 0)
@@ -125,14 +130,30 @@ class LogisticRegression(KernelClassifier):
                 found = self._penalised(sample, [spread * spread for spread in spreads])
             estimate = found
         self.rule_ = linear_rule(estimate.thetas)
+        self._check_rounding(sample, estimate)
         self.details_ = Details(
             l2, separation, estimate.dependent, estimate.std_errors or None, estimate.goodness
         )
         if self.class_weight:  # such weights are not counts of rows, so the usual errors would be too small
             self.details_ = self.details_._replace(std_errors=None, goodness=None)
 
+    def _check_rounding(self, sample: Sample, estimate: Estimate) -> None:
+        """Where a score is the difference of huge terms, rounding θ to the raw units can undo the optimum."""
+        if max(map(norm, sample.rows)) * max(map(norm, estimate.thetas)) < NO_CANCELLING:
+            return
+        logs = map(self.log_probabilities, self.scores(sample.rows))
+        loss = -dot(sample.weights, [row[label] for row, label in zip(logs, sample.labels)])
+        promised = estimate.goodness.deviance / 2 if estimate.goodness else estimate.objective
+        if not loss <= promised * (1.0 + 1e-6):
+            raise ConvergenceError(
+                "No certified answer: some values are so large, beside their differences, "
+                "that rounding spoils "
+                "the scores. Subtract a typical value from such a column, or correct its outliers.",
+                estimate.last_step,
+            )
+
     def _solve_with_kernel(self, sample: Sample) -> None:
-        kernel = self._kernel_for(sample, limits.KERNEL_LOGISTIC_ROWS)
+        kernel = self._kernel_for(sample)
         indefinite = found_indefinite(kernel, sample.rows)
         features = kernel_features(kernel, sample.rows, len(sample.rows))
         assert features is not None  # there are never more features than rows
@@ -238,7 +259,7 @@ class LogisticRegression(KernelClassifier):
 
     def remarks(self, legend: Legend) -> Remarks:
         reference = legend.classes[0] if len(self.classes_) > 2 else None
-        remarks = logistic_remarks(self.details_, legend, self.firth, reference)
+        remarks = logistic_remarks(self.details_, legend, self.settings_, reference)
         return remarks._replace(facts=[*self._kernel_facts(), *remarks.facts])
 
 

@@ -1,6 +1,6 @@
 """What a logistic fit finds beside its coefficients, and what a summary says about it."""
 
-from typing import NamedTuple, Optional
+from typing import Any, NamedTuple, Optional
 
 from ..learn.inference import Goodness
 from ..learn.separation import Separation
@@ -12,7 +12,7 @@ from .kernel_classifier import INDEFINITE
 FALLBACK = "This fit uses l2 = 1 on standardised columns, and gives no p-values."
 FIRTH_IS_FINITE = "Firth's estimate is finite all the same."
 WAYS_OUT = (
-    "For p-values, pool rare levels (--min-level), --ignore those columns, or use --firth (two classes)."
+    "For p-values, --ignore those columns, pool any rare levels (--min-level), or use --firth (two classes)."
 )
 
 
@@ -25,9 +25,12 @@ class Details(NamedTuple):
     indefinite: bool = False
 
 
-def logistic_remarks(details: Details, legend: Legend, firth: bool, reference: Optional[str]) -> Remarks:
+def logistic_remarks(
+    details: Details, legend: Legend, settings: dict[str, Any], reference: Optional[str]
+) -> Remarks:
     """`reference` is the first class of a softmax fit, and None for two classes."""
     title = "Logistic regression" if reference is None else "Softmax regression"
+    firth, is_balanced = settings["firth"], settings["class_weight"] is not None
     facts, cautions = [], [INDEFINITE] if details.indefinite else []
     figures: dict[str, object] = {"l2": details.l2, "separation": None, "goodness": details.goodness}
     is_separated = False
@@ -35,7 +38,7 @@ def logistic_remarks(details: Details, legend: Legend, firth: bool, reference: O
         terms = [legend.terms[j] for j in separation.columns]
         figures["separation"] = {"kind": separation.kind, "terms": terms, "rows": separation.rows}
         if is_separated := separation.kind != "none":
-            sequel = FIRTH_IS_FINITE if firth else f"{FALLBACK} {WAYS_OUT}"
+            sequel = FIRTH_IS_FINITE if firth else FALLBACK if is_balanced else f"{FALLBACK} {WAYS_OUT}"
             cautions.append(f"{separation_text(separation, legend)} {sequel}")
     if firth:
         title += " by Firth's method"

@@ -9,13 +9,13 @@ from ..learn.lp import Overlap, Separator, fit_lp
 from ..optimize.interior_point import CERTIFIED
 from .base import Classifier
 from .description import Legend, Remarks
-from .fitted import Evidence, Step, linear_rule
+from .fitted import Evidence, Rule, Step, apply_rule, linear_rule
 from .inputs import Sample
 
 INTERIOR_POINT = "the interior-point method"
 FLAT = 1e-7  # scores that differ by less are all the same
 ALL_ZERO = (
-    "The best weights are all 0: the classes are so mixed that ignoring the smaller one costs the least. "
+    "The best weights are all 0: the classes are so mixed that one answer for every row costs the least. "
     "Try --class-weight balanced, or another model."
 )
 
@@ -38,22 +38,18 @@ class LPSeparator(Classifier):
 
     Details = Details
 
-    overlap_: Optional[Overlap]
-    """After a fit to two classes that no hyperplane separates, the proof: a point in both convex hulls."""
+    overlap_: Optional[Overlap] = None
+    """After a fit to two classes that no hyperplane separates, the proof: a point in both convex hulls.
+    A model file does not keep it."""
 
     def __init__(self, *, multiclass: str = "auto", class_weight: Optional[str] = None) -> None:
         self.multiclass, self.class_weight = multiclass, class_weight
 
     def _solve(self, sample: Sample) -> None:
         history: list[Step] = []
-        result = certified_lp(sample, history)
-        self.rule_ = linear_rule([[result.plane.bias, *result.plane.weights]])
-        scores = [score for (score,) in self.scores(sample.rows)]
-        if (
-            max(scores) - min(scores) < FLAT
-        ):  # the weights are 0 but for rounding, which must not pick classes
-            self.rule_ = linear_rule([[float(round(scores[0]))] + [0.0] * len(sample.terms)])
-        self.details_, self.overlap_, self.history_ = Details(result.overlap is None), None, history
+        result = certified_lp(sample, history, "Try --model svm.")
+        self.rule_ = flattened(linear_rule([[result.plane.bias, *result.plane.weights]]), sample)
+        self.details_, self.history_ = Details(result.overlap is None), history
         self.evidence_ = Evidence(
             INTERIOR_POINT, result.objective, True, "relative duality gap", result.optimality, result.steps
         )
@@ -77,7 +73,15 @@ class LPSeparator(Classifier):
         return Remarks("LP separator", [("Separable", verdict)], cautions, {"separable": self.separable_})
 
 
-def certified_lp(sample: Sample, history: list[Step]) -> Separator:
+def flattened(rule: Rule, sample: Sample) -> Rule:
+    """A hinge optimum can be w = 0. Then make it exactly so, or rounding would rank the rows."""
+    scores = [score for (score,) in apply_rule(rule, sample.rows)]
+    if max(scores) - min(scores) < FLAT:
+        return linear_rule([[round(scores[0], 6) + 0.0] + [0.0] * len(sample.rows[0])])
+    return rule
+
+
+def certified_lp(sample: Sample, history: list[Step], remedy: str) -> Separator:
     """Solve the program with slack, or say why it cannot be done."""
     if min(len(sample.rows), len(sample.rows[0])) > limits.DENSE_UNKNOWNS:
         raise LimitError(
@@ -90,7 +94,7 @@ def certified_lp(sample: Sample, history: list[Step]) -> Separator:
         raise ConvergenceError(
             "No certified answer: "
             f"the linear program stopped with a relative gap of {result.optimality:.1e}. "
-            "The classes may touch to within rounding. Try --model svm with a finite --C.",
+            f"The classes may touch to within rounding. {remedy}",
             result.last_step,
         )
     return result

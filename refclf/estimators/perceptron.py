@@ -3,7 +3,6 @@
 import math
 from typing import Any, NamedTuple, Optional
 
-from .. import limits
 from ..errors import InputError
 from ..learn import epochs, perceptron
 from ..learn.hyperplane import to_signs, with_constant
@@ -110,7 +109,7 @@ class Perceptron(KernelClassifier):
 
     def _solve(self, sample: Sample) -> None:
         count, rate, generator = len(sample.rows), float(self.learning_rate), Generator(int(self.seed))
-        kernel = None if self.kernel == "linear" else self._kernel_for(sample, limits.KERNEL_ROWS)
+        kernel = None if self.kernel == "linear" else self._kernel_for(sample)
         indefinite = kernel is not None and found_indefinite(kernel, sample.rows)
         if kernel is None:
             rows = with_constant(sample.rows)
@@ -151,7 +150,9 @@ class Perceptron(KernelClassifier):
                 "prove, or it needs more --epochs."
             )
         facts = [*self._kernel_facts(), ("Converged", outcome)]
-        return Remarks(f"Perceptron ({self.variant})", facts, cautions, {"updates": details.updates})
+        return Remarks(
+            f"Perceptron ({self.settings_['variant']})", facts, cautions, {"updates": details.updates}
+        )
 
 
 def _epoch_step(scores: Vector, sample: Sample) -> Step:

@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple, Optional, Union
 
-from ..errors import InputError, NoOptimumError
+from ..errors import ConvergenceError, InputError, NoOptimumError
 from ..learn.folds import stratified_folds
 from ..learn.positive_unlabeled import LabelFrequency, intercept_shift, label_frequency
 from ..numerics.generator import Generator
@@ -15,6 +15,7 @@ from .description import Legend, Remarks
 from .inputs import Sample
 from .kernel_classifier import KernelClassifier
 from .logistic import LogisticRegression
+from .logistic_details import WAYS_OUT
 from .settings import check_whole
 
 ASSUMPTIONS = (
@@ -51,6 +52,11 @@ class PositiveUnlabeled(KernelClassifier):
 
     Details = Details
     takes_validation = True
+    scoring_note = (
+        "Accuracy is against the observed labels, "
+        "so every unlabelled positive that the model finds counts as "
+        "a mistake. If a column has the true classes, score on it with evaluate --target."
+    )
 
     def __init__(
         self,
@@ -122,9 +128,15 @@ class PositiveUnlabeled(KernelClassifier):
         fold_of = stratified_folds(sample.labels, folds, Generator(int(self.seed)))
         scores = [0.0] * len(fold_of)
         for fold in range(folds):
-            naive = self._naive().fit_sample(
-                sample.subset([i for i, f in enumerate(fold_of) if f != fold]), [0, 1]
-            )
+            try:
+                naive = self._naive().fit_sample(
+                    sample.subset([i for i, f in enumerate(fold_of) if f != fold]), [0, 1]
+                )
+            except (NoOptimumError, ConvergenceError) as error:
+                error.args = (
+                    f"Cross-fitting failed without fold {fold + 1}; --validation avoids it. {error}",
+                )
+                raise
             held_out = [i for i, f in enumerate(fold_of) if f == fold]
             for i, (score,) in zip(held_out, naive.scores([sample.rows[i] for i in held_out])):
                 scores[i] = score
@@ -155,6 +167,7 @@ class PositiveUnlabeled(KernelClassifier):
     def _as_logistic(self) -> LogisticRegression:
         naive = self._naive()
         naive.begin(self.n_features_in_, [0, 1])
+        naive.settings_.update(self.settings_)
         naive.rule_, naive.evidence_, naive.details_ = self.rule_, self.evidence_, self.details_.logistic
         return naive
 
@@ -181,4 +194,11 @@ class PositiveUnlabeled(KernelClassifier):
             "intercept_shift": shift,
         }
         title = "Logistic regression from positive-only labels"
-        return Remarks(title, facts, [*naive.cautions, ASSUMPTIONS], figures, None, naive.dependent)
+        return Remarks(
+            title,
+            facts,
+            [*(text.replace(f" {WAYS_OUT}", "") for text in naive.cautions), ASSUMPTIONS],
+            figures,
+            None,
+            naive.dependent,
+        )

@@ -9,7 +9,7 @@ from ..learn.multiclass import class_pairs, vote
 from ..numerics.matrices import Matrix
 from ..numerics.sigmoid import log_sum_exp, softplus
 from ..numerics.vectors import Vector, argmax, dot
-from ..text import as_text, listing
+from ..text import as_text, distinct_terms
 from . import inputs
 from .description import Legend, Remarks, describe
 from .fitted import Evidence, Rule, Step, apply_rule, is_sound
@@ -18,6 +18,7 @@ from .fitted import Evidence, Rule, Step, apply_rule, is_sound
 class Predictor:
     """The methods and attributes of every fitted estimator. Results are lists, or arrays if X is an array."""
 
+    scoring_note = ""  # what to beware of when its predictions are compared with the training labels
     log_odds = False  # whether a score is the log of the odds
 
     classes_: Any
@@ -28,6 +29,7 @@ class Predictor:
     """The solver's steps."""
     parts_: list[Any]
     """The two-class fits of one-vs-rest or one-vs-one; else empty."""
+    settings_: dict[str, Any]  # as they were at the fit
     strategy_: str  # "ovr" or "ovo" where there are parts
     rule_: Optional[Rule]  # None where there are parts
     evidence_: Evidence
@@ -84,11 +86,7 @@ class Predictor:
 
     def _checked_scores(self, X: Any) -> Matrix:
         self.check_fitted()
-        names, known = inputs.column_names(X), getattr(self, "feature_names_in_", [])
-        if names and known and names != known:
-            raise InputError(
-                f"X has the columns {listing(names)}, but the fit had {listing(known)}, in that order."
-            )
+        inputs.check_names(X, getattr(self, "feature_names_in_", []))
         scores = self.scores(inputs.checked_rows(X, self.n_features_in_))
         for i, row in enumerate(scores):
             if not all(map(math.isfinite, row)):
@@ -145,7 +143,9 @@ class Predictor:
     def coef_(self) -> Matrix:
         """The weights w: one row for two classes, else one for each class or, in one-vs-one, each pair."""
         if not self._rules() or any(rule.kernel for rule in self._rules()):
-            raise AttributeError("Only a linear model has coef_: under a kernel, w cannot be written out.")
+            raise AttributeError(
+                "Only refclf's linear models have coef_. Under a kernel, w cannot be written out."
+            )
         return [list(w) for rule in self._rules() for w in rule.weights]
 
     @property
@@ -185,7 +185,7 @@ class Predictor:
         """The coefficients and the evidence of convergence, as text."""
         self.check_fitted()
         terms = getattr(self, "feature_names_in_", inputs.default_terms(self.n_features_in_))
-        title, blocks = describe(self, Legend(terms, list(map(str, self.classes_))))
+        title, blocks = describe(self, Legend(distinct_terms(terms), list(map(str, self.classes_))))
         return as_text([title, *blocks])
 
 

@@ -5,26 +5,29 @@ from typing import Any, NamedTuple, Optional
 
 from .. import limits
 from ..errors import ConvergenceError, NoOptimumError
-from ..learn.hyperplane import to_signs
+from ..learn.hyperplane import Hyperplane, to_signs
 from ..learn.kernel_logistic import landmark_coefficients
 from ..learn.kernel_svm import fit_kernel_svm
 from ..learn.kernels import Kernel, kernel_features
-from ..learn.svm import Machine, fit_linear_svm, primal_objective
+from ..learn.rounding import clear_of_rounding, relative_gap
+from ..learn.svm import Machine, fit_linear_svm
 from ..numerics.matrices import weighted_sum
-from ..numerics.vectors import Vector, dot, multiply, scale, subtract
+from ..numerics.vectors import Vector, dot, multiply, norm, scale, subtract
 from ..optimize.interior_point import CERTIFIED
 from ..text import number
 from .description import Legend, Remarks, rows_text
 from .fitted import Evidence, Rule, Step, apply_rule, kernel_rule, linear_rule
 from .inputs import Sample, is_finite
 from .kernel_classifier import INDEFINITE, KernelClassifier, found_indefinite
-from .lp import INTERIOR_POINT, certified_lp
+from .lp import ALL_ZERO, INTERIOR_POINT, certified_lp, flattened
 from .settings import require
 
 NARROW = 100  # columns that the interior-point method takes, however few the rows
 MOST_FEATURES = 500  # past this, writing a kernel's features out costs more than it can save
 PAIRS_PER_ROW = 100  # SMO's budget, beyond the first LEAST_PAIRS
 LEAST_PAIRS = 20_000
+CANCELLED = 1e-8
+FINITE_C = "Give a finite --C, such as 1."
 
 
 class Details(NamedTuple):
@@ -83,7 +86,7 @@ class SVM(KernelClassifier):
     def _solve(self, sample: Sample) -> None:
         count, width, indefinite = len(sample.rows), len(sample.terms), False
         if self.kernel != "linear":
-            kernel = self._kernel_for(sample, limits.KERNEL_ROWS)
+            kernel = self._kernel_for(sample)
             indefinite = found_indefinite(kernel, sample.rows)
             solution = self._dual(kernel, sample, indefinite)
             indefinite = indefinite or found_indefinite(kernel, solution.rule.basis)
@@ -115,15 +118,21 @@ class SVM(KernelClassifier):
 
     def _primal(self, sample: Sample) -> Solution:
         """The interior-point method, whose system has one equation for each column."""
-        if math.inf == self.C and certified_lp(sample, []).overlap is not None:
-            raise _no_hard_margin()
+        if math.isinf(self.C) and certified_lp(sample, [], FINITE_C).overlap is not None:
+            raise _no_hard_margin("the classes overlap")
         values: Vector = []
         costs = scale(float(self.C), sample.weights)
         machine = fit_linear_svm(
             sample.rows, to_signs(sample.labels), costs, lambda state: values.append(state.value)
         )
         self.history_ = [Step(value / (values[-1] or 1.0) * machine.objective) for value in values]
-        return Solution(machine, linear_rule([[machine.bias, *machine.weights]]), INTERIOR_POINT)
+        rule = linear_rule([[machine.bias, *machine.weights]])
+        # Under a small C the weights are tiny and still right. They are noise only if Σ αyx has cancelled.
+        sizes = [sum(machine.alpha) * (max(column) - min(column)) for column in zip(*sample.rows)]
+        if all(abs(w) <= CANCELLED * size for w, size in zip(machine.weights, sizes)):
+            rule = flattened(rule, sample)
+            machine = machine._replace(norm=norm(rule.weights[0]))
+        return Solution(machine, rule, INTERIOR_POINT)
 
     def _wide(self, sample: Sample) -> Solution:
         """With more columns than rows the dual is smaller. Moving the origin to a row keeps x·z accurate."""
@@ -136,10 +145,12 @@ class SVM(KernelClassifier):
     def _dual(self, kernel: Kernel, sample: Sample, indefinite: bool) -> Solution:
         """SMO, which crawls when the kernel is nearly of low rank. That is when its features are few."""
         signs, costs = to_signs(sample.labels), scale(float(self.C), sample.weights)
-        if math.inf == self.C:
+        if math.isinf(self.C):
             sides = {tuple(row): y for row, y in zip(sample.rows, signs)}
             if indefinite or any(sides[tuple(row)] != y for row, y in zip(sample.rows, signs)):
-                raise _no_hard_margin()
+                raise _no_hard_margin(
+                    "the kernel is indefinite" if indefinite else "two equal rows differ in class"
+                )
         budget = LEAST_PAIRS + PAIRS_PER_ROW * len(signs)
         machine = fit_kernel_svm(
             kernel, sample.rows, signs, costs, budget, lambda now: self.history_.append(Step(now.objective))
@@ -156,15 +167,19 @@ class SVM(KernelClassifier):
         if features is None or not features.landmarks:
             return None
         machine = self._primal(sample._replace(rows=features.rows)).machine
-        betas = landmark_coefficients(features, machine.weights)
-        rule = kernel_rule(kernel, [sample.rows[i] for i in features.landmarks], betas, machine.bias)
-        # The features are exact only to rounding, so the gap must also cover the rule that will be used.
-        margins = [y * z for y, (z,) in zip(to_signs(sample.labels), apply_rule(rule, sample.rows))]
-        value = primal_objective(machine.norm**2, margins, scale(float(self.C), sample.weights))
-        if min(margins) > 0.0:
-            value = min(value, (machine.norm / min(margins)) ** 2 / 2)
-        gap = machine.gap + abs(value / machine.objective - 1.0)
-        return Solution(machine._replace(gap=gap), rule, INTERIOR_POINT)
+        basis, betas = (
+            [sample.rows[i] for i in features.landmarks],
+            landmark_coefficients(features, machine.weights),
+        )
+        # The features are exact only to rounding, so the gap must cover the scores that will really be used.
+        # As a column of their own, in units of ‖w‖, they make a linear SVM with the same objective.
+        size = machine.norm or 1.0
+        column = [[z / size] for (z,) in apply_rule(kernel_rule(kernel, basis, betas, 0.0), sample.rows)]
+        signs, costs = to_signs(sample.labels), scale(float(self.C), sample.weights)
+        plane, value = clear_of_rounding(Hyperplane([machine.norm], machine.bias), column, signs, costs, 1.0)
+        rule = kernel_rule(kernel, basis, scale(plane.weights[0] / size, betas), plane.bias)
+        gap = relative_gap(value, machine.objective, machine.gap)
+        return Solution(machine._replace(objective=value, gap=gap), rule, INTERIOR_POINT)
 
     @property
     def support_(self) -> list[int]:
@@ -184,21 +199,19 @@ class SVM(KernelClassifier):
         return min(filter(None, [fit.details_.margin for fit in self.fits()]), default=None)
 
     def remarks(self, legend: Legend) -> Remarks:
-        details = self.details_
+        details, cost = self.details_, float(self.settings_["C"])
         facts = [
             *self._kernel_facts(),
-            ("C", "inf (hard margin)" if math.inf == self.C else number(float(self.C))),
+            ("C", "inf (hard margin)" if math.isinf(cost) else number(cost)),
             ("Support vectors", rows_text(details.support, legend)),
         ]
         if details.margin is not None:
             units = ", in scaled units" if any(s.spread != 1.0 for s in legend.scalings) else ""
             facts.append(("Margin", f"{number(details.margin)} on each side{units}"))
         figures = {"support_vectors": details.support, "margin": details.margin}
-        return Remarks("Support vector machine", facts, [INDEFINITE] if details.indefinite else [], figures)
+        cautions = [INDEFINITE] if details.indefinite else [ALL_ZERO] if details.margin is None else []
+        return Remarks("Support vector machine", facts, cautions, figures)
 
 
-def _no_hard_margin() -> NoOptimumError:
-    return NoOptimumError(
-        "There is no hard margin: the classes overlap, or the kernel is indefinite. Give a finite --C, "
-        "such as 1."
-    )
+def _no_hard_margin(cause: str) -> NoOptimumError:
+    return NoOptimumError(f"There is no hard margin, because {cause}. {FINITE_C}")

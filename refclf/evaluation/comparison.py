@@ -11,7 +11,7 @@ from ..data.dataset import Dataset, prepare
 from ..data.encoding import learn_encoding
 from ..data.output import Path, check_output, write_text
 from ..data.records import as_json
-from ..data.sources import Data, as_table, paths_of
+from ..data.sources import Data, as_table, checked_columns, paths_of
 from ..errors import InputError, RefclfError
 from ..estimators.base import Classifier
 from ..estimators.logistic import LogisticRegression
@@ -144,12 +144,14 @@ def compare(
     check_whole("folds", folds, 2)
     check_whole("jobs", jobs, 1)
     check_whole("seed", seed, 0)
+    check_whole("degree", degree, 1)
+    folds, seed, degree = int(folds), int(seed), int(degree)
     chosen = usual_estimators(seed) if estimators is None else estimators
     is_valid = isinstance(chosen, Mapping) and all(isinstance(e, Classifier) for e in chosen.values())
     require(is_valid, "estimators", estimators, "a dict from names to refclf's estimators")
     for estimator in chosen.values():
         estimator.check_settings()
-    dataset = prepare(as_table(data), **columns)
+    dataset = prepare(as_table(data), **checked_columns(columns))
     _check_folds(dataset, folds)
     learn_encoding(dataset, scale=scale, degree=degree)  # a fault here is the input's, not one model's
     plan = Plan(
@@ -172,7 +174,7 @@ def compare(
         left_out=dataset.left_out,
         folds=folds,
         seed=seed,
-        models=[baseline, *(_entry(name, found) for name, found in scores.items())],
+        models=[baseline, *(_entry(str(name), found) for name, found in scores.items())],
         notes=dataset.notes,
         facts=data_facts(dataset, dataset.classes, class_totals(dataset.labels, weights), len(weights)),
         inputs=paths_of(data),

@@ -32,6 +32,15 @@ def results_of(
     if jobs == 1 or not tasks:
         yield from (work(shared, task) for task in tasks)
         return
+    import pickle
+
+    try:
+        pickle.dumps(shared)  # only some platforms need to, but a program should work on all or none
+    except (pickle.PicklingError, AttributeError, TypeError):
+        raise InputError(
+            "A lambda or local function cannot go to another process. Define it at the top level, "
+            "or use one job."
+        ) from None
     try:
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
         from multiprocessing import active_children

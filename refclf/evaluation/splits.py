@@ -1,5 +1,6 @@
 """Cut a dataset into rows to learn from and rows to be scored on."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Optional
 
@@ -7,6 +8,7 @@ from ..data.dataset import Dataset
 from ..data.encoding import encode
 from ..data.recipe import Encoding
 from ..data.table import select
+from ..data.variables import Categorical
 from ..errors import InputError
 from ..estimators.inputs import Sample
 from ..learn.folds import shuffled_classes
@@ -22,22 +24,26 @@ def encoded_sample(dataset: Dataset, encoding: Encoding, rows: Optional[Sequence
     )
 
 
-def holdout_split(labels: list[int], share: float, seed: int) -> tuple[list[int], list[int]]:
-    """The rows to fit and the rows to hold out: that share of each class, but never its last row.
+def holdout_split(dataset: Dataset, share: float, seed: int) -> tuple[list[int], list[int]]:
+    """The rows to fit and the rows to hold out: that share of each class.
 
-    >>> [len(rows) for rows in holdout_split([0] * 15 + [1] * 5, 0.2, seed=0)]
-    [16, 4]
+    The last row of a class or of a level always stays, or the fit would know nothing of it.
     """
+    factors = [dataset.labels, *(v.categories.codes for v in dataset.variables if isinstance(v, Categorical))]
+    left = [Counter(codes) for codes in factors]
     used: list[int] = []
     held_out: list[int] = []
-    seen = 0
-    for members in shuffled_classes(labels, Generator(seed)):
-        seen += len(members)
-        count = max(0, min(round(share * seen) - len(held_out), len(members) - 1))
-        held_out += members[:count]
-        used += members[count:]
+    for members in shuffled_classes(dataset.labels, Generator(seed)):
+        wanted = round(share * (len(used) + len(held_out) + len(members)))
+        for i in members:
+            if len(held_out) < wanted and all(count[codes[i]] > 1 for count, codes in zip(left, factors)):
+                held_out.append(i)
+                for count, codes in zip(left, factors):
+                    count[codes[i]] -= 1
+            else:
+                used.append(i)
     if not held_out:
         raise InputError(
-            f"--holdout {share:g} of {len(labels):,} rows holds none out. Raise it, or leave it out."
+            f"--holdout {share:g} of {len(used):,} rows holds none out. Raise it, or leave it out."
         )
     return sorted(used), sorted(held_out)

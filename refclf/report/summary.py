@@ -33,11 +33,15 @@ def describe_model(model: "Model") -> list[Block]:
     title, blocks = describe(model.estimator, model.legend, scores)
 
     facts = data_facts(account, encoding.classes, account.class_totals, account.rows_used)
+    if account.rows_held_out:
+        facts[1] = ("Rows", f"{facts[1][1]}, {account.rows_held_out:,} held out")
     if references := [f"{column.name}={column.levels[0]}" for column in encoding.columns if column.levels]:
         facts.append(("Reference", _joined(references)))
     if account.scale in SCALES and any(scaling != (0.0, 1.0) for scaling in encoding.scalings):
         units = "; coefficients are in the data's own units" if model.coefficients() else ""
         facts.append(("Scaling", f"numeric columns {SCALES[account.scale]}{units}"))
+    if model.estimator.scoring_note:
+        blocks.append(model.estimator.scoring_note)
     if account.only_prediction is not None:
         can_balance = getattr(model.estimator, "class_weight", "") is None
         advice = "Consider --class-weight balanced. " if can_balance else ""

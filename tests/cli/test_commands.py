@@ -169,6 +169,35 @@ def test_held_out_rows_play_no_part_in_the_fit(refclf, as_json):
     assert held["holdout"]["rows"] == 25
 
 
+def test_no_row_leaves_the_predictions_unannounced(towns, refclf):
+    write("new.csv", 'town\nsouth\n""\n \nnorth\n\n')
+    _, out, err = refclf("predict m.json new.csv")
+    assert [row["prediction"] for row in records(out)] == ["yes", "", "no"]
+    assert "1 blank line within new.csv, starting with line 4" in err
+
+
+def test_weights_count_in_validation_and_in_evaluate(as_json):
+    write("train.csv", "x,y,n\n0,0,9\n0,1,1\n1,0,1\n1,1,1\n")  # h is 0.1 at 0, and 0.5 at 1
+    write("other.csv", "x,y,n\n0,1,1\n1,1,3\n9,1,0\n")
+    result = as_json("fit train.csv --target y --weights n --model pu --validation other.csv -o m.json")
+    assert result["label_frequency"] == approx((0.1 + 3 * 0.5) / 4)
+    assert as_json("evaluate m.json other.csv --weights n")["confusion"] == [[0, 0], [1, 3]]
+
+
+def test_terms_have_different_names(as_json):
+    write("t.csv", "intercept,intercept^2,y\n" + "".join(f"{i % 5},{i % 3},{i % 2}\n" for i in range(20)))
+    terms = [row["term"] for row in as_json("fit t.csv --target y --degree 2 --l2 1")["coefficients"]]
+    assert len(set(terms)) == len(terms) == 6
+
+
+def test_positive_only_accuracy_says_what_it_is_against(refclf):
+    assert (
+        "observed labels" in refclf("fit sample:positive-only --target y --ignore t --model pu -o m.json").out
+    )
+    assert "observed labels" in refclf("evaluate m.json sample:positive-only").err
+    assert refclf("evaluate m.json sample:positive-only --target t").err == ""
+
+
 def test_a_fit_that_predicts_one_class_says_so(refclf):
     command = "fit sample:positive-only --target y --ignore t --l2 1000"
     assert "--class-weight balanced" in refclf(command).out
@@ -188,6 +217,8 @@ def test_a_fit_that_predicts_one_class_says_so(refclf):
         ("fit towns.csv --target vote --model svm --kernel rbf --coef0 2", 2, "needs --kernel poly"),
         ("fit towns.csv --target vote --validation towns.csv", 2, "--model pu"),
         ("fit towns.csv --target vote --firth --l2 1", 2, "Firth"),
+        ("fit towns.csv --target vote --firth --l2 0", 2, "takes its place"),
+        ("fit towns.csv --target vote --report -", 2, "needs a file"),
         ("fit towns.csv --target vote --l2 -1", 2, "0 or more"),
         ("fit towns.csv --target vote --l2 nan", 2, "finite"),
         ("fit towns.csv --target vote --holdout 20", 2, "between 0 and 1"),

@@ -121,11 +121,31 @@ def test_a_hard_margin_between_overlapping_classes_is_refused(kernel, data):
         SVM(C=math.inf, kernel=kernel).fit(*data)
 
 
-def test_weights_that_are_zero_but_for_rounding_are_zero():
+@pytest.mark.parametrize("kind", [LPSeparator, SVM])
+def test_weights_that_are_zero_but_for_rounding_are_zero(kind):
     # Any slope costs the four outer rows more than it saves the middle one.
-    model = LPSeparator().fit([[0.1], [0.2], [0.3], [0.5], [0.7]], [0, 0, 1, 0, 0])
+    model = kind().fit([[0.1], [0.2], [0.3], [0.5], [0.7]], [0, 0, 1, 0, 0])
     assert (model.intercept_, model.coef_) == ([-1], [[0]])
     assert "weights are all 0" in model.summary()
+
+
+def test_weights_that_a_small_cost_makes_tiny_are_kept():
+    assert SVM(C=1e-12).fit([[0], [2]], [0, 1]).coef_ == [[approx(2e-12, rel=1e-6, abs=0)]]
+
+
+def test_a_summary_gives_the_settings_of_the_fit():
+    for model, later in [
+        (SVM(), {"C": 5}),
+        (Perceptron(epochs=1), {"variant": "plain"}),
+        (PositiveUnlabeled(), {"firth": True}),
+    ]:
+        assert model.fit(*clouds()).summary() == model.set_params(**later).summary()
+
+
+def test_one_vs_one_refuses_its_largest_pair_before_solving_any(monkeypatch):
+    monkeypatch.setattr(limits, "KERNEL_ROWS", 5)
+    with pytest.raises(LimitError, match="two largest classes have 6"):
+        SVM(kernel="rbf").fit([[i] for i in range(8)], [0, 0, 1, 1, 2, 2, 2, 2])
 
 
 def test_a_failing_part_is_named():
@@ -235,3 +255,11 @@ def test_one_vs_rest_rescales_the_sigmoids():
     ]
     model = OneVsRest(LogisticRegression(l2=1)).fit(X, y)
     assert model.predict_proba(X[:1])[0] == approx([p / sum(own) for p in own])
+
+
+def test_an_optimum_that_the_raw_units_cannot_hold_is_not_certified():
+    X, y = [[0], [1], [2], [3], [9]], [0, 1, 0, 1, 1]
+    plain = LogisticRegression().fit(X, y)
+    assert LogisticRegression().fit([[1e9 + x] for (x,) in X], y).coef_[0] == approx(plain.coef_[0])
+    with pytest.raises(ConvergenceError, match="rounding"):
+        LogisticRegression(l2=1e-9).fit([[9e15 + x] for (x,) in X], y)

@@ -3,7 +3,9 @@ import math
 import pytest
 from pytest import approx
 
-from refclf import SVM, LogisticRegression, compare, fit, limits
+from refclf import SVM, InputError, LogisticRegression, compare, fit, limits
+from refclf.data.dataset import prepare
+from refclf.data.table import table_from_columns
 from refclf.evaluation.splits import holdout_split
 from refclf.learn.folds import stratified_folds
 from refclf.numerics.generator import Generator
@@ -83,9 +85,19 @@ def test_a_model_that_fails_is_listed_and_the_others_go_on(monkeypatch):
 
 
 @pytest.mark.parametrize("share", [0.1, 0.5, 0.99])
-def test_a_holdout_leaves_every_class_a_row_to_learn_from(share):
+@pytest.mark.parametrize("seed", range(3))
+def test_a_holdout_leaves_every_class_and_level_a_row_to_learn_from(share, seed):
     labels = [0] * 30 + [1] * 9 + [2]
-    used, held_out = holdout_split(labels, share, seed=0)
+    table = table_from_columns({"kind": ["a", "b", "b"] + ["c"] * 37, "y": labels})
+    used, held_out = holdout_split(prepare(table, target="y"), share, seed)
     assert sorted(used + held_out) == list(range(40))
-    assert {labels[i] for i in used} == {0, 1, 2}
-    assert sum(labels[i] == 0 for i in held_out) == approx(30 * share, abs=1)
+    assert ({labels[i] for i in used}, 0 in used, 1 in used or 2 in used) == ({0, 1, 2}, True, True)
+    assert sum(labels[i] == 0 for i in held_out) == approx(min(30 * share, 28), abs=1)
+
+
+def test_python_callers_get_refclfs_own_errors():
+    with pytest.raises(InputError, match="go to its estimator"):
+        compare(columns(), target="y", l2=1)
+    with pytest.raises(InputError, match="lambda"):
+        compare(columns(), {"mine": SVM(kernel=lambda x, z: 0)}, target="y", jobs=2)
+    assert "10" in compare(columns(), {10: SVM(C=10)}, target="y").summary().split()

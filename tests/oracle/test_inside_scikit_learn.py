@@ -68,6 +68,9 @@ def test_arrays_and_frames_give_what_lists_give():
     assert "height" in framed.summary()
     with pytest.raises(InputError, match="in that order"):
         framed.predict(frame[["width", "height"]])
+    with pytest.raises(InputError, match="in that order"):
+        refclf.PositiveUnlabeled().fit(frame, y, validation=(frame[["width", "height"]], y))
+    assert refclf.fit(pd.DataFrame(np.c_[X, y]), target=2, degree=np.int64(1)).encoding.target == "2"
     with pytest.raises(InputError, match="missing label"):
         framed.fit(frame, pd.Series([pd.NA, *y[1:]], dtype="Int64").astype(object))
     assert refclf.fit(frame.assign(y=names), target="y").predict(frame).labels == plain.predict(X)
