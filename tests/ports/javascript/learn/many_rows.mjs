@@ -1,8 +1,10 @@
-// Two shortcuts for large tables. They change the time that a fit takes, and not its answer.
+// Shortcuts for large tables. They change the time that a fit takes, and not its answer.
 
 import { everyKth, max } from "../builtins.mjs";
 import { addDiagonal, blockedOuterSum, blockedSum, columnBlocks, times } from "../numerics/matrices.mjs";
 import { dot, multiply, scale, subtract } from "../numerics/vectors.mjs";
+import { METHODS, TOLERANCE, minimize } from "../optimize/minimize.mjs";
+import * as newton from "../optimize/newton.mjs";
 import { toSigns } from "./hyperplane.mjs";
 
 export const MANY = 1000;
@@ -50,4 +52,26 @@ export function thinned(problem) {
   if (labels.length < enough || new Set(labels).size <= rivals) return null;
   const weights = scale(STRIDE, everyKth(problem.weights, STRIDE));
   return { ...problem, rows: everyKth(problem.rows, STRIDE), labels, weights };
+}
+
+/** A θ near the table's optimum, by steps with the sample's Hessian while each halves the distance left. */
+export function headStart(whole, sample, theta, watch) {
+  const { state: rough } = minimize(sample, theta, METHODS.newton);
+  if (!(whole.value(rough.point.theta) < 2 * rough.point.value)) return { theta, steps: 0 };
+  const borrowed = { ...whole, hessian: () => rough.curvature, trusts: null };
+
+  function step(objective, state) {
+    const following = newton.step(objective, state);
+    return following !== null && following.optimality < state.optimality / 2 ? following : null;
+  }
+
+  const finished = (now) => now.optimality < TOLERANCE / 2;
+  const { state, steps } = minimize(
+    borrowed,
+    rough.point.theta,
+    { ...METHODS.newton, step },
+    watch,
+    finished,
+  );
+  return { theta: state.point.theta, steps };
 }

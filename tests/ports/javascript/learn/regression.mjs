@@ -28,14 +28,14 @@ export const zerosFor = (problem) => filled(max(problem.labels) * problem.penalt
 export function fitPenalised(rows, labels, weights, penalties, method, watch) {
   const centred = centre(rows, penalties, sum(weights));
   const problem = { rows: centred.rows, labels, weights, penalties: centred.penalties };
-  const [objective, sample] = [objectiveOf(problem), manyRows.thinned(problem)];
-  let start = zerosFor(problem);
-  if (sample !== null) {
-    const guess = minimize(objectiveOf(sample), start, method).state.point.theta;
-    const valueAtZero = sum(weights) * Math.log(max(labels) + 1);
-    if (objective.value(guess) < valueAtZero) start = guess;
-  }
-  const { state, steps } = minimize(objective, start, method, watch);
+  const [objective, zeros] = [objectiveOf(problem), zerosFor(problem)];
+  const sample = rows.length > manyRows.MANY && method === METHODS.newton ? manyRows.thinned(problem) : null;
+  const first =
+    sample === null
+      ? { theta: zeros, steps: 0 }
+      : manyRows.headStart(objective, objectiveOf(sample), zeros, watch);
+  const { state, steps: more } = minimize(objective, first.theta, method, watch);
+  const steps = first.steps + more;
   const { theta, value } = state.point;
   const raw = softmax.byClass(theta, problem.penalties.length).map((part) => unscale(part, centred.scalings));
   const thetas = raw.length === 2 ? raw.slice(1) : softmax.centred(raw);

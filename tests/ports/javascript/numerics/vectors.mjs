@@ -17,6 +17,8 @@ export const subtract = (u, v) => u.map((x, i) => x - v[i]);
 
 export const multiply = (u, v) => u.map((x, i) => x * v[i]);
 
+export const divide = (u, v) => u.map((x, i) => x / v[i]);
+
 export const scale = (c, v) => v.map((x) => c * x);
 
 /** u + c v. */

@@ -6,13 +6,14 @@
 import { filled, max, min, sum } from "../builtins.mjs";
 import { cholesky, solve } from "../numerics/cholesky.mjs";
 import { addDiagonal, blockedOuterSum, blockedSum, columnBlocks, times } from "../numerics/matrices.mjs";
-import { add, addScaled, dot, multiply, scale, subtract } from "../numerics/vectors.mjs";
+import { add, addScaled, divide, dot, multiply, scale, subtract } from "../numerics/vectors.mjs";
 import { run } from "./driver.mjs";
 
 export const TOLERANCE = 1e-11;
 export const CERTIFIED = 1e-6;
 export const MAX_STEPS = 250;
 export const BOUNDARY = 0.995;
+export const ROOM = 3;
 export const REFINE = 1e-4;
 export const NOISE = 1e-14;
 export const REACH = 1e7;
@@ -43,7 +44,7 @@ export function shares(program) {
 export function start(program) {
   const multipliers = shares(program);
   const theta = filled(program.quadratic.length, 0);
-  return measure(program, { theta, slacks: filled(multipliers.length, 1), multipliers });
+  return measure(program, { theta, slacks: filled(multipliers.length, ROOM), multipliers });
 }
 
 /** The state at a point: how far it is from meeting each condition. */
@@ -87,7 +88,7 @@ export function dualBound(program, point, balanceErrors) {
 /** Aim at a gap of zero to see how far that gets, then aim at a gap that can be reached. */
 export function step(program, state) {
   const { point, gap, optimality } = state;
-  const ratios = point.slacks.map((slack, i) => slack / point.multipliers[i]);
+  const ratios = divide(point.slacks, point.multipliers);
   const stiffness = perRow(ratios, program.bounds.length, 1).map((ratio) => 1 / ratio);
   const factor = cholesky(addDiagonal(program.rows.weightedOuterSum(stiffness), program.quadratic));
 
@@ -98,10 +99,10 @@ export function step(program, state) {
   const weights = shares(program);
   const aims = scale((keep * gap) / sum(weights), weights);
   const targets = subtract(aims, multiply(predictor.slacks, predictor.multipliers));
-  const pushes = targets.map((target, i) => target / point.multipliers[i] - point.slacks[i]);
+  const pushes = subtract(divide(targets, point.multipliers), point.slacks);
   const moved = advance(point, direction(program, state, factor, stiffness, pushes, 1 - keep), BOUNDARY);
 
-  if (!(min(moved.slacks.concat(moved.multipliers)) > 0)) return null;
+  if (!(min(moved.slacks) > 0 && min(moved.multipliers) > 0)) return null;
   const following = measure(program, moved);
   const atRounding = optimality <= CERTIFIED && following.optimality >= optimality;
   return atRounding || !(0 < following.gap && following.gap < Infinity) ? null : following;
@@ -132,8 +133,8 @@ export function perRow(values, count, sign) {
 
 /** Take the whole move, or the given share of the way to the first slack or multiplier to reach zero. */
 export function advance(point, move, share) {
-  const changes = move.slacks.concat(move.multipliers);
-  const fastest = -min(point.slacks.concat(point.multipliers).map((x, i) => changes[i] / x));
+  const rates = divide(move.slacks, point.slacks).concat(divide(move.multipliers, point.multipliers));
+  const fastest = -min(rates);
   const length = fastest > share ? share / fastest : 1;
   return {
     theta: addScaled(point.theta, length, move.theta),
