@@ -3,11 +3,12 @@
 import math
 from array import array
 from collections.abc import Iterator, Sequence
-from operator import mul
+from itertools import repeat
+from operator import mul, sub, truediv
 from typing import NamedTuple, Optional
 
 from ..errors import InputError
-from ..learn.scaling import UNSCALED, Scaling, is_indicator, range_scaling, rescale, standard_scaling
+from ..learn.scaling import UNSCALED, Scaling, is_indicator, range_scaling, standard_scaling
 from ..numerics.vectors import dot
 from ..text import quote
 from .dataset import Dataset
@@ -138,15 +139,19 @@ def filled(values: Values, column: Column) -> Values:
 def encode_values(encoding: Encoding, columns: list[Values]) -> list[list[float]]:
     """Expand and scale the columns, and turn them into rows."""
     rows: list[list[float]] = []
-    # A block at a time, so that the floats of a row are made together and lie near each other in memory.
     for start in range(0, len(columns[0]), BLOCK_ROWS):
         block = [values[start : start + BLOCK_ROWS] for values in columns]
         terms = [
-            values if scaling == UNSCALED else rescale(values, scaling)
+            values if scaling == UNSCALED else _rescaled(values, scaling)
             for (values, _), scaling in zip(_raw_terms(encoding, block), encoding.scalings)
         ]
         rows += map(list, zip(*terms))
     return rows
+
+
+def _rescaled(values: Values, scaling: Scaling) -> Iterator[float]:
+    """`rescale`, but lazy. The floats of a row are then made together, and lie side by side in memory."""
+    return map(truediv, map(sub, values, repeat(scaling.centre)), repeat(scaling.spread))
 
 
 def _raw_terms(encoding: Encoding, columns: list[Values]) -> Iterator[tuple[Values, bool]]:

@@ -55,7 +55,7 @@ def fit_unpenalised(
             Separation("quasi-complete", sorted(largest_first(thetas, NEGLIGIBLE)), separated), None
         )
 
-    if finite and method == METHODS["newton"]:
+    if finite and method is METHODS["newton"]:
         state, steps = trace[-1], len(trace) - 1
         if watch is not None:
             for earlier in trace:

@@ -129,7 +129,7 @@ def whole_processes(jobs, folder, repeats):
             f"{best.seconds / peer.seconds:.2f}" if peer else "",
             f"{best.megabytes:.0f}" + (f" / {peer.megabytes:.0f} MB" if peer else " MB"),
             f"{pypy.seconds:.2f} s" if pypy else "",
-            f"{fit_alone(path, job.options)['seconds']:.3f} s",
+            f"{min(fit_alone(path, job.options)['seconds'] for _ in range(min(repeats, 3))):.2f} s",
             f"{min(float(each.output) for each in theirs):.3f} s" if peer else "",
         )
 
@@ -144,15 +144,17 @@ def newton_step(folder):
 
 
 def growth(folder, rows, repeats):
-    print_header(f"From {rows:,} to {10 * rows:,} rows", "time a step", "peak memory")
+    print_header(f"From {rows:,} to {10 * rows:,} rows", "time a step", "whole fit", "peak memory")
     for name, classes, options in LINEAR:
         paths = [table(f"{count}x20x{classes}", folder) for count in (rows, 10 * rows)]
-        small, large = (
-            min((fit_alone(path, options) for _ in range(repeats)), key=lambda fit: fit["seconds"])
-            for path in paths
-        )
+        fits = [[fit_alone(path, options) for path in paths] for _ in range(repeats)]  # in turn, as above
+        small, large = (min(runs, key=lambda fit: fit["seconds"]) for runs in zip(*fits))
         time_ratio = large["seconds"] / large["steps"] / (small["seconds"] / small["steps"])
-        print_row(name, f"× {time_ratio:.1f}", f"× {large['megabytes'] / small['megabytes']:.1f}")
+        print_row(
+            name,
+            f"× {time_ratio:.1f}",
+            *(f"× {large[key] / small[key]:.1f}" for key in ("seconds", "megabytes")),
+        )
 
 
 def main():
@@ -169,7 +171,7 @@ def main():
         if arguments.only in ("", "newton") and sys.version_info >= (3, 12):
             newton_step(folder)
         if arguments.only in ("", "growth"):
-            growth(folder, *((100, 1) if arguments.quick else (10_000, 2)))
+            growth(folder, *((100, 1) if arguments.quick else (10_000, 3)))
 
 
 if __name__ == "__main__":
