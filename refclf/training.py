@@ -17,7 +17,6 @@ from .estimators.base import Classifier
 from .estimators.description import Legend, dependent_terms
 from .estimators.inputs import Sample, is_finite
 from .estimators.logistic import LogisticRegression
-from .estimators.predictor import winner
 from .estimators.settings import check_choice, check_whole, clone, require
 from .evaluation.metrics import assess
 from .evaluation.splits import encoded_sample, holdout_split
@@ -147,7 +146,7 @@ def _one_class_sentences(dataset: Dataset, used: Optional[Sequence[int]]) -> lis
 def _account(
     dataset: Dataset, sample: Sample, estimator: Classifier, scale: str, levels: list[str]
 ) -> Account:
-    predicted = list(map(winner, estimator.scores(sample.rows)))
+    predicted = estimator.fitted_classes(sample)
     right = sum(weight for weight, y, guess in zip(sample.weights, sample.labels, predicted) if y == guess)
     return Account(
         source=os.path.basename(dataset.origin.source),

@@ -58,6 +58,10 @@ class Predictor:
             scores += map(self._combine, map(list, zip(*columns)))
         return scores
 
+    def fitted_classes(self, sample: inputs.Sample) -> list[int]:
+        """The predictions for the rows that it was fitted to."""
+        return list(map(winner, self.scores(sample.rows)))
+
     def _combine(self, decisions: Vector) -> Vector:
         return vote(decisions, len(self.classes_)) if self.strategy_ == "ovo" and decisions[1:] else decisions
 

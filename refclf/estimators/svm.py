@@ -181,6 +181,16 @@ class SVM(KernelClassifier):
         gap = relative_gap(value, machine.objective, machine.gap)
         return Solution(machine._replace(objective=value, gap=gap), rule, INTERIOR_POINT)
 
+    def fitted_classes(self, sample: Sample) -> list[int]:
+        """At the optimum only a support vector can be wrong, so a kernel need not score the other rows."""
+        if self.parts_ or not self.converged_:
+            return super().fitted_classes(sample)
+        support, classes = set(self.details_.support), list(sample.labels)
+        doubtful = [i for i, place in enumerate(sample.numbers) if place in support]
+        for i, predicted in zip(doubtful, super().fitted_classes(sample.subset(doubtful))):
+            classes[i] = predicted
+        return classes
+
     @property
     def support_(self) -> list[int]:
         """The support vectors, by their positions in X."""

@@ -4,16 +4,28 @@ import math
 from functools import lru_cache
 from typing import Optional
 
-from ..numerics.matrices import Matrix, add_diagonal, blocked_outer_sum, blocked_sum, column_blocks, times
+from ..numerics.cholesky import solve
+from ..numerics.matrices import (
+    Matrix,
+    add_diagonal,
+    blocked_outer_sum,
+    blocked_sum,
+    column_blocks,
+    identity,
+    times,
+)
 from ..numerics.vectors import Vector, dot, multiply, scale, subtract
-from ..optimize import newton
-from ..optimize.minimize import METHODS, TOLERANCE, Method, Watch, minimize
-from ..optimize.objective import Objective, State
+from ..optimize.bfgs import bfgs_step
+from ..optimize.driver import run
+from ..optimize.minimize import METHODS, TOLERANCE, Watch, minimize
+from ..optimize.newton import positive_factor
+from ..optimize.objective import Objective, State, evaluate, relative_gradient
 from .hyperplane import to_signs
 from .logistic import Problem
 
 MANY = 1000  # rows
 STRIDE = 11  # a prime, so that a table in a repeating order is still sampled fairly
+MAX_STEPS = 25
 ROWS_PER_UNKNOWN = 20  # a smaller sample's optimum is too far from the table's to help
 
 
@@ -61,20 +73,22 @@ def thinned(problem: Problem) -> Optional[Problem]:
 def head_start(whole: Objective, sample: Objective, theta: Vector, watch: Watch) -> tuple[Vector, int]:
     """A θ at or near the whole table's optimum, and the number of steps on the whole table that led to it.
 
-    The Hessian is most of the cost of a Newton step. So solve the sample, and from there take steps with the
-    table's gradient and the sample's Hessian, for as long as each halves the distance that is left.
+    The Hessian is most of the cost of a Newton step, and the sample's is nearly the table's. So solve the
+    sample, and go on from there by BFGS, which corrects that Hessian from gradients alone.
     """
     rough, _ = minimize(sample, theta, METHODS["newton"])
-    if not whole.value(rough.point.theta) < 2.0 * rough.point.value:
+    point = evaluate(whole, rough.point.theta)
+    if not point.value < 2.0 * rough.point.value:
         return theta, 0  # the sample has missed something that matters
-    borrowed = Objective(whole.value, whole.gradient, lambda _: rough.curvature, whole.floor)
-
-    def step(objective: Objective, state: State) -> Optional[State]:
-        following = newton.step(objective, state)
-        return following if following is not None and following.optimality < state.optimality / 2 else None
-
-    method = Method(newton.start, step, METHODS["newton"].max_steps)
-    state, steps = minimize(
-        borrowed, rough.point.theta, method, watch, lambda now: now.optimality < TOLERANCE / 2
+    factor = positive_factor(rough.curvature)
+    inverse = [solve(factor, unit) for unit in identity(len(theta))]
+    first = State(
+        point, relative_gradient(whole, point), scale(-1.0, times(inverse, point.gradient)), 1.0, inverse
     )
-    return state.point.theta, steps
+
+    def finished(state: State) -> bool:
+        """By BFGS's estimate of the Newton decrement, with room for its error."""
+        return -dot(state.point.gradient, state.direction) < (TOLERANCE / 3) ** 2 * state.point.value
+
+    last, steps = run(first, lambda state: bfgs_step(whole, state), finished, MAX_STEPS, watch)
+    return last.point.theta, steps

@@ -52,6 +52,8 @@ def proves_finite(problem: Problem, newton: State) -> bool:
     Asking for under 50% leaves room for rounding. A probability that has underflowed plays no part in H, so
     the other rows prove it without that one.
     """
+    if norm(newton.direction) * max(map(norm, problem.rows)) < 0.25:
+        return True  # no score changes by as much as ¼
     width = len(problem.penalties)
     thetas, steps = by_class(newton.point.theta, width), by_class(newton.direction, width)
     for x, y in zip(problem.rows, problem.labels):

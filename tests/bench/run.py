@@ -117,7 +117,7 @@ def whole_processes(jobs, folder, repeats):
             *job.options.split(),
         ]
         ours, theirs = [], []
-        for _ in range(repeats):  # in turn, so that both meet the same load
+        for _ in range(repeats if job.peer else min(repeats, 3)):  # in turn, so that both meet the same load
             ours.append(run(sys.executable, *command))
             theirs += [run(sys.executable, HERE / "peer.py", job.peer, path)] if job.peer else []
         best, peer = min(ours), min(theirs, default=None)
@@ -167,7 +167,7 @@ def main():
     print(f"CPython {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as folder:
         if jobs:
-            whole_processes(jobs, folder, 1 if arguments.quick else 5)
+            whole_processes(jobs, folder, 1 if arguments.quick else 9)
         if arguments.only in ("", "newton") and sys.version_info >= (3, 12):
             newton_step(folder)
         if arguments.only in ("", "growth"):

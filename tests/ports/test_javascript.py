@@ -10,6 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from refclf.learn.regression import fit_penalised
+from refclf.optimize.minimize import METHODS
+from tests.learn.test_many_rows import table
+
 ROOT = Path(__file__).parents[2]
 PORT = Path(__file__).parent / "javascript"
 FOLDERS = ["numerics", "optimize", "learn"]
@@ -80,3 +84,16 @@ def test_the_port_exports_every_function_of_the_core():
     found = {(name, function) for name, exported in zip(names, exports) for function in exported}
     assert ("numerics/generator", "Generator.bits") in wanted
     assert wanted - found == set()
+
+
+@needs_node
+def test_the_port_takes_the_shortcuts_for_many_rows_to_the_same_optimum():
+    """The suite ships no table this large."""
+    rows, labels, weights = table(5500)
+    given = {"rows": rows, "labels": labels, "weights": weights, "penalties": [0.5, 0.5], "method": "newton"}
+    request = json.dumps({"version": 1, "id": "large", "operation": "fit_penalised", "input": given}) + "\n"
+    reply = subprocess.run(
+        [NODE, PORT / "adapter.mjs"], input=request.encode(), capture_output=True, check=True
+    )
+    plain = fit_penalised(rows, labels, weights, [0.5, 0.5], METHODS["lbfgs"])
+    assert json.loads(reply.stdout)["result"]["thetas"] == [pytest.approx(plain.thetas[0], abs=1e-7)]

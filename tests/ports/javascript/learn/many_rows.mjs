@@ -1,14 +1,26 @@
 // Shortcuts for large tables. They change the time that a fit takes, and not its answer.
 
 import { everyKth, max } from "../builtins.mjs";
-import { addDiagonal, blockedOuterSum, blockedSum, columnBlocks, times } from "../numerics/matrices.mjs";
+import { solve } from "../numerics/cholesky.mjs";
+import {
+  addDiagonal,
+  blockedOuterSum,
+  blockedSum,
+  columnBlocks,
+  identity,
+  times,
+} from "../numerics/matrices.mjs";
 import { dot, multiply, scale, subtract } from "../numerics/vectors.mjs";
+import { bfgsStep } from "../optimize/bfgs.mjs";
+import { run } from "../optimize/driver.mjs";
 import { METHODS, TOLERANCE, minimize } from "../optimize/minimize.mjs";
-import * as newton from "../optimize/newton.mjs";
+import { positiveFactor } from "../optimize/newton.mjs";
+import { evaluate, relativeGradient } from "../optimize/objective.mjs";
 import { toSigns } from "./hyperplane.mjs";
 
 export const MANY = 1000;
 export const STRIDE = 11;
+export const MAX_STEPS = 25;
 export const ROWS_PER_UNKNOWN = 20;
 
 /** `logistic.objective`, with each row's margin m and exp(−|m|) kept from the latest θ. */
@@ -54,24 +66,17 @@ export function thinned(problem) {
   return { ...problem, rows: everyKth(problem.rows, STRIDE), labels, weights };
 }
 
-/** A θ near the table's optimum, by steps with the sample's Hessian while each halves the distance left. */
+/** A θ near the table's optimum: solve the sample, and go on by BFGS from the sample's Hessian. */
 export function headStart(whole, sample, theta, watch) {
   const { state: rough } = minimize(sample, theta, METHODS.newton);
-  if (!(whole.value(rough.point.theta) < 2 * rough.point.value)) return { theta, steps: 0 };
-  const borrowed = { ...whole, hessian: () => rough.curvature, trusts: null };
+  const point = evaluate(whole, rough.point.theta);
+  if (!(point.value < 2 * rough.point.value)) return { theta, steps: 0 };
+  const factor = positiveFactor(rough.curvature);
+  const curvature = identity(theta.length).map((unit) => solve(factor, unit));
+  const direction = scale(-1, times(curvature, point.gradient));
+  const first = { point, optimality: relativeGradient(whole, point), direction, length: 1, curvature };
 
-  function step(objective, state) {
-    const following = newton.step(objective, state);
-    return following !== null && following.optimality < state.optimality / 2 ? following : null;
-  }
-
-  const finished = (now) => now.optimality < TOLERANCE / 2;
-  const { state, steps } = minimize(
-    borrowed,
-    rough.point.theta,
-    { ...METHODS.newton, step },
-    watch,
-    finished,
-  );
+  const finished = (now) => -dot(now.point.gradient, now.direction) < (TOLERANCE / 3) ** 2 * now.point.value;
+  const { state, steps } = run(first, (now) => bfgsStep(whole, now), finished, MAX_STEPS, watch);
   return { theta: state.point.theta, steps };
 }

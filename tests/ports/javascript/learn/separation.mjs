@@ -21,6 +21,7 @@ export function hasCollapsed(hessian, firstPivots) {
 
 /** Whether a Newton step lowers no rival's probability by half, which proves a finite optimum. */
 export function provesFinite(problem, newton) {
+  if (norm(newton.direction) * max(problem.rows.map((row) => norm(row))) < 0.25) return true;
   const width = problem.penalties.length;
   const [thetas, steps] = [byClass(newton.point.theta, width), byClass(newton.direction, width)];
   return problem.rows.every((x, i) => {
