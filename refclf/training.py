@@ -19,7 +19,7 @@ from .estimators.inputs import Sample, is_finite
 from .estimators.logistic import LogisticRegression
 from .estimators.settings import check_choice, check_whole, clone, require
 from .evaluation.metrics import assess
-from .evaluation.splits import encoded_sample, holdout_split
+from .evaluation.splits import check_size, encoded_sample, holdout_split
 from .learn.inference import class_totals
 from .model import Model, labelled_rows
 from .text import counted, quote
@@ -106,6 +106,7 @@ def _fit_encoded(
     scale: str,
     validation: Optional[tuple[Table, Optional[str]]],  # with the name of its weights
 ) -> Model:
+    check_size(estimator, dataset, encoding, used)
     sample, notes = encoded_sample(dataset, encoding, used), dataset.notes
     if validation is not None:
         rows, _, more_notes = labelled_rows(encoding, validation[0], None, validation[1])

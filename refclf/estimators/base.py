@@ -3,6 +3,8 @@
 A subclass supplies `_check_settings` and `_solve`. The rest is optional.
 """
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any, ClassVar, Optional, TypeVar
 
 from .. import limits
@@ -24,7 +26,7 @@ class Classifier(Settings, Predictor):
     """Every estimator is one of these. Its settings are its constructor's arguments."""
 
     Details: ClassVar[Any] = None  # the record in `details_`: what else this kind of fit finds
-    usual_strategy: ClassVar[str] = "ovr"  # what multiclass="auto" means; "" solves for all classes at once
+    usual_strategy: ClassVar[str] = "ovr"  # what multiclass="auto" means
     takes_validation: ClassVar[bool] = False  # whether it uses `Sample.validation`
 
     # Fitting
@@ -45,6 +47,7 @@ class Classifier(Settings, Predictor):
         """`fit`, for rows that are already checked. If it fails, the estimator is left unfitted."""
         self._forget()
         self.check_settings()
+        self.check_size(sample.labels, len(sample.terms))
         self.begin(len(sample.terms), classes)
         if getattr(self, "class_weight", None) == "balanced":
             sample = sample._replace(weights=balanced(sample.labels, sample.weights))
@@ -82,6 +85,24 @@ class Classifier(Settings, Predictor):
     def _check_settings(self) -> None:
         """Check the settings of this kind of estimator."""
 
+    def check_size(self, labels: Sequence[int], width: int) -> None:
+        """Refuse a job that is past a limit. This needs no rows, so it can come before they are encoded."""
+        counts = sorted(Counter(labels).values())
+        strategy = self._strategy(len(counts))
+        if strategy == "ovo" and len(counts) > limits.ONE_VS_ONE_CLASSES:
+            raise LimitError(
+                f"One-vs-one fits every pair of classes, so its limit is {limits.ONE_VS_ONE_CLASSES} "
+                f"classes, and here there are {len(counts):,}. Use --multiclass ovr."
+            )
+        rows = sum(counts[-2:] if strategy == "ovo" else counts)
+        try:
+            (self.new_part() if strategy else self)._check_size(rows, width, 2 if strategy else len(counts))
+        except LimitError as error:
+            raise LimitError("For the two largest classes: " * (rows < len(labels)) + str(error)) from None
+
+    def _check_size(self, rows: int, width: int, classes: int) -> None:
+        """Check the size of one fit of this kind."""
+
     def unused_settings(self) -> dict[str, str]:
         """The settings that the others make idle, each with the reason."""
         return {}
@@ -106,12 +127,6 @@ class Classifier(Settings, Predictor):
         return part.set_params(class_weight=None)
 
     def _solve_parts(self, sample: Sample) -> None:
-        if self.strategy_ == "ovo" and len(self.classes_) > limits.ONE_VS_ONE_CLASSES:
-            raise LimitError(
-                "One-vs-one fits every pair of classes, "
-                f"so its limit is {limits.ONE_VS_ONE_CLASSES} classes, "
-                f"and here there are {len(self.classes_):,}. Use --multiclass ovr."
-            )
         blank = self.new_part(sample)
         for k, m in self.contests():
             contest = one_vs_rest(sample.labels, m) if k is None else one_vs_one(sample.labels, k, m)

@@ -1,7 +1,6 @@
 """The settings and checks that the estimators with a kernel share."""
 
 import math
-from collections import Counter
 from typing import Any, Optional
 
 from .. import limits
@@ -63,23 +62,16 @@ class KernelClassifier(Classifier):
             raise OverflowError
         return gamma
 
-    def _solve_parts(self, sample: Sample) -> None:
-        if self.kernel != "linear" and self.strategy_ == "ovo":
-            largest = Counter(sample.labels).most_common(2)
-            self._check_rows(sum(count for _, count in largest), "the two largest classes have")
-        super()._solve_parts(sample)
-
-    def _check_rows(self, count: int, subject: str) -> None:
+    def _check_size(self, rows: int, width: int, classes: int) -> None:
         limit = limits.KERNEL_LOGISTIC_ROWS if self.factors_kernel else limits.KERNEL_ROWS
-        if count > limit:
+        if self.kernel != "linear" and rows > limit:
             raise LimitError(
-                f"Under a kernel this model takes at most {limit:,} rows, and {subject} {count:,}. "
+                f"Under a kernel this model takes at most {limit:,} rows, and there are {rows:,}. "
                 "Use a sample of the rows, or a linear model with --degree."
             )
 
     def _kernel_for(self, sample: Sample) -> Kernel:
-        """The kernel with its γ settled, if there are not too many rows for one."""
-        self._check_rows(len(sample.rows), "there are")
+        """The kernel, with its γ settled."""
         if callable(self.kernel):
             kernel = Kernel("function", function=self.kernel)
         else:

@@ -24,6 +24,7 @@ from .settings import check_choice, require
 
 WIDE = 200  # unknowns past which a Hessian costs more than the steps that it saves
 NO_CANCELLING = 1e7  # terms below this size leave a score right to 1e-9
+NO_PENALTY = ("A fit with no penalty", "Give a penalty, such as --l2 1.")
 SOLVERS = {
     "newton": "Newton's method",
     "gd": "gradient descent",
@@ -85,6 +86,13 @@ class LogisticRegression(KernelClassifier):
             )
         if self.kernel != "linear" and self.l2 == 0:
             raise InputError("A kernel can fit nearly any labels, so it needs a penalty. Give an l2 above 0.")
+
+    def _check_size(self, rows: int, width: int, classes: int) -> None:
+        super()._check_size(rows, width, classes)
+        if self.firth:
+            _check_dense(min(rows, width + 1), "Firth's estimate", "Use --l2 instead.")
+        elif not self._has_penalty() and rows > 2 * (width + 1):  # too many rows to expect separation
+            _check_dense((classes - 1) * (width + 1), *NO_PENALTY)
 
     def unused_settings(self) -> dict[str, str]:
         return {**super().unused_settings(), **({"l2": "--firth takes its place"} if self.firth else {})}
@@ -181,17 +189,14 @@ class LogisticRegression(KernelClassifier):
         return self._certified(estimate, solver)
 
     def _maximum_likelihood(self, sample: Sample, solver: str) -> tuple[Separation, Optional[Estimate]]:
-        count, width = len(sample.rows), len(sample.terms) + 1
-        unknowns = max(sample.labels) * min(count, width)
-        # Wide data is nearly always separated, and L-BFGS can show that without a Hessian.
-        is_worth_trying = unknowns <= limits.DENSE_UNKNOWNS or count <= 2 * width
-        thetas = None
-        if max(sample.labels) * width > WIDE and is_worth_trying:
+        width, thetas = len(sample.terms) + 1, None
+        if max(sample.labels) * width > WIDE:
+            # Wide data is nearly always separated, and L-BFGS can show that without a Hessian.
             thetas = try_complete_separation(sample.rows, sample.labels)
         if thetas is not None:
             outcome = Outcome(complete_separation(sample.rows, sample.labels, thetas), None)
         else:
-            _check_dense(unknowns, "A fit with no penalty", "Give a penalty, such as --l2 1.")
+            _check_dense(max(sample.labels) * min(len(sample.rows), width), *NO_PENALTY)
             outcome = fit_unpenalised(*sample[:3], METHODS[solver], self._record)
         if outcome.separation is None:
             raise ConvergenceError(
@@ -203,7 +208,6 @@ class LogisticRegression(KernelClassifier):
     def _firth(self, sample: Sample) -> tuple[Separation, Estimate]:
         if max(sample.labels) > 1:
             raise InputError("Firth's estimate is for two classes. Add --multiclass ovr, or use --l2.")
-        _check_dense(min(len(sample.rows), len(sample.terms) + 1), "Firth's estimate", "Use --l2 instead.")
         separation, _ = self._maximum_likelihood(sample, "newton")
         self.history_.clear()
         return separation, self._certified(fit_firth(*sample[:3], self._record), "newton")

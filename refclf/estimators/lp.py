@@ -45,6 +45,13 @@ class LPSeparator(Classifier):
     def __init__(self, *, multiclass: str = "auto", class_weight: Optional[str] = None) -> None:
         self.multiclass, self.class_weight = multiclass, class_weight
 
+    def _check_size(self, rows: int, width: int, classes: int) -> None:
+        if min(rows, width) > limits.DENSE_UNKNOWNS:
+            raise LimitError(
+                f"The linear program takes at most {limits.DENSE_UNKNOWNS:,} columns, and there are "
+                f"{width:,}. Use --model svm, or logistic regression with --l2."
+            )
+
     def _solve(self, sample: Sample) -> None:
         history: list[Step] = []
         result = certified_lp(sample, history, "Try --model svm.")
@@ -83,11 +90,6 @@ def flattened(rule: Rule, sample: Sample) -> Rule:
 
 def certified_lp(sample: Sample, history: list[Step], remedy: str) -> Separator:
     """Solve the program with slack, or say why it cannot be done."""
-    if min(len(sample.rows), len(sample.rows[0])) > limits.DENSE_UNKNOWNS:
-        raise LimitError(
-            f"The linear program takes at most {limits.DENSE_UNKNOWNS:,} columns, and there are "
-            f"{len(sample.rows[0]):,}. Use --model svm, or logistic regression with --l2."
-        )
     signs = to_signs(sample.labels)
     result = fit_lp(sample.rows, signs, sample.weights, lambda state: history.append(Step(state.value)))
     if not result.optimality <= CERTIFIED:

@@ -85,6 +85,9 @@ class PositiveUnlabeled(KernelClassifier):
         check_whole("seed", self.seed, 0)
         self._naive().check_settings()
 
+    def _check_size(self, rows: int, width: int, classes: int) -> None:
+        self._naive()._check_size(rows, width, classes)
+
     def depends_on_units(self) -> bool:
         return self._naive().depends_on_units()
 

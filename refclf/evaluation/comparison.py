@@ -27,7 +27,7 @@ from ..report.summary import data_facts
 from ..text import Block, Facts, Grid, as_text, counted, percent, quote
 from .metrics import assess
 from .parallel import results_of
-from .splits import encoded_sample
+from .splits import check_size, encoded_sample
 
 BASELINE = "majority"
 
@@ -204,6 +204,7 @@ def score_fold(plan: Plan, task: tuple[str, int]) -> Union[FoldScore, str]:
     try:
         scale = plan.scale if estimator.depends_on_units() else "none"
         encoding = learn_encoding(dataset, used, scale=scale, degree=plan.degree)
+        check_size(estimator, dataset, encoding, used)
         estimator.fit_sample(encoded_sample(dataset, encoding, used), list(dataset.classes))
         result = assess(estimator, encoded_sample(dataset, encoding, held_out), dataset.classes)
     except RefclfError as error:

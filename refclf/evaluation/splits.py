@@ -10,6 +10,7 @@ from ..data.recipe import Encoding
 from ..data.table import select
 from ..data.variables import Categorical
 from ..errors import InputError
+from ..estimators.base import Classifier
 from ..estimators.inputs import Sample
 from ..learn.folds import shuffled_classes
 from ..numerics.generator import Generator
@@ -22,6 +23,13 @@ def encoded_sample(dataset: Dataset, encoding: Encoding, rows: Optional[Sequence
     return Sample(
         encode(dataset, encoding, rows), labels, weights, select(dataset.lines, rows), encoding.terms
     )
+
+
+def check_size(
+    estimator: Classifier, dataset: Dataset, encoding: Encoding, rows: Optional[Sequence[int]]
+) -> None:
+    """Refuse before encoding, which takes most of the memory."""
+    estimator.check_size(select(dataset.labels, rows), len(encoding.scalings))
 
 
 def holdout_split(dataset: Dataset, share: float, seed: int) -> tuple[list[int], list[int]]:

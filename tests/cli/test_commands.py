@@ -184,6 +184,13 @@ def test_weights_count_in_validation_and_in_evaluate(as_json):
     assert as_json("evaluate m.json other.csv --weights n")["confusion"] == [[0, 0], [1, 3]]
 
 
+def test_a_model_past_its_limit_is_refused_before_the_rows_are_encoded(refclf, monkeypatch):
+    monkeypatch.setattr("refclf.limits.KERNEL_ROWS", 99)
+    monkeypatch.delattr("refclf.evaluation.splits.encode")
+    status, _, err = refclf("fit sample:exams --target admitted --model svm --kernel rbf")
+    assert (status, "at most 99 rows" in err) == (2, True)
+
+
 def test_terms_have_different_names(as_json):
     write("t.csv", "intercept,intercept^2,y\n" + "".join(f"{i % 5},{i % 3},{i % 2}\n" for i in range(20)))
     terms = [row["term"] for row in as_json("fit t.csv --target y --degree 2 --l2 1")["coefficients"]]
