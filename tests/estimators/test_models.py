@@ -144,7 +144,7 @@ def test_a_summary_gives_the_settings_of_the_fit():
 
 def test_one_vs_one_refuses_its_largest_pair_before_solving_any(monkeypatch):
     monkeypatch.setattr(limits, "KERNEL_ROWS", 5)
-    with pytest.raises(LimitError, match="two largest classes: .* there are 6"):
+    with pytest.raises(LimitError, match=r"two largest classes: .* there are 6"):
         SVM(kernel="rbf").fit([[i] for i in range(8)], [0, 0, 1, 1, 2, 2, 2, 2])
 
 
