@@ -1,5 +1,7 @@
 """The commands on published data, against the figures of statsmodels, scikit-learn and LIBSVM."""
 
+import os
+
 import pytest
 from pytest import approx
 
@@ -126,6 +128,8 @@ OPTIMA = [
 
 @pytest.mark.parametrize(("file", "test_file", "scale", "name"), OPTIMA)
 def test_svm_optima(as_json, published, expected, file, test_file, scale, name):
+    if (file == "a1a" or name == "raw_rbf") and "REFCLF_TOOLS" not in os.environ:
+        pytest.skip("the three slowest SVM optima take a minute, so only .ci/run checks them")
     known = expected[file][name]["exact"]
     gamma = f"--gamma {known['gamma']}" if known["gamma"] else ""
     options = f"--model svm --kernel {known['kernel']} --C {known['C']} {gamma} --scale {scale} -o m.json"
