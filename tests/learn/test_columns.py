@@ -70,3 +70,8 @@ def test_least_squares_on_anscombes_first_table():
 def test_polynomial_terms_come_lowest_degree_first():
     assert polynomial_terms(2, 3)[5:] == [[0, 0, 0], [0, 0, 1], [0, 1, 1], [1, 1, 1]]
     assert (polynomial_terms(3, 1), polynomial_terms(0, 2)) == ([[0], [1], [2]], [])
+
+
+def test_a_column_that_varies_only_in_rows_of_no_weight_is_a_constant():
+    assert standard_scaling([2.0, 7.0], [1.0, 0.0]) == (2, 1)
+    assert standard_scaling([2.0], [1.0]) == (2, 1)

@@ -100,3 +100,19 @@ def test_a_candidate_far_behind_on_a_sample_is_dropped_unread():
     assert epochs.challenge(learner, sixteen_in_the_sample, [14.0, 99.0]) == [16, 16]
     assert epochs.challenge(learner, sixteen_in_the_sample, [14.0, 16.0]) is None
     assert epochs.challenge(learner, set(), [0.0, 1.0]) == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("order", "first", "last"), [("shuffled", [0.0, 0.0], [0, 1]), ("misclassified", [1.0, 1.0], [0, -1])]
+)
+def test_training_follows_the_chosen_order(order, first, last):
+    # The shuffle is 2, 1, 0, and θ goes (1, 3), (0, 1), (0, 1). At (1, 1) only row 1 is wrong.
+    state, _ = epochs.train(LEARNER, first, "plain", order, 1, Generator(42))
+    assert state.theta == last
+
+
+def test_the_averaged_perceptron_stops_when_the_average_is_clean_though_the_last_theta_is_not():
+    learner = perceptron.rosenblatt_learner(ROWS[:2], LABELS[:2], [1.0] * 2, 1.0)
+    state, _ = train(learner, "averaged", 500)
+    b, w = epochs.answer(state, "averaged")
+    assert b + w > 0 > b + 2 * w and learner.mistakes(state.theta, range(2))

@@ -57,6 +57,9 @@ def test_features_come_from_the_worst_explained_row_and_stop_at_the_rank():
 def test_a_tiny_row_gets_a_feature_though_rounding_leaves_more_of_a_huge_one():
     rows = [[1e10 / 3, 0.0], [1e10 / 7, 0.0], [0.0, 1e-10]]
     assert kernel_features(Kernel("linear"), rows, 3).landmarks == [0, 2]
+    # All but 1e-14 of the second row is explained, and that is still more than the whole of the third.
+    rows = [[2.0, 0.0, 0.0], [1.0, 1e-7, 0.0], [0.0, 0.0, 1e-10]]
+    assert kernel_features(Kernel("linear"), rows, 3).landmarks == [0, 2]
 
 
 @pytest.mark.parametrize(("room", "computed"), [(0, [0, 1, 2, 1, 0]), (3, [0, 1, 2])])
@@ -68,3 +71,11 @@ def test_the_cache_keeps_the_latest_rows_that_fit_and_at_least_two(monkeypatch, 
     for i in 0, 1, 0, 2, 1, 0:
         assert list(row(i)) == [i * k / 3 for k in range(4)]
     assert calls[::4] == computed
+
+
+def test_the_default_gamma_keeps_its_digits_far_from_the_origin():
+    assert default_gamma([[1e12 + x] for x in (0.0, 1.0, 3.0)], [1.0] * 3) == approx(9 / 14)
+
+
+def test_a_row_of_zeros_is_never_a_landmark():
+    assert kernel_features(Kernel("linear"), [[0.0], [2.0]], 2)[:2] == ([[0], [2]], [1])

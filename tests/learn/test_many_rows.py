@@ -1,5 +1,7 @@
 """The shortcuts against the plain forms."""
 
+import math
+
 import pytest
 from pytest import approx
 
@@ -7,7 +9,8 @@ from refclf.learn import logistic, many_rows
 from refclf.learn.hyperplane import with_constant
 from refclf.learn.regression import fit_penalised
 from refclf.numerics.generator import Generator
-from refclf.optimize.minimize import METHODS, converged
+from refclf.optimize.minimize import METHODS, TOLERANCE, converged
+from refclf.optimize.objective import Objective
 
 
 def table(count, classes=2):
@@ -52,3 +55,32 @@ def test_a_head_start_ends_at_the_same_optimum(monkeypatch, twist):
     assert quick.thetas == [approx(theta, abs=1e-7) for theta in plain.thetas]
     assert (seen[0].point.value < 1.02 * plain.objective) == (twist in ("none", "three classes"))
     assert quick.steps == len({tuple(state.point.theta) for state in seen}) - 1
+
+
+def test_only_newtons_method_is_given_a_head_start():
+    fit = fit_penalised(*table(5500), [0.5, 0.5], METHODS["gd"]._replace(max_steps=0))
+    assert (fit.thetas, fit.steps) == ([[0, 0, 0]], 0)
+
+
+def bowl(centre, curvatures, least):
+    """least + ½ Σ c (θ − centre)²."""
+    return Objective(
+        lambda theta: least + sum(c * (t - m) ** 2 for c, t, m in zip(curvatures, theta, centre)) / 2,
+        lambda theta: [c * (t - m) for c, t, m in zip(curvatures, theta, centre)],
+        lambda _: [[curvatures[0], 0.0], [0.0, curvatures[1]]],
+        floor=0.0,
+    )
+
+
+def test_with_the_true_hessian_the_head_start_is_one_newton_step():
+    whole, sample, seen = bowl([3.0, 1.0], [1.0, 4.0], 7.5), bowl([2.0, 2.0], [1.0, 4.0], 8.0), []
+    assert many_rows.head_start(whole, sample, [0.0, 0.0], seen.append) == ([3, 1], 1)
+    assert seen[0] == (([2, 2], 10, [-1, 4]), 0.4, [1, -1], 1, [[1, 0], [0, 0.25]])
+
+
+@pytest.mark.parametrize("unit", [1e-20, 1.0, 1e20])
+def test_with_a_rough_hessian_the_head_start_stops_once_newton_has_nothing_left_to_do(unit):
+    whole, seen = bowl([0.0, 0.0], [unit, 4 * unit], 8 * unit), []
+    many_rows.head_start(whole, bowl([1.0, 1.0], [1.3 * unit, 3 * unit], 8 * unit), [5.0, 5.0], seen.append)
+    decrements = [math.hypot(state.point.theta[0], 2 * state.point.theta[1]) / math.sqrt(8) for state in seen]
+    assert decrements[-1] <= TOLERANCE < 10 * decrements[-2]

@@ -1,6 +1,7 @@
 """The LP separator and the SVMs, on tables whose optimum can be worked out by hand."""
 
 import math
+from fractions import Fraction
 
 import pytest
 from pytest import approx
@@ -48,6 +49,7 @@ def test_the_best_bias_balances_the_pulls(costs, bias):
 def test_the_best_bias_may_be_the_first_or_the_last_edge():
     assert best_bias([0.0, 0.0], [-1.0, 1.0], [3.0, 1.0]) == -1
     assert best_bias([0.0, 0.0], [-1.0, 1.0], [1.0, 3.0]) == 1
+    assert best_bias([0.0, 0.0, -4.0], [-1.0, 1.0, 1.0], [1.0, 1.0, 3.0]) == 5
 
 
 def test_margins_are_lowered_by_the_rounding_of_their_terms():
@@ -63,7 +65,7 @@ def test_a_stretch_is_taken_only_when_it_pays():
 
 def test_the_relative_gap():
     assert relative_gap(10.0, 8.0, 0.25) == approx(0.4)
-    for objective, optimality in (0.0, 0.0), (math.inf, 0.0), (math.nan, 0.0), (1.0, math.inf):
+    for objective, optimality in (0.0, 0.0), (math.inf, 0.0), (math.nan, 0.0), (1.0, 1.5), (1.0, math.inf):
         assert relative_gap(objective, 1.0, optimality) == 1
 
 
@@ -188,3 +190,31 @@ def test_assess_stretches_a_short_solution_unless_that_would_leave_the_box(c, ex
 
 def test_smo_does_not_certify_scores_that_are_mostly_rounding():
     assert by_smo([[1e9 + x] for (x,) in LINE], SIDES, [1.0] * 4).gap > CERTIFIED
+
+
+@pytest.mark.parametrize(("c", "alpha", "objective"), [(2.0, 0.5, 1.5), (4.0, 1, 2)])
+def test_assess_stretches_only_when_that_is_cheaper_than_the_shortfall(c, alpha, objective):
+    # On the rows 0, 2 and 1½, w = 1 leaves the last short by ½ and costs ½ + c / 2. Doubling w costs 2.
+    machine = assess(smo.State([-0.5, 0.5, 0.0], [-1.0, -1.0, -0.5]), [-1.0, 1.0, 1.0], [9.0, 9.0, c], 0)
+    assert (machine.alpha, machine.objective) == ([alpha, alpha, 0], objective)
+    assert machine.gap == approx(1 - 0.5 / objective)
+
+
+def test_scores_that_are_not_numbers_certify_nothing():
+    assert assess(smo.State([-1.0, 1.0], [math.nan] * 2), [-1.0, 1.0], [1.0, 1.0], 0).gap == 1
+
+
+def test_smo_counts_its_pairs_and_starts_no_round_once_they_are_spent():
+    assert by_smo([[0.0], [2.0]], [-1.0, 1.0], [9.0, 9.0]).steps == 1
+    seen = []
+    fit_kernel_svm(Kernel("rbf"), LINE, SIDES, [10.0] * 4, 1000, seen.append)
+    assert fit_kernel_svm(Kernel("rbf"), LINE, SIDES, [10.0] * 4, seen[1].steps) == seen[1] != seen[-1]
+
+
+@pytest.mark.parametrize("origin", [1e3, 1e4, 1e5, 1e6])
+def test_far_from_the_origin_the_hard_margin_of_smo_holds_in_exact_arithmetic(origin):
+    rows = [[origin + x] for (x,) in LINE]
+    machine = by_smo(rows, SIDES, [math.inf] * 4)
+    signed = [(int(y), Fraction(x)) for y, (x,) in zip(SIDES, rows)]
+    w = sum(Fraction(a) * y * x for a, (y, x) in zip(machine.alpha, signed))
+    assert 1 <= min(y * (w * x + Fraction(machine.bias)) for y, x in signed) < 1.01

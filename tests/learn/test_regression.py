@@ -118,5 +118,29 @@ def test_firth_turns_to_bfgs_where_the_penalty_outweighs_the_rows():
     assert fit.thetas[0][0] == approx(math.log(0.5002 / 0.5001), abs=1e-8)
 
 
+def test_bfgs_finishes_firths_estimate_when_newton_runs_out_of_steps():
+    # The penalty curves alike at both rows, but the information is a thousand times less at the second.
+    states = []
+    fit = fit_firth([[0.0], [1.0]], [0, 1], [0.1, 1e-4], states.append)
+    assert converged(fit.last_step) and states[-1] == fit.last_step
+    assert NEWTON.max_steps < fit.steps == len(states) - 2  # each method shows its first state too
+    b, w = fit.thetas[0]
+    assert (b, b + w) == approx((math.log(0.5 / 0.6), math.log(0.5001 / 0.5)), abs=1e-7)
+
+
 def test_firths_cost_is_infinite_where_the_information_vanishes():
     assert firth.cost([0.0, 1e4], logistic.make_problem([[1.0, 0.0], [1.0, 1.0]], [0, 1])) == math.inf
+
+
+@pytest.mark.parametrize("x", [1e-3, 5.0])
+def test_firths_objective_holds_the_information_of_the_raw_columns(x):
+    # On the rows 0 and x, det I = (3x / 16)².
+    fit = fit_firth([[0.0], [x]], [0, 1], [1.0, 1.0])
+    assert fit.objective == approx(-2 * math.log(3 / 4) - math.log(3 * x / 16))
+
+
+@pytest.mark.parametrize("method", ["newton", "lbfgs"])
+def test_softmax_regression_does_not_mistake_tiny_weights_for_convergence(method):
+    # With no columns, the intercepts are the logs of the classes' weights, less their mean.
+    fit = fit_penalised([[]] * 3, [0, 1, 2], [1e-30, 2e-30, 4e-30], [], METHODS[method])
+    assert flat(fit.thetas) == approx([-math.log(2), 0, math.log(2)], abs=1e-7)

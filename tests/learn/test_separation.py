@@ -6,6 +6,7 @@ from pytest import approx
 from refclf.learn import separation
 from refclf.learn.logistic import make_problem
 from refclf.learn.maximum_likelihood import (
+    PATIENCE,
     fit_unpenalised,
     largest_first,
     try_complete_separation,
@@ -75,6 +76,17 @@ def test_a_failed_linear_program_gives_no_diagnosis(monkeypatch):
     assert diagnose(*CASES["a tie on the boundary"][:2]) is None
 
 
+@pytest.mark.parametrize(("labels", "kind"), [([0, 1, 0, 1], "none"), ([0, 0, 1, 1], "complete")])
+def test_a_plain_case_is_diagnosed_without_the_linear_program(monkeypatch, labels, kind):
+    monkeypatch.setattr(interior_point, "MAX_STEPS", 0)
+    assert diagnose([[-9.0], [-1.0], [1.0], [9.0]], labels).kind == kind
+
+
+def test_newton_hands_a_tie_on_the_boundary_over_when_its_patience_ends():
+    trace, finite = try_newton(make_problem([[1.0, x] for x in (-1.0, 0.0, 0.0, 1.0)], [0, 0, 1, 1]))
+    assert (len(trace) - 1, finite) == (PATIENCE, False)
+
+
 def test_newton_alone_settles_ordinary_and_completely_separated_rows():
     rows = [[1.0, x] for x in (-2.0, -1.0, 1.0, 2.0)]
     assert try_newton(make_problem(rows, [0, 1, 0, 1]))[1]
@@ -120,3 +132,11 @@ def test_the_products_of_the_leads_are_those_of_the_matrix_written_out():
 def test_columns_are_ranked_by_their_weights_in_all_classes():
     thetas = [[9.0, 3.0, 0.0, 1e-4, -4.5], [9.0, 4.0, 0.0, 0.0, 0.0]]
     assert (largest_first(thetas, 0.0), largest_first(thetas, 3e-5)) == ([0, 3, 2], [0, 3])
+
+
+@pytest.mark.parametrize("unit", [1e-150, 1.0, 1e150])
+def test_the_quick_search_stops_soon_after_its_proof_in_any_units(unit):
+    # The centred rows are −√2 and 0. Going on would drive the cost towards 0.
+    _, (b, w) = try_complete_separation([[0.0], [unit]], [0, 1])
+    cost = math.log1p(math.exp(b - w * math.sqrt(2))) + math.log1p(math.exp(-b))
+    assert 0.01 < cost < math.log(2) / 2

@@ -1,5 +1,6 @@
 import math
 
+import pytest
 from pytest import approx
 
 from refclf.optimize import smo, working_set
@@ -70,3 +71,14 @@ def test_rounds_reach_the_optimum_of_a_problem_larger_than_the_working_set():
     last, _ = run(first, one_round, lambda _: False, 20)
     assert last.whole == ([(i - 99.5) / 2 for i in range(200)], [99.5] * 200)
     assert last.pairs == 100 and one_round(last) is None
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e100])
+def test_a_step_does_not_depend_on_the_units_of_the_objective(unit):
+    box = box_of([[unit * entry for entry in row] for row in KERNEL], [-9.0] * 3, [9.0] * 3)
+    assert smo.step(box, smo.State([0.0] * 3, [3 * unit, -unit, unit])).beta == approx([2, 0, -2])
+
+
+def test_of_partners_with_equal_gains_the_first_is_taken():
+    box, _ = diagonal_box(3)
+    assert smo.step(box, smo.State([0.0] * 3, [4.0, 0.0, 0.0])).beta == [1, -1, 0]

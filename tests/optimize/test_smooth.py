@@ -131,6 +131,11 @@ def test_the_first_step_of_bfgs_and_lbfgs():
         assert (state.direction, state.length, state.optimality) == (approx([-62 / 85, 58 / 85]), 1, 0.8)
 
 
+@pytest.mark.parametrize("step", [bfgs.bfgs_step, bfgs.lbfgs_step])
+def test_bfgs_stops_when_the_curvature_of_its_step_underflows(step):
+    assert step(VALLEY, heading(VALLEY, [-1e-170, 0.0], [1.0, 0.0], 1e-170)) is None
+
+
 def test_lbfgs_forgets_all_but_its_latest_pairs():
     states = []
     minimize(ROSENBROCK, [-1.2, 1.0], Method(descent.start, bfgs.lbfgs_step, bfgs.MEMORY + 2), states.append)
