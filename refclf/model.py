@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Optional, Union
+from typing import Any, Optional
 
 from .data import model_file
 from .data.account import Account
@@ -11,6 +11,7 @@ from .data.new_rows import encode_table, read_for, read_labels
 from .data.output import Path, check_output, write_text
 from .data.predictions import Predictions
 from .data.recipe import Encoding
+from .data.roles import ColumnName
 from .data.sources import Data, as_table, paths_of
 from .data.table import Table
 from .estimators.base import Classifier
@@ -19,8 +20,6 @@ from .estimators.inputs import Sample
 from .evaluation.metrics import Evaluation, assess, check_threshold, decide
 from .report.summary import describe_model, model_figures
 from .text import Block, as_text, counted
-
-Column = Union[str, int]
 
 
 class Model:
@@ -49,9 +48,12 @@ class Model:
 
     @property
     def legend(self) -> Legend:
-        encoding = self.encoding
         return Legend(
-            encoding.terms, encoding.classes, encoding.scalings, True, self.account.one_class_levels
+            self.encoding.terms,
+            self.encoding.classes,
+            self.encoding.scalings,
+            lines=True,
+            one_class_levels=self.account.one_class_levels,
         )
 
     def coefficients(self) -> list[Coefficient]:
@@ -86,7 +88,7 @@ class Model:
         return as_table(data, lambda path: read_for(self.encoding, path, encoding_name=encoding, **layout))
 
     def predict(
-        self, data: Data, *, threshold: Optional[float] = None, keep: Sequence[Column] = ()
+        self, data: Data, *, threshold: Optional[float] = None, keep: Sequence[ColumnName] = ()
     ) -> Predictions:
         """Predict every row. `keep` names columns to copy, and `threshold` is 0.5 unless given."""
         estimator, classes = self.estimator, self.encoding.classes
@@ -102,7 +104,8 @@ class Model:
             )
         has_probabilities = estimator.has_probabilities()
         prefix = "p" if has_probabilities else "score"
-        columns = [f"{prefix}_{label}" for label in classes] if has_probabilities or classes[2:] else [prefix]
+        is_per_class = has_probabilities or len(classes) > 2
+        columns = [f"{prefix}_{label}" for label in classes] if is_per_class else [prefix]
         inputs = self.inputs + paths_of(data)
         result = Predictions([None] * len(rows), columns, [None] * len(rows), notes, kept, messages, inputs)
         usable = {i: row for i, row in enumerate(rows) if row is not None}
@@ -118,8 +121,8 @@ class Model:
         self,
         data: Data,
         *,
-        target: Optional[Column] = None,
-        weights: Optional[Column] = None,
+        target: Optional[ColumnName] = None,
+        weights: Optional[ColumnName] = None,
         threshold: Optional[float] = None,
     ) -> Evaluation:
         """Score the model on labelled rows. `target` names another column to take the truth from,
@@ -138,7 +141,7 @@ def load(path: Path) -> Model:
 
 
 def labelled_rows(
-    encoding: Encoding, table: Table, target: Optional[Column], weights: Optional[Column]
+    encoding: Encoding, table: Table, target: Optional[ColumnName], weights: Optional[ColumnName]
 ) -> tuple[Sample, int, list[str]]:
     """The rows of a new table that have a label and can be encoded, the number of others, and notes."""
     labels, counts = read_labels(encoding, table, target), [1.0] * table.row_count
@@ -156,8 +159,5 @@ def labelled_rows(
             sample.weights.append(weight)
             lines.append(line)
     if skipped:
-        notes = [
-            *notes,
-            f"Skipped {counted(len(skipped), 'row')} of {table.source}, starting with {skipped[0]}.",
-        ]
+        notes.append(f"Skipped {counted(len(skipped), 'row')} of {table.source}, starting with {skipped[0]}.")
     return sample._replace(numbers=lines), len(skipped), notes

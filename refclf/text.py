@@ -40,14 +40,18 @@ def quote(text: str) -> str:
     return repr(text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "...")
 
 
+def joined(texts: Sequence[str], most: int = LONGEST_LIST) -> str:
+    """The first few texts, and the number of the rest."""
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+
+
 def listing(texts: Sequence[str]) -> str:
-    """The first few texts, quoted, and the number of the rest.
+    """The same, with each text quoted.
 
     >>> print(listing(["age", "sex"]))
     'age', 'sex'
     """
-    shown = ", ".join(map(quote, texts[:LONGEST_LIST]))
-    return shown if len(texts) <= LONGEST_LIST else f"{shown} and {len(texts) - LONGEST_LIST:,} more"
+    return joined(list(map(quote, texts)))
 
 
 def counted(count: int, noun: str) -> str:
@@ -127,4 +131,5 @@ def _columns_taken(text: str) -> int:
     """On a terminal an East Asian character takes two columns, and a combining accent none."""
     if text.isascii():
         return len(text)
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
+    narrow = [c for c in text if unicodedata.east_asian_width(c) not in "WF"]
+    return 2 * (len(text) - len(narrow)) + sum(not unicodedata.combining(c) for c in narrow)

@@ -7,7 +7,7 @@ from typing import Any, Optional
 
 from .data.account import Account
 from .data.dataset import Dataset, prepare
-from .data.encoding import learn_encoding, one_class_levels
+from .data.encoding import SCALES, learn_encoding, one_class_levels
 from .data.new_rows import read_for
 from .data.recipe import Encoding
 from .data.sources import Data, as_table, checked_columns, paths_of
@@ -22,7 +22,7 @@ from .evaluation.metrics import assess
 from .evaluation.splits import check_size, encoded_sample, holdout_split
 from .learn.inference import class_totals
 from .model import Model, labelled_rows
-from .text import counted, quote
+from .text import counted, joined, quote
 
 DEPENDENT = "a combination of earlier columns"
 MOST_LEVELS = 8
@@ -60,12 +60,11 @@ def fit(
     require(isinstance(estimator, Classifier), "estimator", estimator, "one of refclf's, such as SVM()")
     estimator = clone(estimator)
     estimator.check_settings()
-    check_choice("scale", scale, ["standard", "range", "none"])
+    check_choice("scale", scale, SCALES)
     check_whole("seed", seed, 0)
     check_whole("degree", degree, 1)
-    require(
-        holdout is None or (is_finite(holdout) and 0 < holdout < 1), "holdout", holdout, "between 0 and 1"
-    )
+    if holdout is not None:
+        require(is_finite(holdout) and 0 < holdout < 1, "holdout", holdout, "between 0 and 1")
     if validation is not None and not estimator.takes_validation:
         raise InputError("--validation is for --model pu. To score a model on other rows, use evaluate.")
     scale = scale if estimator.depends_on_units() else "none"
@@ -82,12 +81,10 @@ def fit(
     model = _fit_encoded(dataset, used, encoding, estimator, scale, others)
     if idle := _idle_columns(model):  # fit again without them, so that new rows need not have them
         variables = [variable for variable in dataset.variables if variable.name not in idle]
-        dataset = dataset._replace(
-            variables=variables, left_out={**dataset.left_out, **dict.fromkeys(idle, DEPENDENT)}
-        )
-        model = _fit_encoded(
-            dataset, used, learn_encoding(dataset, used, scale=scale), estimator, scale, others
-        )
+        left_out = {**dataset.left_out, **dict.fromkeys(idle, DEPENDENT)}
+        dataset = dataset._replace(variables=variables, left_out=left_out)
+        encoding = learn_encoding(dataset, used, scale=scale)
+        model = _fit_encoded(dataset, used, encoding, estimator, scale, others)
     model.inputs = paths_of(data, validation)
     if held_out:
         model.held_out = encoded_sample(dataset, model.encoding, held_out)
@@ -109,7 +106,8 @@ def _fit_encoded(
     check_size(estimator, dataset, encoding, used)
     sample, notes = encoded_sample(dataset, encoding, used), dataset.notes
     if validation is not None:
-        rows, _, more_notes = labelled_rows(encoding, validation[0], None, validation[1])
+        table, weights = validation
+        rows, _, more_notes = labelled_rows(encoding, table, None, weights)
         sample, notes = sample._replace(validation=rows), notes + more_notes
     levels = _one_class_sentences(dataset, used)
     try:
@@ -135,13 +133,11 @@ def _idle_columns(model: Model) -> list[str]:
 
 
 def _one_class_sentences(dataset: Dataset, used: Optional[Sequence[int]]) -> list[str]:
-    found = one_class_levels(dataset, used)
-    shown = [
+    levels = [
         f"{quote(f'{column}={level}')} ({counted(count, 'row')}, all {quote(label)})"
-        for column, level, count, label in found[:MOST_LEVELS]
+        for column, level, count, label in one_class_levels(dataset, used)
     ]
-    more = f" and {len(found) - MOST_LEVELS:,} more" if len(found) > MOST_LEVELS else ""
-    return [f"Levels with one class: {', '.join(shown)}{more}."] if found else []
+    return [f"Levels with one class: {joined(levels, MOST_LEVELS)}."] if levels else []
 
 
 def _account(

@@ -27,10 +27,9 @@ def run(arguments: argparse.Namespace) -> int:
         check_output(arguments.report, [arguments.data])
     table = read_table(arguments.data, **options.reading(arguments))
     settings = {**options.columns(arguments, table), **options.given(arguments, ["folds", "jobs", "seed"])}
+    estimators = usual_estimators(arguments.seed, arguments.class_weight)
     with terminal.progress("Cross-validating") as tell:
-        result = compare(
-            table, usual_estimators(arguments.seed, arguments.class_weight), progress=tell, **settings
-        )
+        result = compare(table, estimators, progress=tell, **settings)
     if arguments.report is not None:
         result.report(arguments.report)
     terminal.note(result.notes)

@@ -104,15 +104,14 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("-o and --report name the same file. Give each its own.")
     for path in outputs:
         check_output(path, options.given(arguments, ["data", "validation"]).values())
-    table = read_table(arguments.data, **options.reading(arguments))
+    reading = options.reading(arguments)
+    table = read_table(arguments.data, **reading)
     settings = {**options.columns(arguments, table), **options.given(arguments, ["holdout", "seed"])}
     if arguments.validation is not None:
         # Unless told how to read it, let the training file's columns settle its layout.
-        is_plain = options.reading(arguments) == {"encoding": "utf-8"}
+        is_plain = reading == {"encoding": "utf-8"}
         settings["validation"] = (
-            arguments.validation
-            if is_plain
-            else read_table(arguments.validation, **options.reading(arguments))
+            arguments.validation if is_plain else read_table(arguments.validation, **reading)
         )
     with terminal.progress("Fitting"):
         model = fit(table, estimator, **settings)
@@ -133,16 +132,16 @@ def chosen_estimator(arguments: argparse.Namespace) -> Classifier:
         if name not in known:
             takers = " or ".join(model for model, kind in MODELS.items() if name in kind().get_params())
             raise InputError(
-                f"--model {arguments.model} does not use {_flag(name)}. Leave it out, "
-                f"or use --model {takers}."
+                f"--model {arguments.model} does not use {_flag(name)}. "
+                f"Leave it out, or use --model {takers}."
             )
     estimator.set_params(**settings, **options.given(arguments, {"seed"} & known.keys()))
     estimator.check_settings()
     unused = estimator.unused_settings()
     if arguments.validation is not None:
         unused["folds"] = "--validation takes its place"
-    for name in sorted(unused.keys() & settings.keys()):
-        raise InputError(f"This model does not use {_flag(name)}: {unused[name]}.")
+    if idle := sorted(unused.keys() & settings.keys()):
+        raise InputError(f"This model does not use {_flag(idle[0])}: {unused[idle[0]]}.")
     return estimator
 
 

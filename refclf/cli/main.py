@@ -78,11 +78,9 @@ def main(words: Optional[Sequence[str]] = None) -> int:
     except OSError as error:
         # Python flushes standard output once more as it exits, which must not fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return (
-            141
-            if isinstance(error, BrokenPipeError)
-            else _fail(f"Cannot write the output: {error.strerror}.", 2)
-        )
+        if isinstance(error, BrokenPipeError):
+            return 141
+        return _fail(f"Cannot write the output: {error.strerror}.", 2)
     return status
 
 

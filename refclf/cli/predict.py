@@ -29,15 +29,16 @@ def run(arguments: argparse.Namespace) -> int:
         check_output(arguments.output, [arguments.model, arguments.data])
     model = load(arguments.model)
     table = model.read(arguments.data, **options.reading(arguments))
+    keep = options.names(arguments.keep, table)
     with terminal.progress("Predicting"):
-        result = model.predict(
-            table, threshold=arguments.threshold, keep=options.names(arguments.keep, table)
-        )
+        result = model.predict(table, threshold=arguments.threshold, keep=keep)
     text = readable(result.to_dict()) + "\n" if arguments.json else result.to_csv()
     if to_file:
         write_text(arguments.output, text)
     else:
         sys.stdout.write("\n".join(map(printable, text.split("\n"))) if sys.stdout.isatty() else text)
         sys.stdout.flush()
-    terminal.note(result.messages + result.skipped_message() + [f"Wrote {arguments.output}"] * to_file)
+    terminal.note(result.messages + result.skipped_message())
+    if to_file:
+        terminal.note([f"Wrote {arguments.output}"])
     return 0

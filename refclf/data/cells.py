@@ -27,7 +27,9 @@ class Numeral(NamedTuple):
     @property
     def mark(self) -> str:
         """The decimal mark that this numeral proves, or "" if both can read it."""
-        return "," if self.point is None else "." if self.comma is None else ""
+        if self.point is None:
+            return ","
+        return "." if self.comma is None else ""
 
     @property
     def is_ambiguous(self) -> bool:

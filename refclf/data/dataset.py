@@ -53,7 +53,6 @@ class Dataset(NamedTuple):
     variables: list[Variable]
     missing: str  # "drop" or "fill"
     lines: list[int]
-    row_numbers: list[int]  # among the table's rows of data, from 1
     rows_dropped: int
     dropped_by: dict[str, int]  # column: rows with a gap in it
     filled: dict[str, int]  # column: gaps that are filled
@@ -102,7 +101,6 @@ def prepare(
         variables=draft.variables,
         missing=missing,
         lines=list(select(table.lines, draft.rows)),
-        row_numbers=[row + 1 for row in draft.rows],
         rows_dropped=table.row_count - len(draft.rows),
         dropped_by=draft.dropped_by,
         filled=draft.filled,
@@ -183,9 +181,8 @@ class _Draft:
 
     def read_target(self) -> None:
         index = self.roles.target
-        self.classes = read_classes(
-            self.table, index, self.rows, self.weights, index in self.roles.categorical
-        )
+        declared = index in self.roles.categorical
+        self.classes = read_classes(self.table, index, self.rows, self.weights, declared)
         self.drop([row for row, code in enumerate(self.classes.codes) if code == GAP], gaps_in=index)
 
     def read_features(self) -> None:

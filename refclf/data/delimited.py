@@ -50,17 +50,15 @@ def _check_cell_count(text: Text, layout: Layout) -> None:
     rows = text.line_count - layout.first_line + 1
     if layout.width > 1:
         rows = min(rows, sum(chunk.count(layout.delimiter) for chunk in text.chunks) // (layout.width - 1))
-    check_size(
-        f"{text.source} has",
-        rows - layout.has_header,
-        layout.width,
-        "Split it, or keep fewer rows or columns.",
-    )
+    if layout.has_header:
+        rows -= 1
+    check_size(f"{text.source} has", rows, layout.width, "Split it, or keep fewer rows or columns.")
 
 
 def _title_notes(text: Text, layout: Layout) -> list[str]:
     sample = text.sample()
-    above = sample.split("\n", layout.first_line)[bool(declared_delimiter(sample)) : layout.first_line - 1]
+    start = 1 if declared_delimiter(sample) else 0
+    above = sample.split("\n", layout.first_line)[start : layout.first_line - 1]
     titles = [line for line in above if line.strip(layout.delimiter + '" \t')]
     if not titles:
         return []
@@ -91,9 +89,9 @@ def _rows(text: Text, layout: Layout, lines: "array[int]", blanks: "array[int]")
             # In a table of one column, programs write a missing value as "", and that is a row.
             if row and (row[0].strip() or "".join(row).strip() or (layout.width == 1 and row == [""])):
                 lines.append(line)
-                yield (
-                    row if len(row) == layout.width else _fit_row(row, layout, f"{text.source}, line {line}")
-                )
+                if len(row) != layout.width:
+                    row = _fit_row(row, layout, f"{text.source}, line {line}")
+                yield row
             else:
                 blanks.append(line)
             line = layout.first_line + reader.line_num

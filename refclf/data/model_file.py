@@ -55,7 +55,7 @@ def model_text(encoding: Encoding, estimator: Classifier, account: Account) -> s
 
 
 def _kind(estimator: Any) -> Kind:
-    if kind_of(estimator) not in KINDS or type(estimator) is not KINDS[kind_of(estimator)]:
+    if type(estimator) not in KINDS.values():
         raise InputError(
             f"A model file holds only refclf's estimators, not {kind_of(estimator)}. Use pickle."
         )
@@ -137,19 +137,17 @@ def _restore(document: Document) -> tuple[Encoding, Classifier, Account]:
 def _unfitted(kind: Kind) -> Classifier:
     if kind.model not in KINDS:
         raise InputError(f"there is no model {quote(kind.model)}")
-    settings = {
-        name: _unfitted(from_json(Kind, value, "model.estimator.settings"))
-        if isinstance(value, dict)
-        else value
-        for name, value in kind.settings.items()
-    }
-    settings.update(
-        {name: INFINITIES[v] for name, v in settings.items() if isinstance(v, str) and v in INFINITIES}
-    )
+    settings = {name: _loaded_setting(value) for name, value in kind.settings.items()}
     try:
         return KINDS[kind.model](**settings)
     except TypeError:
         raise InputError(f"its settings are not those of the model {quote(kind.model)}") from None
+
+
+def _loaded_setting(value: Any) -> Any:
+    if isinstance(value, dict):
+        return _unfitted(from_json(Kind, value, "model.estimator.settings"))
+    return INFINITIES.get(value, value) if isinstance(value, str) else value
 
 
 def _fill(estimator: Classifier, fit: Fit, width: int, classes: list[Any]) -> None:

@@ -21,10 +21,11 @@ from .layout import (
 from .levels import GAP, UNSEEN, read_codes
 from .libsvm import ignored_note, read_libsvm
 from .numeric import PLAIN, all_finite, decimal_marks, gaps_in, read_numbers
+from .output import Path
 from .reading import choose_format, given_delimiter
 from .recipe import Column, Encoding, check_term_count
 from .table import Table
-from .text import Source, Text, read_text
+from .text import Text, read_text
 
 
 class EncodedRows(NamedTuple):
@@ -35,7 +36,7 @@ class EncodedRows(NamedTuple):
 
 def read_for(
     encoding: Encoding,
-    source: Source,
+    source: Path,
     *,
     format: Optional[str] = None,
     delimiter: Optional[str] = None,
@@ -137,11 +138,7 @@ def _locate(encoding: Encoding, table: Table) -> list[Optional[int]]:
     if table.format == "libsvm":
         if encoding.format != "libsvm":
             raise _not_libsvm(table.source)
-        indices = [column.position - 1 + encoding.index_base - table.index_base for column in columns]
-        return [
-            width - 1 if column.position == encoding.width else index if 0 <= index < width - 1 else None
-            for column, index in zip(columns, indices)
-        ]
+        return [_libsvm_column(encoding, table, column) for column in columns]
     if _by_name(encoding, table):
         absent = [column.name for column in columns if table.find(column.name) is None]
         if absent:
@@ -154,7 +151,8 @@ def _locate(encoding: Encoding, table: Table) -> list[Optional[int]]:
     if width == encoding.width:
         return [column.position - 1 for column in columns]
     if width == encoding.width - 1:
-        return [column.position - 1 - (column.position > encoding.target_position) for column in columns]
+        target = encoding.target_position  # which this table lacks
+        return [column.position - (2 if column.position > target else 1) for column in columns]
     if width == len(columns) == 1:
         return [0]
     raise InputError(
@@ -162,6 +160,14 @@ def _locate(encoding: Encoding, table: Table) -> list[Optional[int]]:
         f"with the target. Give the same columns in the same order, or a header that names "
         f"{listing([column.name for column in columns])}."
     )
+
+
+def _libsvm_column(encoding: Encoding, table: Table, column: Column) -> Optional[int]:
+    labels = len(table.names) - 1
+    if column.position == encoding.width:  # the labels were a feature, under another --target
+        return labels
+    index = column.position - 1 + encoding.index_base - table.index_base
+    return index if 0 <= index < labels else None
 
 
 def encode_table(encoding: Encoding, table: Table) -> EncodedRows:

@@ -7,14 +7,15 @@ from ..text import quote
 from .delimited import first_rows, read_delimited
 from .layout import declared_delimiter, find_delimiter, find_layout, named_delimiter
 from .libsvm import looks_like_libsvm, read_libsvm
+from .output import Path
 from .table import Table
-from .text import Source, read_text
+from .text import read_text
 
 FORMATS = ("csv", "libsvm")
 
 
 def read_table(
-    source: Source,
+    source: Path,
     *,
     format: Optional[str] = None,
     delimiter: Optional[str] = None,

@@ -80,14 +80,13 @@ def check_term_count(encoding: Encoding, rows: int, remedy: str = "") -> None:
     if degree > 1 and not numeric:
         raise InputError("--degree multiplies numeric columns, and this fit has none. Leave it out.")
     polynomial = math.comb(numeric + degree, degree) - 1
-    if sum(levels.values()) > polynomial:
+    indicators = sum(levels.values())
+    if indicators > polynomial:
         widest = quote(max(levels, key=levels.__getitem__))
-        remedy = remedy or f"Pool rare levels with --min-level, or --ignore {widest}, which has the most."
+        usual = f"Pool rare levels with --min-level, or --ignore {widest}, which has the most."
     else:
-        remedy = remedy or (
-            "Lower --degree, or use a kernel." if degree > 1 else "Use fewer rows or columns."
-        )
-    check_size("Encoding would make", rows, polynomial + sum(levels.values()), remedy)
+        usual = "Lower --degree, or use a kernel." if degree > 1 else "Use fewer rows or columns."
+    check_size("Encoding would make", rows, polynomial + indicators, remedy or usual)
 
 
 def check_encoding(encoding: Encoding) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from ..errors import InputError
@@ -29,7 +30,9 @@ def as_json(value: Any, keep_infinite: bool = False) -> Any:
 
 def readable(value: Any, only_ascii: bool = True, indent: str = "") -> str:
     """JSON text, indented, but with each array or short object of plain values on one line."""
-    entries = list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+    if not isinstance(value, (dict, list)):
+        return json.dumps(value, allow_nan=False, ensure_ascii=only_ascii)
+    entries = list(value.values()) if isinstance(value, dict) else value
     is_long = isinstance(value, dict) and (len(entries) > 8 or not indent)
     if not is_long and not any(isinstance(entry, (dict, list)) and entry for entry in entries):
         return json.dumps(value, allow_nan=False, ensure_ascii=only_ascii)
@@ -45,7 +48,7 @@ def from_json(kind: Any, value: Any, place: str) -> Any:
     """The value as the given type, or an InputError that says where it is not one."""
     origin, arguments = get_origin(kind), get_args(kind)
     if kind is float:
-        if type(value) in (int, float) and abs(value) <= 1.7976931348623157e308:
+        if type(value) in (int, float) and abs(value) <= sys.float_info.max:
             return float(value)
         if isinstance(value, str) and value in INFINITIES:
             return INFINITIES[value]

@@ -22,11 +22,10 @@ def as_table(data: Data, read: Callable[[Path], Table] = read_table) -> Table:
 def checked_columns(options: dict[str, Any]) -> dict[str, Any]:
     """The options, if all are about columns. A model's settings are easily put among them by mistake."""
     known = prepare.__kwdefaults__ or {}
-    for name in sorted(options.keys() - known.keys()):
+    if unknown := options.keys() - known.keys():
         raise InputError(
-            f"There is no option {name!r} here. A model's settings go to its estimator, as in SVM(C=10), "
-            "and a "
-            f"file's to read_table. The options for columns are {', '.join(known)}."
+            f"There is no option {min(unknown)!r} here. A model's settings go to its estimator, as in "
+            f"SVM(C=10), and a file's to read_table. The options for columns are {', '.join(known)}."
         )
     return options
 

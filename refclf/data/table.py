@@ -81,7 +81,8 @@ class Table:
         number = key(str(column))
         if isinstance(number, int) and 1 <= number <= len(self.names):
             return number - 1
-        message = f"{self.source} has no column {quote(str(column))}{option and ' for ' + option}. "
+        purpose = f" for {option}" if option else ""
+        message = f"{self.source} has no column {quote(str(column))}{purpose}. "
         message += f"Give a number from 1 to {len(self.names)}, or one of {listing(self.names)}."
         if self.format == "csv" and not self.has_header:
             message += " If its first row holds names, pass --header."

@@ -9,13 +9,12 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple, TextIO, Union
+from typing import BinaryIO, NamedTuple, TextIO
 
 from .. import limits
 from ..errors import InputError, LimitError
 from ..text import printable, quote
-
-Source = Union[str, "os.PathLike[str]"]
+from .output import Path
 
 CHUNK = 1 << 16
 
@@ -40,7 +39,7 @@ class Text(NamedTuple):
             yield self.chunks.popleft()
 
 
-def read_text(source: Source, encoding: str) -> Text:
+def read_text(source: Path, encoding: str) -> Text:
     """All the text of a source, or an error that says why it is not text."""
     name = "standard input" if source == "-" else printable(os.fspath(source))
     try:

@@ -1,6 +1,6 @@
 """What all the classifiers share in fitting: checking input, and splitting many classes into contests.
 
-A subclass supplies `_check_settings` and `_solve`. The rest is optional.
+A subclass supplies `_solve`. The rest is optional.
 """
 
 from collections import Counter
@@ -25,7 +25,7 @@ Self = TypeVar("Self", bound="Classifier")
 class Classifier(Settings, Predictor):
     """Every estimator is one of these. Its settings are its constructor's arguments."""
 
-    Details: ClassVar[Any] = None  # the record in `details_`: what else this kind of fit finds
+    Details: ClassVar[Any] = type(None)  # the record in `details_`: what else this kind of fit finds
     usual_strategy: ClassVar[str] = "ovr"  # what multiclass="auto" means
     takes_validation: ClassVar[bool] = False  # whether it uses `Sample.validation`
 
@@ -39,8 +39,8 @@ class Classifier(Settings, Predictor):
         self._forget()
         self.fit_sample(*inputs.checked_sample(X, y, sample_weight, validation))
         self.classes_ = inputs.like(X if hasattr(X, "__array__") else y, self.classes_)
-        if inputs.column_names(X):
-            self.feature_names_in_ = inputs.column_names(X)
+        if names := inputs.column_names(X):
+            self.feature_names_in_ = names
         return self
 
     def fit_sample(self: Self, sample: Sample, classes: list[Any]) -> Self:
@@ -60,8 +60,8 @@ class Classifier(Settings, Predictor):
             self._forget()
             if isinstance(error, (OverflowError, ZeroDivisionError)):
                 raise ConvergenceError(
-                    "The fit left the range of floating point. Scale the columns, "
-                    "and use less extreme settings."
+                    "The fit left the range of floating point. "
+                    "Scale the columns, and use less extreme settings."
                 ) from None
             raise
         return self
@@ -98,7 +98,9 @@ class Classifier(Settings, Predictor):
         try:
             (self.new_part() if strategy else self)._check_size(rows, width, 2 if strategy else len(counts))
         except LimitError as error:
-            raise LimitError("For the two largest classes: " * (rows < len(labels)) + str(error)) from None
+            if rows == len(labels):
+                raise
+            raise LimitError(f"For the two largest classes: {error}") from None
 
     def _check_size(self, rows: int, width: int, classes: int) -> None:
         """Check the size of one fit of this kind."""
@@ -118,27 +120,27 @@ class Classifier(Settings, Predictor):
     # Many classes from fits to two
 
     def _strategy(self, classes: int) -> str:
+        if classes == 2:
+            return ""
         chosen = getattr(self, "multiclass", "auto")
-        return "" if classes == 2 else self.usual_strategy if chosen == "auto" else chosen
+        return self.usual_strategy if chosen == "auto" else chosen
 
     def new_part(self, sample: Optional[Sample] = None) -> "Classifier":
         """An unfitted estimator for one contest. Class weights have already been applied to the whole."""
         part: Classifier = clone(self)
-        return part.set_params(class_weight=None)
+        return part.set_params(class_weight=None) if hasattr(part, "class_weight") else part
 
     def _solve_parts(self, sample: Sample) -> None:
         blank = self.new_part(sample)
         for k, m in self.contests():
             contest = one_vs_rest(sample.labels, m) if k is None else one_vs_one(sample.labels, k, m)
+            rows = sample.subset(contest.rows)._replace(labels=contest.labels)
             try:
-                part = clone(blank).fit_sample(
-                    sample.subset(contest.rows)._replace(labels=contest.labels), [0, 1]
-                )
+                self.parts_.append(clone(blank).fit_sample(rows, [0, 1]))
             except (NoOptimumError, ConvergenceError) as error:
                 rival = "the rest" if k is None else quote(str(self.classes_[k]))
                 error.args = (f"For {quote(str(self.classes_[m]))} against {rival}: {error}",)
                 raise
-            self.parts_.append(part)
         self.evidence_ = combined([part.evidence_ for part in self.parts_])
 
     def has_probabilities(self) -> bool:

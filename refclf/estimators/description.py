@@ -7,6 +7,7 @@ from ..learn.inference import odds_ratio, wald
 from ..learn.scaling import Scaling, unscale
 from ..numerics.matrices import Matrix
 from ..text import Block, Facts, Grid, counted, number
+from .fitted import Evidence
 
 if TYPE_CHECKING:
     from .predictor import Predictor
@@ -47,7 +48,10 @@ class Coefficient(NamedTuple):
     label: Optional[str] = None  # past two classes: the class, or the pair
 
 
-def named_fits(estimator: "Predictor", legend: Legend) -> list[tuple[Optional[str], "Predictor", Remarks]]:
+NamedFit = tuple[Optional[str], "Predictor", Remarks]
+
+
+def named_fits(estimator: "Predictor", legend: Legend) -> list[NamedFit]:
     """Each fit with its remarks, and its name if there are several."""
     fits, classes = estimator.fits(), legend.classes
     if len(fits) == 1:
@@ -70,7 +74,8 @@ def coefficients(estimator: "Predictor", legend: Legend) -> list[Coefficient]:
             theta = unscale(theta, list(legend.scalings)) if legend.scalings else theta
             for j, (term, estimate) in enumerate(zip(["intercept", *legend.terms], theta)):
                 if remarks.std_errors is None:
-                    table += [] if j - 1 in dependent else [Coefficient(term, estimate, label=label)]
+                    if j - 1 not in dependent:
+                        table.append(Coefficient(term, estimate, label=label))
                 elif error := remarks.std_errors[k][j]:
                     table.append(Coefficient(term, estimate, error, *wald(estimate, error), label))
     return table
@@ -78,47 +83,48 @@ def coefficients(estimator: "Predictor", legend: Legend) -> list[Coefficient]:
 
 def dependent_terms(estimator: "Predictor", legend: Legend) -> list[int]:
     """The columns that every fit left out, as combinations of earlier ones."""
-    return sorted(
-        set.intersection(*(set(remarks.dependent) for *_, remarks in named_fits(estimator, legend)))
-    )
+    left_out = [set(remarks.dependent) for *_, remarks in named_fits(estimator, legend)]
+    return sorted(set.intersection(*left_out))
 
 
 def describe(
     estimator: "Predictor", legend: Legend, more_facts: Sequence[tuple[str, str]] = ()
 ) -> tuple[str, list[Block]]:
     """A title, then the table of coefficients, the facts of the fit and anything to beware of."""
-    fits, evidence = named_fits(estimator, legend), estimator.evidence_
-    title, facts = fits[0][2].title, list(fits[0][2].facts)
+    fits = named_fits(estimator, legend)
+    said = [remarks for *_, remarks in fits]
+    title, facts = said[0].title, list(said[0].facts)
     if len(fits) > 1:
         title += ", one-vs-rest" if estimator.strategy_ == "ovr" else ", one-vs-one"
-        facts = [fact for fact in facts if all(fact in remarks.facts for *_, remarks in fits)]
+        facts = [fact for fact in facts if all(fact in remarks.facts for remarks in said)]
         facts.append(("Fits", f"{len(fits):,}, each between two classes; objective and steps are totals"))
+    facts += [*_evidence_facts(estimator.evidence_), *more_facts]
+    tables = _tables(coefficients(estimator, legend))
+    return title, [*tables, *([Facts(facts)] if facts else []), *_cautions(fits)]
+
+
+def _evidence_facts(evidence: Evidence) -> list[tuple[str, str]]:
+    facts = []
     if evidence.objective is not None and evidence.measure:
         facts.append(("Objective", number(evidence.objective, 8)))
     if evidence.converged and evidence.optimality is not None:
-        proof = f"{evidence.measure} {evidence.optimality:.0e}"
-        facts.append(
-            ("Converged", f"yes: {proof} after {counted(evidence.iterations, 'step')} of {evidence.solver}")
-        )
-    cautions: dict[str, list[str]] = {}
+        work = f"{counted(evidence.iterations, 'step')} of {evidence.solver}"
+        facts.append(("Converged", f"yes: {evidence.measure} {evidence.optimality:.0e} after {work}"))
+    return facts
+
+
+def _cautions(fits: list[NamedFit], most: int = 6) -> list[str]:
+    """Each caution once, with the fits that it is about unless it is about all."""
+    about: dict[str, list[str]] = {}
     for name, _, remarks in fits:
-        for caution in remarks.cautions:
-            cautions.setdefault(caution, []).append(name or "")
-    return title, [
-        *_tables(coefficients(estimator, legend)),
-        *([Facts([*facts, *more_facts])] if facts or more_facts else []),
-        *_capped(
-            [
-                text if len(names) == len(fits) else f"For {', '.join(names)}: {text}"
-                for text, names in cautions.items()
-            ]
-        ),
+        for text in remarks.cautions:
+            about.setdefault(text, []).append(name or "")
+    texts = [
+        text if len(names) == len(fits) else f"For {', '.join(names)}: {text}"
+        for text, names in about.items()
     ]
-
-
-def _capped(cautions: list[str], most: int = 6) -> list[str]:
-    more = len(cautions) - most
-    return cautions[:most] + ([f"There are {counted(more, 'more such note')}."] if more > 0 else [])
+    more = len(texts) - most
+    return texts[:most] + ([f"There are {counted(more, 'more such note')}."] if more > 0 else [])
 
 
 def _tables(table: list[Coefficient]) -> list[Block]:
@@ -160,7 +166,9 @@ def p_text(p: Optional[float]) -> str:
     """
     if p is None:
         return "-"
-    return "<1e-16" if p < 1e-16 else f"{p:.0e}" if p < 0.001 else f"{p:.3f}"
+    if p < 1e-16:
+        return "<1e-16"
+    return f"{p:.0e}" if p < 0.001 else f"{p:.3f}"
 
 
 def rows_text(numbers: Sequence[int], legend: Legend, most: int = 8) -> str:

@@ -85,10 +85,8 @@ def _check_cells(rows: int, columns: int) -> None:
         )
 
 
-def _floats(cells: Any, subject: str, shape_hint: str = "") -> Vector:
-    values = (
-        cells if isinstance(cells, list) else as_list(cells, subject, "a sequence of numbers", shape_hint)
-    )
+def _floats(cells: Any, subject: str, hint: str = "") -> Vector:
+    values = cells if isinstance(cells, list) else as_list(cells, subject, "a sequence of numbers", hint)
     try:
         floats = array("d", values).tolist()
         if math.isfinite(sum(floats)) or all(map(math.isfinite, floats)):
@@ -118,7 +116,7 @@ def checked_labels(y: Any, count: int) -> list[Any]:
             raise InputError(
                 f"y has a sequence at position {i}. Give one label for each row, in a flat list."
             )
-        if label is None or str(label != label) != "False":  # NaN differs from itself, and pandas' NA may
+        if label is None or str(label != label) != "False":  # True for NaN, and NA for pandas' NA
             raise InputError(f"y has a missing label at position {i}. Leave that row out.")
     return labels
 

@@ -15,9 +15,8 @@ from .settings import check_choice, check_positive, check_whole, require
 NAMES = ("linear", "poly", "rbf")
 TESTED_ROWS = 300  # the most whose Gram matrix is tested for a negative eigenvalue
 INDEFINITE = (
-    "The kernel is indefinite: its Gram matrix has a negative eigenvalue, "
-    "so it is no dot product of features. "
-    "The model can predict, but no optimum is claimed."
+    "The kernel is indefinite: its Gram matrix has a negative eigenvalue, so it is no dot product of "
+    "features. The model can predict, but no optimum is claimed."
 )
 
 
@@ -33,28 +32,26 @@ class KernelClassifier(Classifier):
             check_choice("kernel", self.kernel, NAMES)
         if self.gamma is not None:
             check_positive("gamma", self.gamma)
-        check_whole("kernel_degree", self.kernel_degree, 1)
-        require(
-            self.kernel_degree <= limits.DEGREE,
-            "kernel_degree",
-            self.kernel_degree,
-            f"{limits.DEGREE} or less",
-        )
+        degree = self.kernel_degree
+        check_whole("kernel_degree", degree, 1)
+        require(degree <= limits.DEGREE, "kernel_degree", degree, f"{limits.DEGREE} or less")
         require(is_finite(self.coef0), "coef0", self.coef0, "a finite number")
         super().check_settings()
 
     def unused_settings(self) -> dict[str, str]:
-        unused = dict.fromkeys(["kernel_degree", "coef0"] if self.kernel != "poly" else [], "--kernel poly")
+        unused = {}
+        if self.kernel != "poly":
+            unused["kernel_degree"] = unused["coef0"] = "it needs --kernel poly"
         if self.kernel not in ("poly", "rbf"):
-            unused["gamma"] = "--kernel poly or rbf"
-        return {name: f"it needs {needs}" for name, needs in unused.items()}
+            unused["gamma"] = "it needs --kernel poly or rbf"
+        return unused
 
     def new_part(self, sample: Optional[Sample] = None) -> Classifier:
         """Every part has the γ of the whole table, so that their scores can be compared."""
         part = super().new_part()
-        return (
-            part if sample is None or self.kernel == "linear" else part.set_params(gamma=self._gamma(sample))
-        )
+        if sample is None or self.kernel == "linear":
+            return part
+        return part.set_params(gamma=self._gamma(sample))
 
     def _gamma(self, sample: Sample) -> float:
         gamma = default_gamma(sample.rows, sample.weights) if self.gamma is None else float(self.gamma)

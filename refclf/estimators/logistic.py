@@ -109,13 +109,20 @@ class LogisticRegression(KernelClassifier):
 
     def _solve_parts(self, sample: Sample) -> None:
         super()._solve_parts(sample)
-        for part in self.parts_ if self.class_weight else []:
-            part.details_ = part.details_._replace(std_errors=None, goodness=None)
+        self._withhold_inference()
 
     def _solve(self, sample: Sample) -> None:
-        if self.kernel != "linear":
-            self._solve_with_kernel(sample)
-            return
+        solve = self._solve_linear if self.kernel == "linear" else self._solve_with_kernel
+        solve(sample)
+        self._withhold_inference()
+
+    def _withhold_inference(self) -> None:
+        """Class weights are not counts of rows, so the usual errors would be too small."""
+        if self.class_weight:
+            for fit in self.fits():
+                fit.details_ = fit.details_._replace(std_errors=None, goodness=None)
+
+    def _solve_linear(self, sample: Sample) -> None:
         l2, separation = 0.0, None
         if self.firth:
             separation, estimate = self._firth(sample)
@@ -123,27 +130,21 @@ class LogisticRegression(KernelClassifier):
             l2 = float(self.l2)
             estimate = self._penalised(sample, [l2] * len(sample.terms))
         else:
-            separation, found = self._maximum_likelihood(
-                sample, "newton" if self.solver == "auto" else self.solver
-            )
-            if found is None and self.l2 == 0:
-                cause = separation_text(separation, Legend(sample.terms, []), with_rows=False)
-                raise NoOptimumError(f"{cause} Leave out l2 = 0 to fit with a penalty. {WAYS_OUT}")
-            if found is None:
-                # l2 = 1 on a column divided by its spread is l2 = spread² on the column as it stands.
-                l2, spreads = (
-                    1.0,
-                    [standard_scaling(column, sample.weights).spread for column in zip(*sample.rows)],
-                )
-                found = self._penalised(sample, [spread * spread for spread in spreads])
-            estimate = found
+            solver = "newton" if self.solver == "auto" else self.solver
+            separation, found = self._maximum_likelihood(sample, solver)
+            l2, estimate = (0.0, found) if found else (1.0, self._fallback(sample, separation))
         self.rule_ = linear_rule(estimate.thetas)
         self._check_rounding(sample, estimate)
-        self.details_ = Details(
-            l2, separation, estimate.dependent, estimate.std_errors or None, estimate.goodness
-        )
-        if self.class_weight:  # such weights are not counts of rows, so the usual errors would be too small
-            self.details_ = self.details_._replace(std_errors=None, goodness=None)
+        std_errors = estimate.std_errors or None
+        self.details_ = Details(l2, separation, estimate.dependent, std_errors, estimate.goodness)
+
+    def _fallback(self, sample: Sample, separation: Separation) -> Estimate:
+        """For separated data. l2 = 1 on a standardised column is l2 = spread² on the column as it stands."""
+        if self.l2 == 0:
+            cause = separation_text(separation, Legend(sample.terms, []), with_rows=False)
+            raise NoOptimumError(f"{cause} Leave out l2 = 0 to fit with a penalty. {WAYS_OUT}")
+        spreads = [standard_scaling(column, sample.weights).spread for column in zip(*sample.rows)]
+        return self._penalised(sample, [spread * spread for spread in spreads])
 
     def _check_rounding(self, sample: Sample, estimate: Estimate) -> None:
         """Where a score is the difference of huge terms, rounding θ to the raw units can undo the optimum."""
@@ -154,9 +155,8 @@ class LogisticRegression(KernelClassifier):
         promised = estimate.goodness.deviance / 2 if estimate.goodness else estimate.objective
         if not loss <= promised * (1.0 + 1e-6):
             raise ConvergenceError(
-                "No certified answer: some values are so large, beside their differences, "
-                "that rounding spoils "
-                "the scores. Subtract a typical value from such a column, or correct its outliers.",
+                "No certified answer: some values are so large, beside their differences, that rounding "
+                "spoils the scores. Subtract a typical value from such a column, or correct its outliers.",
                 estimate.last_step,
             )
 
@@ -165,7 +165,8 @@ class LogisticRegression(KernelClassifier):
         indefinite = found_indefinite(kernel, sample.rows)
         features = kernel_features(kernel, sample.rows, len(sample.rows))
         assert features is not None  # there are never more features than rows
-        l2, rows = 1.0 if self.l2 == "auto" else float(self.l2), [row or [0.0] for row in features.rows]
+        l2 = 1.0 if self.l2 == "auto" else float(self.l2)
+        rows = [row or [0.0] for row in features.rows]
         theta = self._penalised(sample._replace(rows=rows), [l2] * len(rows[0])).thetas[0]
         betas = landmark_coefficients(features, theta[1 : len(features.landmarks) + 1])
         self.rule_ = kernel_rule(kernel, [sample.rows[i] for i in features.landmarks], betas, theta[0])
@@ -183,7 +184,9 @@ class LogisticRegression(KernelClassifier):
             _check_dense(unknowns, SOLVERS[self.solver], "Use --solver lbfgs.")
         for solver in solvers:
             self.history_.clear()
-            estimate = fit_penalised(*sample[:3], penalties, METHODS[solver], self._record)
+            estimate = fit_penalised(
+                sample.rows, sample.labels, sample.weights, penalties, METHODS[solver], self._record
+            )
             if converged(estimate.last_step):
                 break
         return self._certified(estimate, solver)
@@ -197,7 +200,9 @@ class LogisticRegression(KernelClassifier):
             outcome = Outcome(complete_separation(sample.rows, sample.labels, thetas), None)
         else:
             _check_dense(max(sample.labels) * min(len(sample.rows), width), *NO_PENALTY)
-            outcome = fit_unpenalised(*sample[:3], METHODS[solver], self._record)
+            outcome = fit_unpenalised(
+                sample.rows, sample.labels, sample.weights, METHODS[solver], self._record
+            )
         if outcome.separation is None:
             raise ConvergenceError(
                 "Rounding hides whether the data is separated. Give a penalty, such as --l2 1."
@@ -210,7 +215,8 @@ class LogisticRegression(KernelClassifier):
             raise InputError("Firth's estimate is for two classes. Add --multiclass ovr, or use --l2.")
         separation, _ = self._maximum_likelihood(sample, "newton")
         self.history_.clear()
-        return separation, self._certified(fit_firth(*sample[:3], self._record), "newton")
+        estimate = fit_firth(sample.rows, sample.labels, sample.weights, self._record)
+        return separation, self._certified(estimate, "newton")
 
     def _record(self, state: State) -> None:
         self.history_.append(Step(state.point.value))

@@ -38,12 +38,14 @@ def logistic_remarks(
         terms = [legend.terms[j] for j in separation.columns]
         figures["separation"] = {"kind": separation.kind, "terms": terms, "rows": separation.rows}
         if is_separated := separation.kind != "none":
-            sequel = FIRTH_IS_FINITE if firth else FALLBACK if is_balanced else f"{FALLBACK} {WAYS_OUT}"
+            fallback = FALLBACK if is_balanced else f"{FALLBACK} {WAYS_OUT}"
+            sequel = FIRTH_IS_FINITE if firth else fallback
             cautions.append(f"{separation_text(separation, legend)} {sequel}")
     if firth:
         title += " by Firth's method"
     elif details.l2:
-        facts.append(("Penalty", f"l2 = {number(details.l2)}" + " on standardised columns" * is_separated))
+        scope = " on standardised columns" if is_separated else ""
+        facts.append(("Penalty", f"l2 = {number(details.l2)}{scope}"))
     elif reference is not None:
         facts.append(("Log odds", f"of each class against {reference}"))
     if details.goodness is not None:
@@ -58,11 +60,8 @@ def separation_text(separation: Separation, legend: Legend, with_rows: bool = Tr
     columns = listing([legend.terms[j] for j in separation.columns])
     is_partial = with_rows and separation.kind != "complete"
     rows = f", in {rows_text(separation.rows, legend)}" if is_partial else ""
-    text = (
-        f"The data has {separation.kind} separation by {columns}{rows}, "
-        "so no maximum-likelihood estimate exists."
-    )
-    return " ".join([text, *legend.one_class_levels])
+    cause = f"The data has {separation.kind} separation by {columns}{rows}"
+    return " ".join([f"{cause}, so no maximum-likelihood estimate exists.", *legend.one_class_levels])
 
 
 def _goodness_facts(goodness: Goodness, firth: bool) -> list[tuple[str, str]]:

@@ -53,10 +53,9 @@ class LPSeparator(Classifier):
             )
 
     def _solve(self, sample: Sample) -> None:
-        history: list[Step] = []
-        result = certified_lp(sample, history, "Try --model svm.")
+        result = certified_lp(sample, self.history_, "Try --model svm.")
         self.rule_ = flattened(linear_rule([[result.plane.bias, *result.plane.weights]]), sample)
-        self.details_, self.history_ = Details(result.overlap is None), history
+        self.details_ = Details(result.overlap is None)
         self.evidence_ = Evidence(
             INTERIOR_POINT, result.objective, True, "relative duality gap", result.optimality, result.steps
         )
@@ -94,9 +93,8 @@ def certified_lp(sample: Sample, history: list[Step], remedy: str) -> Separator:
     result = fit_lp(sample.rows, signs, sample.weights, lambda state: history.append(Step(state.value)))
     if not result.optimality <= CERTIFIED:
         raise ConvergenceError(
-            "No certified answer: "
-            f"the linear program stopped with a relative gap of {result.optimality:.1e}. "
-            f"The classes may touch to within rounding. {remedy}",
+            "No certified answer: the linear program stopped with a relative gap of "
+            f"{result.optimality:.1e}. The classes may touch to within rounding. {remedy}",
             result.last_step,
         )
     return result

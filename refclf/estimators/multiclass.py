@@ -23,9 +23,8 @@ class Foreign(Classifier):
 
     def _solve(self, sample: Sample) -> None:
         is_weighted = any(weight != 1.0 for weight in sample.weights)
-        self.estimator.fit(
-            sample.rows, sample.labels, **({"sample_weight": sample.weights} if is_weighted else {})
-        )
+        options = {"sample_weight": sample.weights} if is_weighted else {}
+        self.estimator.fit(sample.rows, sample.labels, **options)
         self.evidence_ = Evidence(type(self.estimator).__name__, None, False, "", None, 0)
 
     def is_sound(self) -> bool:
@@ -33,10 +32,8 @@ class Foreign(Classifier):
 
     def scores(self, rows: Matrix) -> Matrix:
         if self.log_odds:
-            tiny = math.ulp(0.0)
-            return [
-                [math.log(p1 + tiny) - math.log(p0 + tiny)] for p0, p1 in self.estimator.predict_proba(rows)
-            ]
+            tiny, pairs = math.ulp(0.0), self.estimator.predict_proba(rows)
+            return [[math.log(p1 + tiny) - math.log(p0 + tiny)] for p0, p1 in pairs]
         if hasattr(self.estimator, "decision_function"):
             return [[float(score)] for score in self.estimator.decision_function(rows)]
         return [[2.0 * float(label) - 1.0] for label in self.estimator.predict(rows)]

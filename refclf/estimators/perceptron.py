@@ -97,9 +97,12 @@ class Perceptron(KernelClassifier):
             )
 
     def _first_theta(self, size: int, generator: Generator) -> Vector:
-        start = ("ones" if self.rule == "trick" else "zeros") if self.start is None else self.start
+        usual = "ones" if self.rule == "trick" else "zeros"
+        start = usual if self.start is None else self.start
         if isinstance(start, str):
-            return [generator.normal() if start == "random" else float(start == "ones") for _ in range(size)]
+            if start == "random":
+                return [generator.normal() for _ in range(size)]
+            return [1.0 if start == "ones" else 0.0] * size
         try:
             return checked_rows([start], size)[0]
         except InputError:
@@ -141,7 +144,8 @@ class Perceptron(KernelClassifier):
         return sum(fit.details_.updates for fit in self.fits())
 
     def remarks(self, legend: Legend) -> Remarks:
-        details, cautions = self.details_, [INDEFINITE] if self.details_.indefinite else []
+        details = self.details_
+        cautions = [INDEFINITE] if details.indefinite else []
         work = f"{counted(self.n_iter_, 'epoch')} and {counted(details.updates, 'update')}"
         outcome = f"yes: a clean pass after {work}" if self.converged_ else f"no: stopped after {work}"
         if not self.converged_:
@@ -150,9 +154,8 @@ class Perceptron(KernelClassifier):
                 "prove, or it needs more --epochs."
             )
         facts = [*self._kernel_facts(), ("Converged", outcome)]
-        return Remarks(
-            f"Perceptron ({self.settings_['variant']})", facts, cautions, {"updates": details.updates}
-        )
+        title = f"Perceptron ({self.settings_['variant']})"
+        return Remarks(title, facts, cautions, {"updates": details.updates})
 
 
 def _epoch_step(scores: Vector, sample: Sample) -> Step:

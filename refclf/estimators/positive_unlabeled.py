@@ -53,9 +53,8 @@ class PositiveUnlabeled(KernelClassifier):
     Details = Details
     takes_validation = True
     scoring_note = (
-        "Accuracy is against the observed labels, "
-        "so every unlabelled positive that the model finds counts as "
-        "a mistake. If a column has the true classes, score on it with evaluate --target."
+        "Accuracy is against the observed labels, so every unlabelled positive that the model finds counts "
+        "as a mistake. If a column has the true classes, score on it with evaluate --target."
     )
 
     def __init__(
@@ -107,8 +106,8 @@ class PositiveUnlabeled(KernelClassifier):
             scores = self._cross_fitted_scores(sample, folds)
         elif 1 not in held_out.labels:
             raise InputError(
-                "The validation rows have no labelled positive, "
-                "so they cannot show how often one is labelled."
+                "The validation rows have no labelled positive, so they cannot show how often one is "
+                "labelled."
             )
         else:
             scores = [z for (z,) in naive.scores(held_out.rows)]
@@ -131,14 +130,12 @@ class PositiveUnlabeled(KernelClassifier):
         fold_of = stratified_folds(sample.labels, folds, Generator(int(self.seed)))
         scores = [0.0] * len(fold_of)
         for fold in range(folds):
+            used = sample.subset([i for i, f in enumerate(fold_of) if f != fold])
             try:
-                naive = self._naive().fit_sample(
-                    sample.subset([i for i, f in enumerate(fold_of) if f != fold]), [0, 1]
-                )
+                naive = self._naive().fit_sample(used, [0, 1])
             except (NoOptimumError, ConvergenceError) as error:
-                error.args = (
-                    f"Cross-fitting failed without fold {fold + 1}; --validation avoids it. {error}",
-                )
+                place = f"Cross-fitting failed without fold {fold + 1}; --validation avoids it."
+                error.args = (f"{place} {error}",)
                 raise
             held_out = [i for i, f in enumerate(fold_of) if f == fold]
             for i, (score,) in zip(held_out, naive.scores([sample.rows[i] for i in held_out])):
@@ -178,16 +175,15 @@ class PositiveUnlabeled(KernelClassifier):
         return 1e-300 < self.details_.frequency.alpha <= 1.0 and self._as_logistic().is_sound()
 
     def remarks(self, legend: Legend) -> Remarks:
-        naive, (frequency, folds, _) = self._as_logistic().remarks(legend), self.details_
+        naive = self._as_logistic().remarks(legend)
+        frequency, folds = self.details_.frequency, self.details_.folds
         source = "of the validation set" if folds is None else f"in {folds}-fold cross-fitting"
         error = f"standard error {number(frequency.std_error, 3)}"
         rows, shift = counted(frequency.labelled, "labelled row"), intercept_shift(frequency.alpha)
+        boundary = f"the intercept includes a shift of {number(shift)}, so that it is where p(t=1|x) = 0.5"
         facts = [
             ("Label frequency", f"{number(frequency.alpha)} ({error}), from {rows} {source}"),
-            (
-                "Boundary",
-                f"the intercept includes a shift of {number(shift)}, so that it is where p(t=1|x) = 0.5",
-            ),
+            ("Boundary", boundary),
             *(fact for fact in naive.facts if fact[0] in ("Kernel", "Penalty")),
         ]
         figures = {
@@ -197,11 +193,5 @@ class PositiveUnlabeled(KernelClassifier):
             "intercept_shift": shift,
         }
         title = "Logistic regression from positive-only labels"
-        return Remarks(
-            title,
-            facts,
-            [*(text.replace(f" {WAYS_OUT}", "") for text in naive.cautions), ASSUMPTIONS],
-            figures,
-            None,
-            naive.dependent,
-        )
+        cautions = [text.replace(f" {WAYS_OUT}", "") for text in naive.cautions]  # it never has p-values
+        return Remarks(title, facts, [*cautions, ASSUMPTIONS], figures, dependent=naive.dependent)

@@ -63,7 +63,8 @@ class Predictor:
         return list(map(winner, self.scores(sample.rows)))
 
     def _combine(self, decisions: Vector) -> Vector:
-        return vote(decisions, len(self.classes_)) if self.strategy_ == "ovo" and decisions[1:] else decisions
+        is_vote = self.strategy_ == "ovo" and len(decisions) > 1
+        return vote(decisions, len(self.classes_)) if is_vote else decisions
 
     def has_probabilities(self) -> bool:
         return self.log_odds

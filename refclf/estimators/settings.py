@@ -16,7 +16,7 @@ class Settings:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments; with `deep`, those of an inner estimator too, as `estimator__C`."""
-        params = {name: value for name, value in vars(self).items() if "_" not in (name[0], name[-1])}
+        params = {name: value for name, value in vars(self).items() if name == name.strip("_")}
         for name, value in list(params.items()):
             if deep and hasattr(value, "get_params"):
                 params.update({f"{name}__{inner}": v for inner, v in value.get_params().items()})
@@ -36,7 +36,7 @@ class Settings:
         return self
 
     def __repr__(self) -> str:
-        defaults = getattr(type(self), "__init__").__kwdefaults__ or {}  # noqa: B009
+        defaults = getattr(type(self).__init__, "__kwdefaults__", None) or {}
         shown = {name: repr(value) for name, value in self.get_params(deep=False).items()}
         changed = [f"{n}={v}" for n, v in shown.items() if n not in defaults or v != repr(defaults[n])]
         return f"{type(self).__name__}({', '.join(changed)})"

@@ -79,9 +79,8 @@ class SVM(KernelClassifier):
         self.multiclass, self.class_weight = multiclass, class_weight
 
     def _check_settings(self) -> None:
-        require(
-            math.inf == self.C or (is_finite(self.C) and self.C > 0), "C", self.C, "a number above 0, or inf"
-        )
+        is_valid = math.inf == self.C or (is_finite(self.C) and self.C > 0)
+        require(is_valid, "C", self.C, "a number above 0, or inf")
 
     def _solve(self, sample: Sample) -> None:
         count, width, indefinite = len(sample.rows), len(sample.terms), False
@@ -95,19 +94,7 @@ class SVM(KernelClassifier):
         else:
             solution = self._wide(sample)
         machine, self.rule_ = solution.machine, solution.rule
-        if indefinite:
-            self.evidence_ = Evidence(solution.solver, None, False, "", None, machine.steps)
-        elif machine.gap <= CERTIFIED:
-            measure = "relative duality gap"
-            self.evidence_ = Evidence(
-                solution.solver, machine.objective, True, measure, machine.gap, machine.steps
-            )
-        else:
-            raise ConvergenceError(
-                f"No certified answer: {solution.solver} stopped with a relative duality gap of "
-                f"{machine.gap:.1e}. Scale the columns, or try a smaller --C.",
-                machine.last_step,
-            )
+        self.evidence_ = _evidence(solution, indefinite)
         support = [i for i, alpha in enumerate(machine.alpha) if alpha > 0.0]
         self.details_ = Details(
             [sample.numbers[i] for i in support],
@@ -146,31 +133,28 @@ class SVM(KernelClassifier):
         """SMO, which crawls when the kernel is nearly of low rank. That is when its features are few."""
         signs, costs = to_signs(sample.labels), scale(float(self.C), sample.weights)
         if math.isinf(self.C):
+            if indefinite:
+                raise _no_hard_margin("the kernel is indefinite")
             sides = {tuple(row): y for row, y in zip(sample.rows, signs)}
-            if indefinite or any(sides[tuple(row)] != y for row, y in zip(sample.rows, signs)):
-                raise _no_hard_margin(
-                    "the kernel is indefinite" if indefinite else "two equal rows differ in class"
-                )
+            if any(sides[tuple(row)] != y for row, y in zip(sample.rows, signs)):
+                raise _no_hard_margin("two equal rows differ in class")
         budget = LEAST_PAIRS + PAIRS_PER_ROW * len(signs)
         machine = fit_kernel_svm(
             kernel, sample.rows, signs, costs, budget, lambda now: self.history_.append(Step(now.objective))
         )
-        by_smo = Solution(
-            machine, kernel_rule(kernel, sample.rows, multiply(signs, machine.alpha), machine.bias), "SMO"
-        )
-        return (
-            by_smo if indefinite or machine.gap <= CERTIFIED else self._by_features(kernel, sample) or by_smo
-        )
+        rule = kernel_rule(kernel, sample.rows, multiply(signs, machine.alpha), machine.bias)
+        by_smo = Solution(machine, rule, "SMO")
+        if indefinite or machine.gap <= CERTIFIED:
+            return by_smo
+        return self._by_features(kernel, sample) or by_smo
 
     def _by_features(self, kernel: Kernel, sample: Sample) -> Optional[Solution]:
         features = kernel_features(kernel, sample.rows, MOST_FEATURES)
         if features is None or not features.landmarks:
             return None
         machine = self._primal(sample._replace(rows=features.rows)).machine
-        basis, betas = (
-            [sample.rows[i] for i in features.landmarks],
-            landmark_coefficients(features, machine.weights),
-        )
+        basis = [sample.rows[i] for i in features.landmarks]
+        betas = landmark_coefficients(features, machine.weights)
         # The features are exact only to rounding, so the gap must cover the scores that will really be used.
         # As a column of their own, in units of ‖w‖, they make a linear SVM with the same objective.
         size = machine.norm or 1.0
@@ -215,12 +199,27 @@ class SVM(KernelClassifier):
             ("C", "inf (hard margin)" if math.isinf(cost) else number(cost)),
             ("Support vectors", rows_text(details.support, legend)),
         ]
+        cautions = []
         if details.margin is not None:
             units = ", in scaled units" if any(s.spread != 1.0 for s in legend.scalings) else ""
             facts.append(("Margin", f"{number(details.margin)} on each side{units}"))
+        else:
+            cautions = [INDEFINITE if details.indefinite else ALL_ZERO]
         figures = {"support_vectors": details.support, "margin": details.margin}
-        cautions = [INDEFINITE] if details.indefinite else [ALL_ZERO] if details.margin is None else []
         return Remarks("Support vector machine", facts, cautions, figures)
+
+
+def _evidence(solution: Solution, indefinite: bool) -> Evidence:
+    machine, solver = solution.machine, solution.solver
+    if indefinite:
+        return Evidence(solver, None, False, "", None, machine.steps)
+    if not machine.gap <= CERTIFIED:
+        raise ConvergenceError(
+            f"No certified answer: {solver} stopped with a relative duality gap of {machine.gap:.1e}. "
+            "Scale the columns, or try a smaller --C.",
+            machine.last_step,
+        )
+    return Evidence(solver, machine.objective, True, "relative duality gap", machine.gap, machine.steps)
 
 
 def _no_hard_margin(cause: str) -> NoOptimumError:

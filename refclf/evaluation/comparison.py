@@ -84,9 +84,8 @@ class Comparison(NamedTuple):
             Facts(self.facts),
             Grid(rows),
             *(f"{entry.model} has no result. {entry.error}" for entry in self.models if entry.error),
-            "Every row is scored by a model that did not see it. The standard errors are rough, "
-            "since the folds "
-            "share training rows: a difference of less than two of them may be chance.",
+            "Every row is scored by a model that did not see it. The standard errors are rough, since the "
+            "folds share training rows: a difference of less than two of them may be chance.",
         ]
 
     def summary(self) -> str:
@@ -125,7 +124,7 @@ def compare(
     seed: int = 0,
     scale: str = "standard",
     degree: int = 1,
-    progress: Callable[[str], object] = len,
+    progress: Callable[[str], object] = lambda line: None,
     **columns: Any,
 ) -> Comparison:
     """Do what `refclf compare` does. Scaling and fills are learned inside each fold.
@@ -154,16 +153,8 @@ def compare(
     dataset = prepare(as_table(data), **checked_columns(columns))
     _check_folds(dataset, folds)
     learn_encoding(dataset, scale=scale, degree=degree)  # a fault here is the input's, not one model's
-    plan = Plan(
-        dataset, stratified_folds(dataset.labels, folds, Generator(seed)), dict(chosen), scale, degree
-    )
-
-    tasks = [(name, fold) for name in chosen for fold in range(folds)]
-    scores: dict[str, list[Union[FoldScore, str]]] = {name: [] for name in chosen}
-    for done, (score, (name, _)) in enumerate(zip(results_of(score_fold, plan, tasks, jobs), tasks), 1):
-        scores[name].append(score)
-        progress(f"{done} of {len(tasks)} fits done")
-    baseline = _entry(BASELINE, [_majority(plan, fold) for fold in range(folds)])
+    fold_of = stratified_folds(dataset.labels, folds, Generator(seed))
+    plan = Plan(dataset, fold_of, dict(chosen), scale, degree)
     weights = dataset.weights or [1.0] * len(dataset.labels)
     return Comparison(
         source=os.path.basename(dataset.origin.source),
@@ -174,11 +165,22 @@ def compare(
         left_out=dataset.left_out,
         folds=folds,
         seed=seed,
-        models=[baseline, *(_entry(str(name), found) for name, found in scores.items())],
+        models=_entries(plan, folds, jobs, progress),
         notes=dataset.notes,
         facts=data_facts(dataset, dataset.classes, class_totals(dataset.labels, weights), len(weights)),
         inputs=paths_of(data),
     )
+
+
+def _entries(plan: Plan, folds: int, jobs: int, progress: Callable[[str], object]) -> list[Entry]:
+    """The baseline, and then each model."""
+    tasks = [(name, fold) for name in plan.estimators for fold in range(folds)]
+    scores: dict[str, list[Union[FoldScore, str]]] = {name: [] for name in plan.estimators}
+    for done, (score, (name, _)) in enumerate(zip(results_of(score_fold, plan, tasks, jobs), tasks), 1):
+        scores[name].append(score)
+        progress(f"{done} of {len(tasks)} fits done")
+    baseline = _entry(BASELINE, [_majority(plan, fold) for fold in range(folds)])
+    return [baseline, *(_entry(str(name), found) for name, found in scores.items())]
 
 
 def _check_folds(dataset: Dataset, folds: int) -> None:
@@ -187,8 +189,7 @@ def _check_folds(dataset: Dataset, folds: int) -> None:
         fewer = f"Use --folds {count}, or merge" if count > 1 else "Merge"
         raise InputError(
             f"The class {quote(dataset.classes[label])} has {counted(count, 'row')}, "
-            f"too few for {folds:,} folds, "
-            f"which each need one. {fewer} or remove that class."
+            f"too few for {folds:,} folds, which each need one. {fewer} or remove that class."
         )
 
 
@@ -199,8 +200,9 @@ def _split(plan: Plan, fold: int) -> tuple[list[int], list[int]]:
 
 def score_fold(plan: Plan, task: tuple[str, int]) -> Union[FoldScore, str]:
     """Fit one model without one fold, and score it there; or say why that cannot be done."""
-    started, dataset, estimator = time.perf_counter(), plan.dataset, clone(plan.estimators[task[0]])
-    used, held_out = _split(plan, task[1])
+    name, fold = task
+    started, dataset, estimator = time.perf_counter(), plan.dataset, clone(plan.estimators[name])
+    used, held_out = _split(plan, fold)
     try:
         scale = plan.scale if estimator.depends_on_units() else "none"
         encoding = learn_encoding(dataset, used, scale=scale, degree=plan.degree)
@@ -240,10 +242,5 @@ def _cells(entry: Entry) -> list[str]:
     if entry.accuracy is None or entry.accuracy_std_error is None:
         return [entry.model] + ["-"] * 5
     figures = ["-" if value is None else f"{value:.3f}" for value in (entry.log_loss, entry.auc)]
-    return [
-        entry.model,
-        percent(entry.accuracy),
-        percent(entry.accuracy_std_error),
-        *figures,
-        f"{entry.seconds:.1f}",
-    ]
+    accuracy, std_error = percent(entry.accuracy), percent(entry.accuracy_std_error)
+    return [entry.model, accuracy, std_error, *figures, f"{entry.seconds:.1f}"]

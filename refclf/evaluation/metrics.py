@@ -42,31 +42,20 @@ class Evaluation(NamedTuple):
         skipped = f", and {self.rows_skipped:,} skipped" if self.rows_skipped else ""
         facts = [("Rows", f"{self.rows:,} scored{skipped}"), ("Accuracy", self.accuracy_text())]
         if self.auc is not None:
-            facts.append(
-                (
-                    "AUC",
-                    f"{self.auc:.4f}" + " (mean of each class against the rest)" * (len(self.classes) > 2),
-                )
-            )
+            kind = " (mean of each class against the rest)" if len(self.classes) > 2 else ""
+            facts.append(("AUC", f"{self.auc:.4f}{kind}"))
         if self.log_loss is not None:
             facts.append(("Log loss", f"{self.log_loss:.4f}"))
         if len(self.classes) == 2:
             facts.append(("Positive", self.classes[1]))
-        confusion = [
-            [label, *(number(count, 9) for count in row)] for label, row in zip(self.classes, self.confusion)
-        ]
-        scores = [
-            [score.label, number(score.support, 9), *("-" if x is None else f"{x:.3f}" for x in score[2:])]
-            for score in self.by_class
-        ]
-        is_narrow = len(self.classes) <= WIDEST_CONFUSION
-        return [
-            Facts(facts),
-            Grid([["true \\ predicted", *self.classes], *confusion])
-            if is_narrow
-            else "--json has the confusion matrix.",
-            Grid([["class", "rows", "precision", "recall", "F1"], *scores]),
-        ]
+        scores = [["class", "rows", "precision", "recall", "F1"], *map(_class_cells, self.by_class)]
+        return [Facts(facts), self._confusion_table(), Grid(scores)]
+
+    def _confusion_table(self) -> Block:
+        if len(self.classes) > WIDEST_CONFUSION:
+            return "--json has the confusion matrix."
+        rows = [[label, *(number(n, 9) for n in row)] for label, row in zip(self.classes, self.confusion)]
+        return Grid([["true \\ predicted", *self.classes], *rows])
 
     def accuracy_text(self) -> str:
         return f"{percent(self.accuracy)} (majority baseline {percent(self.baseline)})"
@@ -81,6 +70,11 @@ class Evaluation(NamedTuple):
         result["confusion"] = [[int(x) if x.is_integer() else x for x in row] for row in self.confusion]
         positive = self.by_class[1]._asdict() if len(self.classes) == 2 else {}
         return {**result, **{name: positive.get(name) for name in ("precision", "recall", "f1")}}
+
+
+def _class_cells(score: ClassScore) -> list[str]:
+    shares = ["-" if x is None else f"{x:.3f}" for x in (score.precision, score.recall, score.f1)]
+    return [score.label, number(score.support, 9), *shares]
 
 
 def check_threshold(estimator: Classifier, threshold: Optional[float]) -> None:

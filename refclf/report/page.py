@@ -91,7 +91,7 @@ def _page(blocks: Sequence[Block], exhibits: Sequence[Exhibit]) -> str:
         "<body>",
         "<main>",
         f"<h1>{title}</h1>",
-        *(['<nav><a href="#figures">Go to the figures</a></nav>'] if exhibits[1:] else []),
+        *(['<nav><a href="#figures">Go to the figures</a></nav>'] if len(exhibits) > 1 else []),
         "<h2>Summary</h2>",
         *map(_block, blocks[1:]),
         *(figures if exhibits else []),

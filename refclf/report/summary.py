@@ -8,7 +8,8 @@ from ..data.dataset import Dataset
 from ..data.records import as_json
 from ..estimators.catalogue import kind_of
 from ..estimators.description import describe, named_fits
-from ..text import LONGEST_LIST, Block, Facts, counted, number, percent
+from ..learn.scaling import UNSCALED
+from ..text import Block, Facts, counted, joined, number, percent
 
 if TYPE_CHECKING:
     from ..model import Model
@@ -19,25 +20,11 @@ SCALES = {"standard": "to mean 0 and deviation 1", "range": "to the range -1 to 
 def describe_model(model: "Model") -> list[Block]:
     """A title, the data that was used, the estimator's own description, and how it scored."""
     encoding, account = model.encoding, model.account
-    baseline = max(account.class_totals) / sum(account.class_totals)
-    scores = [
-        (
-            "Accuracy",
-            f"{percent(account.train_accuracy)} on the training rows (majority baseline {percent(baseline)})",
-        )
-    ]
-    if account.holdout_accuracy is not None:
-        scores.append(
-            ("Held out", f"{percent(account.holdout_accuracy)} on {counted(account.rows_held_out, 'row')}")
-        )
-    title, blocks = describe(model.estimator, model.legend, scores)
-
+    title, blocks = describe(model.estimator, model.legend, _accuracy_facts(account))
     facts = data_facts(account, encoding.classes, account.class_totals, account.rows_used)
-    if account.rows_held_out:
-        facts[1] = ("Rows", f"{facts[1][1]}, {account.rows_held_out:,} held out")
     if references := [f"{column.name}={column.levels[0]}" for column in encoding.columns if column.levels]:
-        facts.append(("Reference", _joined(references)))
-    if account.scale in SCALES and any(scaling != (0.0, 1.0) for scaling in encoding.scalings):
+        facts.append(("Reference", joined(references)))
+    if account.scale in SCALES and any(scaling != UNSCALED for scaling in encoding.scalings):
         units = "; coefficients are in the data's own units" if model.coefficients() else ""
         facts.append(("Scaling", f"numeric columns {SCALES[account.scale]}{units}"))
     if model.estimator.scoring_note:
@@ -51,39 +38,45 @@ def describe_model(model: "Model") -> list[Block]:
     return [f"{title}: {encoding.target} in {account.source}", Facts(facts), *blocks]
 
 
+def _accuracy_facts(account: Account) -> list[tuple[str, str]]:
+    baseline = percent(max(account.class_totals) / sum(account.class_totals))
+    accuracy = f"{percent(account.train_accuracy)} on the training rows (majority baseline {baseline})"
+    if account.holdout_accuracy is None:
+        return [("Accuracy", accuracy)]
+    held_out = f"{percent(account.holdout_accuracy)} on {counted(account.rows_held_out, 'row')}"
+    return [("Accuracy", accuracy), ("Held out", held_out)]
+
+
 def data_facts(
     record: Union[Account, Dataset], classes: list[str], totals: list[float], used: int
 ) -> list[tuple[str, str]]:
     """Which classes, rows and columns were used."""
     sizes = [f"{label} ({number(total, 9)})" for label, total in zip(classes, totals)]
-    facts = [
-        ("Classes", f"positive is {sizes[1]}, against {sizes[0]}" if len(sizes) == 2 else _joined(sizes))
-    ]
+    facts = [("Classes", f"positive is {sizes[1]}, against {sizes[0]}" if len(sizes) == 2 else joined(sizes))]
     rows = f"{used:,} used" + (f", of total weight {number(sum(totals), 9)}" if sum(totals) != used else "")
     if record.rows_dropped:
         rows += f", {record.rows_dropped:,} dropped"
         rows += f" (gaps: {_counts(record.dropped_by)})" if record.dropped_by else ""
+    if isinstance(record, Account) and record.rows_held_out:
+        rows += f", {record.rows_held_out:,} held out"
     facts.append(("Rows", rows))
     if record.filled:
         facts.append(("Filled", _counts(record.filled)))
     if record.left_out:
-        facts.append(("Left out", _joined([f"{name} ({why})" for name, why in record.left_out.items()], 40)))
+        facts.append(("Left out", joined([f"{name} ({why})" for name, why in record.left_out.items()], 40)))
     return facts
 
 
 def _counts(by_column: dict[str, int]) -> str:
-    return _joined([f"{count:,} in {name}" for name, count in by_column.items()])
-
-
-def _joined(texts: list[str], most: int = LONGEST_LIST) -> str:
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+    return joined([f"{count:,} in {name}" for name, count in by_column.items()])
 
 
 def model_figures(model: "Model") -> dict[str, Any]:
     """Everything in the summary, at full precision. What does not exist is None."""
     estimator, encoding = model.estimator, model.encoding
     fits = named_fits(estimator, model.legend)
-    rule = fits[0][1].rule_
+    rule = estimator.fits()[0].rule_
+    kernel = rule.kernel if rule else None
     figures = {
         "model": kind_of(estimator),
         "target": encoding.target,
@@ -92,9 +85,7 @@ def model_figures(model: "Model") -> dict[str, Any]:
         **model.account._asdict(),
         **estimator.evidence_._asdict(),
         "multiclass": estimator.strategy_ or ("softmax" if len(encoding.classes) > 2 else None),
-        "kernel": rule
-        and rule.kernel
-        and {k: v for k, v in rule.kernel._asdict().items() if k != "function"},
+        "kernel": kernel and {name: value for name, value in kernel._asdict().items() if name != "function"},
         **dict.fromkeys(["l2", "label_frequency", "separation"]),
         **_overall([remarks.figures for *_, remarks in fits]),
         "coefficients": [

@@ -75,7 +75,7 @@ def test_positive_comes_last():
 def test_rows_with_gaps_are_dropped_and_counted(gap):
     dataset = dataset_of(with_labels(x=[gap, gap, *X[2:]], c=[gap, "a", gap, *"babab"]) + f"1,a,{gap}\n")
     assert (dataset.rows_dropped, dataset.dropped_by) == (4, {"y": 1, "x": 2, "c": 2})
-    assert (dataset.lines, dataset.row_numbers) == ([5, 6, 7, 8, 9], [4, 5, 6, 7, 8])
+    assert dataset.lines == [5, 6, 7, 8, 9]
     assert encoded(dataset) == [[1, 1], [5, 0], [9, 1], [2, 0], [6, 1]]
 
 

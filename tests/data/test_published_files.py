@@ -33,7 +33,8 @@ def test_read_for_fitting_and_again_as_new_rows(published, name, target, rows, c
     table = read_for(encoding, published / name)
     again, labels = encode_table(encoding, table), read_labels(encoding, table)
     assert [row for row in again.rows if row] == encode(dataset, encoding)
-    assert [labels[number - 1] for number in dataset.row_numbers] == dataset.labels
+    label_on = dict(zip(table.lines, labels))
+    assert [label_on[line] for line in dataset.lines] == dataset.labels
     assert again.messages == []
 
 

@@ -1,10 +1,9 @@
 """Laying charts out as a figure: panels, axes, a legend beneath them and a note beneath that."""
 
-import os
 from collections.abc import Sequence
-from typing import NamedTuple, Optional, Union
+from typing import NamedTuple, Optional
 
-from ...data.output import write_text
+from ...data.output import Path, write_text
 from ...errors import InputError
 from .axes import Axis, Frame, Limits, Scale, Tick, limits_of, ticks_of
 from .marks import Mark, extent, labelled, swatch
@@ -54,7 +53,7 @@ class Figure(NamedTuple):
     title: str
     description: str
 
-    def save(self, path: Union[str, "os.PathLike[str]"]) -> None:
+    def save(self, path: Path) -> None:
         write_text(path, self.svg)
 
     def _repr_svg_(self) -> str:
@@ -147,7 +146,7 @@ def _panel(chart: Chart, left: float, top: float, width: float, title_lines: int
 def _frame(chart: Chart, left: float, top: float, width: float) -> Frame:
     points = [point for mark in chart.marks for point in extent(mark)]
     xs, ys = (limits_of(axis, [point[k] for point in points]) for k, axis in enumerate((chart.x, chart.y)))
-    height = chart.height or (max(0.64 * width, 160.0) if not chart.equal else 0.8 * width)
+    height = chart.height or (0.8 * width if chart.equal else max(0.64 * width, 160.0))
     if chart.equal:
         xs, ys = _widened(xs, (ys[1] - ys[0]) / 3), _widened(ys, (xs[1] - xs[0]) / 4)
     gutter = _gutter(chart, Scale(*ys, top + height, top, chart.y.log))

@@ -45,10 +45,7 @@ def coefficient_intervals(
         {name: [series[j] for j in shown] for name, series in reaches.items()},
         x_label,
     )
-    zero: list[Mark] = [
-        Straight(1, 0, 0, width=1, opacity=0.7),
-        Line([(0, 0)]),
-    ]  # a lone point widens the axis
+    zero: list[Mark] = [Straight(1, 0, 0, width=1, opacity=0.7), Line([(0, 0)])]  # the point widens the axis
     return draw(
         chart._replace(marks=[*zero, *chart.marks], title=title),
         title=title or "Coefficients",
@@ -63,8 +60,8 @@ def interval_chart(
     """A marker for each series in each row, with a bar that reaches so far on each side."""
     row_height = min(14 + 8 * len(values), 120)
     marks: list[Mark] = []
-    for row in range(1, len(rows), 2) if len(values) > 1 else ():
-        marks.append(Straight(0, 1, row, width=row_height, opacity=0.06))
+    if len(values) > 1:
+        marks += [Straight(0, 1, row, width=row_height, opacity=0.06) for row in range(1, len(rows), 2)]
     for k, (name, series) in enumerate(values.items()):
         offset = 0.8 * ((k + 0.5) / len(values) - 0.5)
         points = [(value, -row - offset) for row, value in enumerate(series)]

@@ -136,12 +136,10 @@ def _coefficients(model: "Model", training: Sample) -> dict[str, Exhibit]:
         subject = f"log odds of each class against {classes[0]}"
         reference = {f"{model.encoding.classes[0]} (reference)": [0.0] * len(deviations)}
         estimates, errors = {**reference, **estimates}, {**reference, **errors}
+    elif model.estimator.strategy_ == "ovo":
+        subject = "score of each pair's first class"
     else:
-        subject = (
-            "score of each pair's first class"
-            if model.estimator.strategy_ == "ovo"
-            else "score of each class"
-        )
+        subject = "score of each class"
     figure = coefficient_intervals(
         list(deviations),
         estimates,
@@ -164,7 +162,9 @@ def _deviation(column: Sequence[float], shares: Vector) -> float:
 
 
 def _learning(model: "Model") -> dict[str, Exhibit]:
-    fits = {name or "": fit for name, fit, _ in named_fits(model.estimator, model.legend) if fit.history_[1:]}
+    fits = {
+        name or "": fit for name, fit, _ in named_fits(model.estimator, model.legend) if len(fit.history_) > 1
+    }
     if not 0 < len(fits) <= MOST_SERIES:
         return {}
     title, first = "Learning curve, on the training rows", next(iter(fits.values()))

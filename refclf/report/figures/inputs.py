@@ -12,6 +12,7 @@ from .svg import Point
 Item = TypeVar("Item")
 
 MOST_POINTS = 1_000
+_MARKER_SIZES = [(150, 3.6), (400, 3.0), (math.inf, 2.3)]  # for up to so many points
 
 
 def numbers(values: Any, name: str) -> list[float]:
@@ -103,7 +104,7 @@ def class_points(points: Sequence[Point], labels: Sequence[int], classes: Sequen
     groups: list[list[Point]] = [[] for _ in classes]
     for point, label in zip(points, labels):
         groups[label].append(point)
-    size = 3.6 if len(points) <= 150 else 3.0 if len(points) <= 400 else 2.3
+    size = next(size for most, size in _MARKER_SIZES if len(points) <= most)
     legend = [Points([], str(name) or "''", k) for k, name in enumerate(classes)]
     largest_first = sorted(range(len(classes)), key=lambda k: -len(groups[k]))
     return legend + [Points(groups[k], color=k, size=size) for k in largest_first]

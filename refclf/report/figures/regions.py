@@ -184,12 +184,13 @@ def curve_figure(
     xs = spaced(*limits, 240)
     heights: Matrix = scorer.scores([[value] for value in xs])
     is_pair = len(scorer.classes) == 2
+    first = 1 if is_pair else 0  # of two classes, only the positive one has a curve
     if scorer.probabilities is None:
         quantity, cut = "score", 0.0
         low, high = limits_of(Axis(), [0.0, *(z for row in heights for z in row[:_MOST_CURVES])])
     else:
         quantity, cut, low, high = "probability", 0.5, -0.02, 1.04
-        heights = [scorer.probabilities(row)[is_pair:] for row in heights]
+        heights = [scorer.probabilities(row)[first:] for row in heights]
     shown = range(min(len(scorer.classes), _MOST_CURVES))
     lane = 0.07 * (high - low)
     rows, note = thinned(labels)
@@ -198,10 +199,10 @@ def curve_figure(
     markers = class_points(points, [labels[i] for i in rows], scorer.classes)
     marks: list[Mark] = [mark for mark in markers if mark.color in shown]
     if is_pair:
-        quantity += f" {'of' if cut else 'for'} {scorer.classes[1]}"
+        quantity += f" {'of' if scorer.probabilities else 'for'} {scorer.classes[1]}"
         marks.append(Straight(0, 1, -cut, "threshold", dash=5, width=1, opacity=0.6))
     for k, curve in zip(shown, zip(*heights)):
-        marks.append(Line(list(zip(xs, curve)), color=k + is_pair, dash=k))
+        marks.append(Line(list(zip(xs, curve)), color=first + k, dash=k))
     if len(shown) < len(scorer.classes):
         note += f" Shows the first {len(shown)} of {len(scorer.classes):,} classes."
     y = Axis(

@@ -46,7 +46,8 @@ def path_data(pieces: Sequence[Sequence[Point]], closed: bool = False) -> str:
     >>> path_data([[(0, 0), (1.26, 2)]])
     'M0 0 1.3 2'
     """
-    return "".join("M" + " ".join(map(pair, piece)) + "z" * closed for piece in pieces if piece)
+    end = "z" if closed else ""
+    return "".join("M" + " ".join(map(pair, piece)) + end for piece in pieces if piece)
 
 
 def escaped(text: str) -> str:

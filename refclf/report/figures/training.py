@@ -155,9 +155,8 @@ def moving_line(
 
     # w = 0 is no line, and a pocket can hold one line for hundreds of epochs.
     last = len(thetas) - 1
-    counts = [k for k in range(last) if any(thetas[k][1:]) and (k == 0 or thetas[k] != thetas[k - 1])] + [
-        last
-    ]
+    counts = [k for k in range(last) if any(thetas[k][1:]) and (k == 0 or thetas[k] != thetas[k - 1])]
+    counts.append(last)
     if len(counts) > _MOST_SCENES:
         note += f" Shows {_MOST_SCENES} of {len(counts):,} lines, evenly spread."
     marks: list[Mark] = [*class_points([points[i] for i in rows], [labels[i] for i in rows], classes)]
