@@ -75,3 +75,15 @@ def test_a_program_with_many_optimal_points_is_certified():
 def test_an_infeasible_program_ends_uncertified(quadratic):
     state, _ = solve_program(Program(dense([[1.0], [-1.0]]), [1.0, 1.0], [], [quadratic]))
     assert state.optimality > 0.1 and math.isfinite(state.point.theta[0])
+
+
+def test_each_step_removes_one_share_of_every_error_and_never_overshoots():
+    states = []
+    solve_program(
+        Program(ROWS, [5.0, 0.0], [], [1.0, 1.0]), lambda state: state.gap < 1e-3, watch=states.append
+    )
+    errors = [state.row_errors + state.balance_errors for state in states]
+    assert len(errors) > 2
+    for before, after in zip(errors, errors[1:]):
+        kept = after[0] / before[0]
+        assert 0 < kept < 1 and after == approx([kept * error for error in before], abs=1e-10)
