@@ -18,7 +18,7 @@ from refclf.data.encoding import learn_encoding
 from refclf.evaluation.splits import encoded_sample
 from refclf.learn.hyperplane import with_constant
 from refclf.learn.logistic import make_problem
-from refclf.learn.regression import objective_of
+from refclf.learn.regression import objective_of, zeros_for
 from refclf.optimize import newton
 from refclf.optimize.objective import evaluate
 
@@ -38,9 +38,10 @@ def fit(path, *options):
 
 def newton_step(path):
     sample, _ = sample_of(path)
-    count, size = len(sample.rows), len(sample.terms) + 1
-    objective = objective_of(make_problem(with_constant(sample.rows), sample.labels, l2=1.0))
-    state = newton.start(objective, evaluate(objective, [0.0] * size))
+    problem = make_problem(with_constant(sample.rows), sample.labels, l2=1.0)
+    objective, theta = objective_of(problem), zeros_for(problem)
+    count, size = len(sample.rows), len(theta)
+    state = newton.start(objective, evaluate(objective, theta))
     u, v = ([row[j] for row in sample.rows] for j in (0, 1))
     u, v = [x + 0.0 for x in u[:1000]], [x + 0.0 for x in v[:1000]]  # in cache, so at sumprod's best
     term = min(timeit.repeat(lambda: math.sumprod(u, v), number=200, repeat=20)) / 200 / len(u)
@@ -52,7 +53,7 @@ def newton_step(path):
             repeat=10,
         )
     )
-    return {"seconds": seconds, "floor": term * count * size * (size + 1) / 2, "term": term}
+    return {"seconds": seconds, "floor": term * count * size * (size + 1) / 2}
 
 
 if __name__ == "__main__":

@@ -134,26 +134,33 @@ def whole_processes(jobs, folder, repeats):
         )
 
 
-def newton_step(folder):
-    step = json.loads(run(sys.executable, HERE / "inside.py", "newton", table("10000x20x2", folder)).output)
-    print(
-        f"\nOne Newton step on 10,000 × 20: {1e3 * step['seconds']:.0f} ms, "
-        f"{step['seconds'] / step['floor']:.2f} "
-        f"times its multiply-adds at {1e9 * step['term']:.1f} ns each."
-    )
+def newton_alone(path):
+    return json.loads(run(sys.executable, HERE / "inside.py", "newton", path).output)
+
+
+def newton_steps(folder, rows, repeats):
+    print_header("One Newton step", f"{rows:,} × 20", "over its multiply-adds", "on ten times the rows")
+    for name, classes in [("logistic", 2), ("softmax", 3)]:
+        paths = [table(f"{count}x20x{classes}", folder) for count in (rows, 10 * rows)]
+        turns = [[newton_alone(path) for path in paths] for _ in range(repeats)]
+        small, large = (min(step["seconds"] for step in runs) for runs in zip(*turns))
+        floor = min(step["floor"] for step, _ in turns)
+        print_row(name, f"{1e3 * small:.0f} ms", f"× {small / floor:.1f}", f"× {large / small:.1f}")
 
 
 def growth(folder, rows, repeats):
-    print_header(f"From {rows:,} to {10 * rows:,} rows", "time a step", "whole fit", "peak memory")
+    print_header(f"From {rows:,} to {10 * rows:,} rows", "fit", "steps", "fit ÷ steps", "peak memory")
     for name, classes, options in LINEAR:
         paths = [table(f"{count}x20x{classes}", folder) for count in (rows, 10 * rows)]
         fits = [[fit_alone(path, options) for path in paths] for _ in range(repeats)]  # in turn, as above
         small, large = (min(runs, key=lambda fit: fit["seconds"]) for runs in zip(*fits))
-        time_ratio = large["seconds"] / large["steps"] / (small["seconds"] / small["steps"])
+        seconds, steps, megabytes = (large[key] / small[key] for key in ("seconds", "steps", "megabytes"))
         print_row(
             name,
-            f"× {time_ratio:.1f}",
-            *(f"× {large[key] / small[key]:.1f}" for key in ("seconds", "megabytes")),
+            f"× {seconds:.1f}",
+            f"{small['steps']} → {large['steps']}",
+            f"× {seconds / steps:.1f}",
+            f"× {megabytes:.1f}",
         )
 
 
@@ -164,14 +171,15 @@ def main():
     arguments = parser.parse_args()
     jobs = [job for job in JOBS if job.table != "svmguide1" or "REFCLF_DATA" in os.environ]
     jobs = [job for job in jobs[: 1 if arguments.quick else None] if arguments.only in job.name]
+    rows, repeats = (100, 1) if arguments.quick else (10_000, 3)
     print(f"CPython {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as folder:
         if jobs:
             whole_processes(jobs, folder, 1 if arguments.quick else 9)
         if arguments.only in ("", "newton") and sys.version_info >= (3, 12):
-            newton_step(folder)
+            newton_steps(folder, rows, repeats)
         if arguments.only in ("", "growth"):
-            growth(folder, *((100, 1) if arguments.quick else (10_000, 3)))
+            growth(folder, rows, repeats)
 
 
 if __name__ == "__main__":
