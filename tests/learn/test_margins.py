@@ -218,3 +218,9 @@ def test_far_from_the_origin_the_hard_margin_of_smo_holds_in_exact_arithmetic(or
     signed = [(int(y), Fraction(x)) for y, (x,) in zip(SIDES, rows)]
     w = sum(Fraction(a) * y * x for a, (y, x) in zip(machine.alpha, signed))
     assert 1 <= min(y * (w * x + Fraction(machine.bias)) for y, x in signed) < 1.01
+
+
+def test_a_cost_near_the_top_of_floating_point_is_certified():
+    # The norm no longer matters. The score 2x/3 − 1 leaves the least hinge: 4/3 for each of the inner rows.
+    machine = fit_linear_svm([[0.0], [1.0], [2.0], [3.0]], [-1.0, 1.0, -1.0, 1.0], [1e300] * 4)
+    assert machine.gap <= 1e-6 and machine.objective == approx(8e300 / 3)

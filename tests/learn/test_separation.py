@@ -120,6 +120,15 @@ def test_a_newton_step_proves_a_finite_optimum_unless_it_halves_a_rival(score, c
     assert separation.proves_finite(make_problem([[1.0]], [1]), state) == proved
 
 
+@pytest.mark.parametrize(
+    ("changes", "proved"), [([0.4, -0.4], True), ([0.6, -0.6], False), ([-0.6, -1.2], False)]
+)
+def test_a_rival_falls_by_how_far_its_score_lags_the_mean(changes, proved):
+    # The three classes are equally likely, and the row's own score stands still.
+    state = State(Point([0.0, 0.0], 0.0, []), 0.0, changes, 1.0, [])
+    assert separation.proves_finite(make_problem([[1.0]], [0]), state) == proved
+
+
 def test_the_products_of_the_leads_are_those_of_the_matrix_written_out():
     leads = separation.lead_rows([[1.0, 2.0], [1.0, 3.0], [1.0, 5.0]], [0, 1, 2])
     matrix = [[-1, -2, 0, 0], [0, 0, -1, -2], [1, 3, 0, 0], [1, 3, -1, -3], [0, 0, 1, 5], [-1, -5, 1, 5]]

@@ -65,6 +65,14 @@ def test_a_linear_program_finds_the_weighted_median():
     assert [*state.point.theta, state.value] == approx([7, 13], abs=1e-9)
 
 
+def test_a_certified_solver_stops_once_a_step_no_longer_helps():
+    states = []
+    program = Program(dense([[0.3, 0.7], [1.1, -0.1]]), [1.0, 0.9], [0.7, 1.3], [1.0, 0.3])
+    solve_program(program, lambda state: False, watch=states.append)
+    certified = [state.optimality for state in states if state.optimality <= interior_point.CERTIFIED]
+    assert len(certified) > 1 and all(after < before for before, after in zip(certified, certified[1:]))
+
+
 def test_a_program_with_many_optimal_points_is_certified():
     rows = dense([[1.0, 2.0], [3.0, -1.0], [-1.0, -1.0], [2.0, 1.0]])
     state, _ = solve_program(Program(rows, [2.0, 1.0, -1.0, 3.0], [1.0, 2.0, 4.0, 1.0], [0.0, 0.0]))

@@ -148,6 +148,11 @@ def test_the_newton_direction_and_decrement():
     assert state[1:] == (approx(math.sqrt(20 / 11)), [-4, -1], 1, [[1, 0], [0, 4]])
 
 
+def test_a_hessian_that_cannot_be_factored_gives_no_evidence():
+    broken = PARABOLA._replace(hessian=lambda t: [[math.nan]])
+    assert newton.start(broken, evaluate(broken, [0.0])).optimality == math.inf
+
+
 def test_a_tiny_decrement_is_no_evidence_unless_the_objective_trusts_it():
     near = evaluate(PARABOLA, [3 + 1e-12])
     assert converged(newton.start(PARABOLA._replace(trusts=lambda state: True), near))
