@@ -39,7 +39,8 @@ def fit_unpenalised(
     white = whiten(rows)
     problem = make_problem(white.rows, labels, weights)
     trace, finite = try_newton(problem)
-    direction, positive = trace[-1].point.theta, [not finite] * (len(rows) * max(labels))
+    rivals = max(labels)  # a row has one lead over each
+    direction, positive = trace[-1].point.theta, [not finite] * (len(rows) * rivals)
     if not finite and not separates_completely(problem, trace[-1].point.value):
         found = separating_direction(white.rows, labels)
         if found is None:
@@ -50,7 +51,7 @@ def fit_unpenalised(
         thetas = [to_centred(white, theta) for theta in by_class(direction, len(white.kept))]
         if all(positive):
             return Outcome(complete_separation(rows, labels, thetas), None)
-        separated = sorted({lead // max(labels) for lead in range(len(positive)) if positive[lead]})
+        separated = sorted({lead // rivals for lead in range(len(positive)) if positive[lead]})
         return Outcome(
             Separation("quasi-complete", sorted(largest_first(thetas, NEGLIGIBLE)), separated), None
         )

@@ -149,3 +149,18 @@ def test_the_quick_search_stops_soon_after_its_proof_in_any_units(unit):
     _, (b, w) = try_complete_separation([[0.0], [unit]], [0, 1])
     cost = math.log1p(math.exp(b - w * math.sqrt(2))) + math.log1p(math.exp(-b))
     assert 0.01 < cost < math.log(2) / 2
+
+
+def test_the_labels_are_not_read_again_for_each_separated_row():
+    class Labels(list):
+        passes = 0
+
+        def __iter__(self):
+            self.passes += 1
+            return super().__iter__()
+
+    count = 1000
+    labels = Labels([0, 1] + [1] * count)
+    outcome = fit_unpenalised([[0.0]] * 2 + [[1.0]] * count, labels, [1.0] * len(labels), METHODS["newton"])
+    assert outcome.separation == ("quasi-complete", [0], list(range(2, count + 2)))
+    assert labels.passes < count
