@@ -30,8 +30,12 @@ def roc_curve(
 def auc(labels: Sequence[int], scores: Sequence[float], weights: Optional[Vector] = None) -> Optional[float]:
     """The area under the ROC curve: the chance that a positive row outscores a negative one, ties at half."""
     points = roc_curve(labels, scores, weights)
-    strips = [(x2 - x1) * (y1 + y2) / 2 for (x1, y1), (x2, y2) in zip(points, points[1:])]
-    return sum(strips) if strips else None
+    return area_under(points) if points else None
+
+
+def area_under(points: Sequence[tuple[float, float]]) -> float:
+    """The area under the straight segments that join the points."""
+    return sum([(x2 - x1) * (y1 + y2) / 2 for (x1, y1), (x2, y2) in zip(points, points[1:])])
 
 
 def calibration_curve(

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...errors import InputError
+from ...numerics.distributions import critical_z
 from .axes import Axis
 from .chart import Chart, Figure, draw
 from .inputs import check_lengths, named, numbers
 from .marks import Line, Mark, Points, Straight
 
-_Z_95 = 1.959963984540054  # the normal distribution holds 95% within this many standard deviations
+_Z_95 = critical_z(0.95)
 _MOST_ROWS = 20
 _MOST_MARKERS = 60
 

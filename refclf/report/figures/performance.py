@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, Optional
 
 from ...errors import InputError
-from ...evaluation.curves import calibration_curve, roc_curve
+from ...evaluation.curves import area_under, calibration_curve, roc_curve
 from ...text import counted
 from .axes import Axis, limits_of
 from .chart import Chart, Figure, draw
@@ -41,7 +41,7 @@ def roc_curves(labels: Any, scores: Any, weights: Any = None, *, title: str = ""
 
 
 def roc_line(curve: Sequence[Point], name: str, k: int) -> Line:
-    area = math.fsum((x - u) * (y + v) / 2 for (u, v), (x, y) in zip(curve, curve[1:]))
+    area = area_under(curve)
     visible = [curve[0]]
     for x, y in curve:
         if x + y - sum(visible[-1]) > 0.001:  # a third of a pixel
