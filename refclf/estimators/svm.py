@@ -115,7 +115,8 @@ class SVM(KernelClassifier):
         self.history_ = [Step(value / (values[-1] or 1.0) * machine.objective) for value in values]
         rule = linear_rule([[machine.bias, *machine.weights]])
         # Under a small C the weights are tiny and still right. They are noise only if Σ αyx has cancelled.
-        sizes = [sum(machine.alpha) * (max(column) - min(column)) for column in zip(*sample.rows)]
+        total = sum(machine.alpha)
+        sizes = [total * (max(column) - min(column)) for column in zip(*sample.rows)]
         if all(abs(w) <= CANCELLED * size for w, size in zip(machine.weights, sizes)):
             rule = flattened(rule, sample)
             machine = machine._replace(norm=norm(rule.weights[0]))

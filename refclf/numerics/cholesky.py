@@ -19,7 +19,7 @@ class Cholesky(NamedTuple):
     pivots: Vector  # the diagonal of L; 0 for a dependent column
 
 
-def cholesky(matrix: Matrix, tolerance: float = ROUNDING) -> Cholesky:
+def cholesky(matrix: Matrix) -> Cholesky:
     """Build L a row at a time. Row j of A = LLᵀ is a triangular system in the rows of L found so far.
 
     >>> cholesky([[4.0, 2.0], [2.0, 10.0]])
@@ -30,7 +30,7 @@ def cholesky(matrix: Matrix, tolerance: float = ROUNDING) -> Cholesky:
         left = solve_lower(factor, row[:j])
         unexplained = row[j] - dot(left, left)
         factor.below.append(left)
-        factor.pivots.append(math.sqrt(unexplained) if unexplained > tolerance * abs(row[j]) else 0.0)
+        factor.pivots.append(math.sqrt(unexplained) if unexplained > ROUNDING * abs(row[j]) else 0.0)
     return factor
 
 

@@ -7,7 +7,7 @@ MISTAKES = [
     ("takes the last of equal entries", "numerics.vectors.argmax",
      "v.index(max(v))", "len(v) - 1 - v[::-1].index(max(v))"),
     ("a pivot judged by its size", "numerics.cholesky.cholesky",
-     "tolerance * abs(row[j])", "tolerance"),
+     "ROUNDING * abs(row[j])", "ROUNDING"),
     ("without its second pass", "numerics.orthogonal.orthonormalize",
      "range(2)", "range(1)"),
     ("a remainder in place of", "numerics.generator.Generator.below",

@@ -6,13 +6,13 @@ import { addScaled, dot } from "./vectors.mjs";
 export const ROUNDING = 1e-13;
 
 /** The factor of a positive semidefinite matrix. A dependent column has the pivot 0. */
-export function cholesky(matrix, tolerance = ROUNDING) {
+export function cholesky(matrix) {
   const factor = { below: [], pivots: [] };
   for (const [j, row] of matrix.entries()) {
     const left = solveLower(factor, row.slice(0, j));
     const unexplained = row[j] - dot(left, left);
     factor.below.push(left);
-    factor.pivots.push(unexplained > tolerance * Math.abs(row[j]) ? Math.sqrt(unexplained) : 0);
+    factor.pivots.push(unexplained > ROUNDING * Math.abs(row[j]) ? Math.sqrt(unexplained) : 0);
   }
   return factor;
 }
