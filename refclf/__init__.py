@@ -1,6 +1,6 @@
 """The reference implementation of linear classifiers, in pure Python."""
 
-from .data.reading import read_table
+from .data.formats.reading import read_table
 from .errors import ConvergenceError, InputError, LimitError, NoOptimumError, NotFittedError, RefclfError
 from .estimators.logistic import LogisticRegression
 from .estimators.lp import LPSeparator

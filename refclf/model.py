@@ -6,14 +6,15 @@ from typing import Any, Optional
 
 from .data import model_file
 from .data.account import Account
-from .data.dataset import read_weights
+from .data.columns.column import cells_of
+from .data.columns.numbers import locale_of, read_weights
+from .data.formats.reading import Data, paths_of
 from .data.new_rows import encode_table, read_for, read_labels
+from .data.options import ColumnName, gap_marks, listed
 from .data.output import Path, check_output, write_text
 from .data.predictions import Predictions
-from .data.recipe import Encoding
-from .data.roles import ColumnName
-from .data.sources import Data, as_table, paths_of
 from .data.table import Table
+from .data.terms import Encoding
 from .estimators.base import Classifier
 from .estimators.description import Coefficient, Legend, coefficients
 from .estimators.inputs import Sample
@@ -25,7 +26,8 @@ from .text import Block, as_text, counted
 class Model:
     """What `refclf.fit` and `refclf.load` return.
 
-    Its methods take data as `refclf.fit` does: a path, a `Table`, or a dict or data frame of columns.
+    Its methods take data as `refclf.fit` does: a path, a `Table`, a dict or data frame of columns,
+    or a list of records. One record, a dict from names to values, is a table of one row.
     """
 
     def __init__(self, encoding: Encoding, estimator: Classifier, account: Account) -> None:
@@ -49,7 +51,7 @@ class Model:
     @property
     def legend(self) -> Legend:
         return Legend(
-            self.encoding.terms,
+            self.encoding.term_names,
             self.encoding.classes,
             self.encoding.scalings,
             lines=True,
@@ -85,18 +87,30 @@ class Model:
 
     def read(self, data: Data, encoding: str = "utf-8", **layout: Any) -> Table:
         """New rows as a table, with the options of `read_table`. The model's columns settle the layout."""
-        return as_table(data, lambda path: read_for(self.encoding, path, encoding_name=encoding, **layout))
+        return read_for(self.encoding, data, encoding=encoding, **layout)
+
+    def _with_marks(self, table: Table, na: Any) -> Encoding:
+        saved, more = self.encoding.na, gap_marks(table, na)
+        return self.encoding._replace(
+            na={name: saved.get(name, []) + more.get(name, []) for name in saved | more}
+        )
 
     def predict(
-        self, data: Data, *, threshold: Optional[float] = None, keep: Sequence[ColumnName] = ()
+        self,
+        data: Data,
+        *,
+        threshold: Optional[float] = None,
+        keep: Sequence[ColumnName] = (),
+        na: Any = None,
     ) -> Predictions:
-        """Predict every row. `keep` names columns to copy, and `threshold` is 0.5 unless given."""
+        """Predict every row. `keep` names columns to copy, `threshold` is 0.5 unless given, and `na` adds to
+        the model's marks for gaps."""
         estimator, classes = self.estimator, self.encoding.classes
         check_threshold(estimator, threshold)
         table = self.read(data)
-        indices = [table.index(column, "--keep") for column in ([keep] if isinstance(keep, str) else keep)]
+        indices = [table.index(column, "--keep") for column in listed(keep)]
         kept = {table.names[index]: list(map(str.strip, table.cells(index))) for index in indices}
-        rows, notes, messages = encode_table(self.encoding, table)
+        rows, notes, messages = encode_table(self._with_marks(table, na), table)
         if blanks := table.blank_lines:
             messages.append(
                 f"The output has no row for {counted(len(blanks), 'blank line')} within {table.source}, "
@@ -124,11 +138,13 @@ class Model:
         target: Optional[ColumnName] = None,
         weights: Optional[ColumnName] = None,
         threshold: Optional[float] = None,
+        na: Any = None,
     ) -> Evaluation:
         """Score the model on labelled rows. `target` names another column to take the truth from,
-        and `weights` one of row weights."""
+        and `weights` one of row weights. `threshold` and `na` are as in `predict`."""
         check_threshold(self.estimator, threshold)
-        sample, skipped, notes = labelled_rows(self.encoding, self.read(data), target, weights)
+        table = self.read(data)
+        sample, skipped, notes = labelled_rows(self._with_marks(table, na), table, target, weights)
         if target is None and self.estimator.scoring_note:
             notes.append(self.estimator.scoring_note)
         result = assess(self.estimator, sample, self.encoding.classes, threshold)
@@ -146,9 +162,10 @@ def labelled_rows(
     """The rows of a new table that have a label and can be encoded, the number of others, and notes."""
     labels, counts = read_labels(encoding, table, target), [1.0] * table.row_count
     if weights is not None:
-        counts = list(read_weights(table, table.index(weights, "--weights"), range(table.row_count)).values)
+        cells = cells_of(table, table.index(weights, "--weights"), range(table.row_count), encoding.na)
+        counts = list(read_weights(cells, locale_of(table)))
     rows, reasons, notes = encode_table(encoding, table)
-    sample, lines, skipped = Sample([], [], [], [], encoding.terms), [], []
+    sample, lines, skipped = Sample([], [], [], [], encoding.term_names), [], []
     for row, label, weight, line, reason in zip(rows, labels, counts, table.lines, reasons):
         if row is None or label is None or not weight > 0.0:
             cause = reason.partition("; ")[0] or ("missing label" if label is None else "no weight")

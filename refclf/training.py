@@ -2,16 +2,15 @@
 
 import os
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any, Optional
 
 from .data.account import Account
 from .data.dataset import Dataset, prepare
 from .data.encoding import SCALES, learn_encoding, one_class_levels
+from .data.formats.reading import Data, paths_of, read_table
 from .data.new_rows import read_for
-from .data.recipe import Encoding
-from .data.sources import Data, as_table, checked_columns, paths_of
 from .data.table import Table
+from .data.terms import Encoding, make_terms
 from .errors import InputError, NoOptimumError
 from .estimators.base import Classifier
 from .estimators.description import Legend, dependent_terms
@@ -19,7 +18,7 @@ from .estimators.inputs import Sample, is_finite
 from .estimators.logistic import LogisticRegression
 from .estimators.settings import check_choice, check_whole, clone, require
 from .evaluation.metrics import assess
-from .evaluation.splits import check_size, encoded_sample, holdout_split
+from .evaluation.splits import check_labels, check_size, encoded_sample, holdout_split
 from .learn.inference import class_totals
 from .model import Model, labelled_rows
 from .text import counted, joined, quote
@@ -46,15 +45,16 @@ def fit(
     (333, ['female', 'male'])
 
     Args:
-        data: A path, `"sample:NAME"`, a `Table` from `read_table`, or a dict or data frame of columns.
+        data: A path, `"sample:NAME"`, a `Table` from `read_table`, a dict or data frame of columns, or a
+            list of records.
         estimator: It is copied, not changed. None is `LogisticRegression()`.
         scale: `"standard"`, `"range"` or `"none"`.
         degree: Of explicit polynomial features.
         holdout: The share of each class to keep out of the fit, and score it on.
         validation: For `PositiveUnlabeled`: the rows on which to estimate the label frequency.
         seed: Of the held-out rows. An estimator that needs a seed has its own.
-        **columns: `target`, `features`, `ignore`, `categorical`, `weights`, `positive`, `reference` (a dict),
-            `min_level` and `missing`, as the options of those names.
+        **columns: `target`, `features`, `ignore`, `categorical`, `exact`, `na`, `weights`, `positive`,
+            `reference` (a dict), `min_level` and `missing`, as the options of those names.
     """
     estimator = LogisticRegression() if estimator is None else estimator
     require(isinstance(estimator, Classifier), "estimator", estimator, "one of refclf's, such as SVM()")
@@ -69,26 +69,25 @@ def fit(
         raise InputError("--validation is for --model pu. To score a model on other rows, use evaluate.")
     scale = scale if estimator.depends_on_units() else "none"
 
-    table = as_table(data)
-    dataset = prepare(table, **checked_columns(columns))
+    table = read_table(data)
+    dataset = prepare(table, degree=int(degree), **columns)
+    check_labels(estimator, dataset, columns.get("positive"))
     used, held_out = holdout_split(dataset, holdout, int(seed)) if holdout else (None, [])
-    encoding = learn_encoding(dataset, used, scale=scale, degree=int(degree))
+    encoding = learn_encoding(dataset, used, scale)
     others = None
     if validation is not None:
-        other_table = as_table(validation, lambda path: read_for(encoding, path))
+        other_table = read_for(encoding, validation)
         weights = None if dataset.weights is None else table.names[table.index(columns["weights"])]
         others = other_table, weights if weights and other_table.find(weights) is not None else None
     model = _fit_encoded(dataset, used, encoding, estimator, scale, others)
     if idle := _idle_columns(model):  # fit again without them, so that new rows need not have them
-        variables = [variable for variable in dataset.variables if variable.name not in idle]
-        left_out = {**dataset.left_out, **dict.fromkeys(idle, DEPENDENT)}
-        dataset = dataset._replace(variables=variables, left_out=left_out)
-        encoding = learn_encoding(dataset, used, scale=scale)
+        dataset = _without(dataset, idle)
+        encoding = learn_encoding(dataset, used, scale)
         model = _fit_encoded(dataset, used, encoding, estimator, scale, others)
     model.inputs = paths_of(data, validation)
     if held_out:
         model.held_out = encoded_sample(dataset, model.encoding, held_out)
-        model.holdout = assess(model.estimator, model.held_out, dataset.classes)
+        model.holdout = assess(model.estimator, model.held_out, dataset.encoding.classes)
         model.account = model.account._replace(
             rows_held_out=len(held_out), holdout_accuracy=model.holdout.accuracy
         )
@@ -111,11 +110,13 @@ def _fit_encoded(
         sample, notes = sample._replace(validation=rows), notes + more_notes
     levels = _one_class_sentences(dataset, used)
     try:
-        estimator.fit_sample(sample, list(dataset.classes))
+        estimator.fit_sample(sample, list(dataset.encoding.classes))
     except NoOptimumError as error:
         raise NoOptimumError(" ".join([str(error), *levels])) from None
     estimator.feature_names_in_ = terms = sample.terms
-    dependent = {terms[j]: DEPENDENT for j in dependent_terms(estimator, Legend(terms, dataset.classes))}
+    dependent = {
+        terms[j]: DEPENDENT for j in dependent_terms(estimator, Legend(terms, dataset.encoding.classes))
+    }
     dataset = dataset._replace(left_out={**dataset.left_out, **dependent}, notes=notes)
     model = Model(encoding, estimator, _account(dataset, sample, estimator, scale, levels))
     model.training = sample
@@ -127,15 +128,24 @@ def _idle_columns(model: Model) -> list[str]:
     encoding, dependent = model.encoding, set(dependent_terms(model.estimator, model.legend))
     if encoding.degree > 1 or encoding.format == "libsvm" or len(dependent) == len(encoding.scalings):
         return []
-    ends = list(accumulate(len(column.levels) - 1 if column.levels else 1 for column in encoding.columns))
-    spans = map(range, [0, *ends], ends)
-    return [column.name for column, span in zip(encoding.columns, spans) if dependent.issuperset(span)]
+    used = {j for k, term in enumerate(encoding.terms) if k not in dependent for j in term.columns}
+    return [column.name for j, column in enumerate(encoding.columns) if j not in used]
+
+
+def _without(dataset: Dataset, idle: list[str]) -> Dataset:
+    kept = [j for j, column in enumerate(dataset.encoding.columns) if column.name not in idle]
+    columns = [dataset.encoding.columns[j] for j in kept]
+    return dataset._replace(
+        encoding=dataset.encoding._replace(columns=columns, terms=make_terms(columns, 1, 1)),
+        values=[dataset.values[j] for j in kept],
+        left_out={**dataset.left_out, **dict.fromkeys(idle, DEPENDENT)},
+    )
 
 
 def _one_class_sentences(dataset: Dataset, used: Optional[Sequence[int]]) -> list[str]:
     levels = [
-        f"{quote(f'{column}={level}')} ({counted(count, 'row')}, all {quote(label)})"
-        for column, level, count, label in one_class_levels(dataset, used)
+        f"{quote(term)} ({counted(count, 'row')}, all {quote(label)})"
+        for term, count, label in one_class_levels(dataset, used)
     ]
     return [f"Levels with one class: {joined(levels, MOST_LEVELS)}."] if levels else []
 
@@ -146,7 +156,7 @@ def _account(
     predicted = estimator.fitted_classes(sample)
     right = sum(weight for weight, y, guess in zip(sample.weights, sample.labels, predicted) if y == guess)
     return Account(
-        source=os.path.basename(dataset.origin.source),
+        source=os.path.basename(dataset.source),
         rows_used=len(sample.rows),
         rows_dropped=dataset.rows_dropped,
         rows_held_out=0,
@@ -158,6 +168,6 @@ def _account(
         one_class_levels=levels,
         train_accuracy=right / sum(sample.weights),
         holdout_accuracy=None,
-        only_prediction=dataset.classes[predicted[0]] if len(set(predicted)) == 1 else None,
+        only_prediction=dataset.encoding.classes[predicted[0]] if len(set(predicted)) == 1 else None,
         notes=dataset.notes,
     )

@@ -2,8 +2,8 @@
 
 import argparse
 
+from ..data.formats.reading import read_table
 from ..data.output import check_output
-from ..data.reading import read_table
 from ..errors import NoOptimumError
 from ..evaluation.comparison import compare, usual_estimators
 from . import options, terminal
@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> int:
         result = compare(table, estimators, progress=tell, **settings)
     if arguments.report is not None:
         result.report(arguments.report)
-    terminal.note(result.notes)
+    terminal.note(result.notes if arguments.json else [])  # the summary has them
     terminal.show(result, arguments.json)
     terminal.note(f"Wrote {path}" for path in options.given(arguments, ["report"]).values())
     if all(entry.error for entry in result.models[1:]):

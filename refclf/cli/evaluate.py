@@ -21,7 +21,8 @@ def run(arguments: argparse.Namespace) -> int:
     model = load(arguments.model)
     table = model.read(arguments.data, **options.reading(arguments))
     with terminal.progress("Scoring"):
-        result = model.evaluate(table, **options.given(arguments, ["target", "weights", "threshold"]))
+        settings = options.given(arguments, ["target", "weights", "threshold"])
+        result = model.evaluate(table, na=options.names(arguments.na, table), **settings)
     terminal.note(result.notes)
     terminal.show(result, arguments.json)
     return 0

@@ -4,8 +4,8 @@ import argparse
 import os
 from typing import Any, Union
 
+from ..data.formats.reading import read_table
 from ..data.output import check_output
-from ..data.reading import read_table
 from ..errors import InputError
 from ..estimators import kernel_classifier, logistic, perceptron
 from ..estimators.base import Classifier
@@ -119,7 +119,7 @@ def run(arguments: argparse.Namespace) -> int:
             model.save(arguments.output)
         if arguments.report is not None:
             model.report(arguments.report)
-    terminal.note(model.account.notes)
+    terminal.note(model.account.notes if arguments.json else [])  # the summary has them
     terminal.show(model, arguments.json)
     terminal.note(f"Wrote {path}" for path in outputs)
     return 0

@@ -5,25 +5,29 @@ import csv
 from collections.abc import Iterable
 from typing import Any
 
+from ..data.formats.reading import FORMATS
+from ..data.options import split_setting
 from ..data.table import Table
 from ..errors import InputError
 from ..text import quote
 
 DATA = (
-    "a CSV or LIBSVM file, - for standard input, or sample:NAME (penguins, exams, blobs, outliers, rings, "
-    "positive-only)"
+    "a CSV, ARFF or LIBSVM file, - for standard input, or sample:NAME (penguins, exams, blobs, outliers, "
+    "rings, positive-only)"
 )
 
 
 def add_reading(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("reading the file", "All but the encoding are told from the content.")
-    group.add_argument("--format", choices=["csv", "libsvm"])
-    group.add_argument("--delimiter", metavar="CHAR", help="one character, or tab or space")
+    group = parser.add_argument_group("reading the file", "The layout is told from the content.")
+    group.add_argument("--format", choices=FORMATS)
+    group.add_argument("--delimiter", metavar="CHAR", help="one character, tab, or space for any white space")
     group.add_argument(
         "--encoding", metavar="NAME", default="utf-8", help="such as cp1252 or utf-16 (default: utf-8)"
     )
     group.add_argument("--header", action="store_const", const=True, help="the first row holds the names")
     group.add_argument("--no-header", action="store_const", const=False, dest="header", help="it holds data")
+    more = "more marks for a gap, in every column, or in one as COL=999"
+    group.add_argument("--na", metavar="A,B", action="append", default=[], help=more)
 
 
 def reading(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -33,11 +37,12 @@ def reading(arguments: argparse.Namespace) -> dict[str, Any]:
 def add_columns(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("columns", "Give a column by its name, or by its number from 1.")
     add = group.add_argument
-    add("--target", metavar="COL", help="the column to predict; the last, in a file without a header")
+    add("--target", metavar="COL", help="the column to predict; the last, in ARFF or without a header")
     add("--positive", metavar="LABEL", help="the positive class of two (default: the later in sorted order)")
     add("--features", metavar="A,B", action="append", help="use only these columns")
     add("--ignore", metavar="A,B", action="append", help="leave these out")
     add("--categorical", metavar="A,B", action="append", help="treat these numbers as categories")
+    add("--exact", metavar="A,B", action="append", help="keep their spellings apart, as in AA and Aa")
     add("--weights", metavar="COL", help="a row of weight k counts k times")
     add(
         "--reference", metavar="COL=LEVEL", action="append", help="a column's base level (default: the first)"
@@ -50,7 +55,7 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
 
 def columns(arguments: argparse.Namespace, table: Table) -> dict[str, Any]:
     options = given(arguments, ["target", "positive", "weights", "min_level", "missing", "scale", "degree"])
-    for name, lists in given(arguments, ["features", "ignore", "categorical"]).items():
+    for name, lists in given(arguments, ["features", "ignore", "categorical", "exact", "na"]).items():
         options[name] = names(lists, table)
     if arguments.reference:
         options["reference"] = dict(_reference(text, table) for text in arguments.reference)
@@ -58,7 +63,7 @@ def columns(arguments: argparse.Namespace, table: Table) -> dict[str, Any]:
 
 
 def names(lists: Iterable[str], table: Table) -> list[str]:
-    """The columns in some comma-separated lists. A name that has a comma can stand alone, or in quotes."""
+    """The items of some comma-separated lists. One that has a comma needs quotes, unless it is a column."""
     found = []
     for text in lists:
         is_one = table.find(text) is not None or not text.isprintable()
@@ -67,11 +72,9 @@ def names(lists: Iterable[str], table: Table) -> list[str]:
 
 
 def _reference(text: str, table: Table) -> tuple[str, str]:
-    """Split COL=LEVEL. Either side may have an = of its own, as `<=50K` does."""
-    splits = [(text[:i], text[i + 1 :]) for i, character in enumerate(text) if character == "="]
-    if not splits:
+    if "=" not in text:
         raise InputError(f"--reference takes COL=LEVEL, such as sex=male, not {quote(text)}.")
-    return next((split for split in splits if table.find(split[0]) is not None), splits[0])
+    return split_setting(text, table)
 
 
 def add_saved_model(parser: argparse.ArgumentParser) -> None:

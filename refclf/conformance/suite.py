@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..text import quote
 
 # It rises whenever a port that passed could fail without having changed.
-VERSION = 1
+VERSION = 2
 
 STAGES = (
     "arithmetic",

@@ -1,4 +1,4 @@
-"""What one cell says: nothing, a number, a date or a word."""
+"""What one cell says: nothing, a number or a word."""
 
 import math
 import re
@@ -6,9 +6,10 @@ import unicodedata
 from functools import cache
 from typing import NamedTuple, Optional, Union
 
-MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "?", "null"])
-TYPOGRAPHY = str.maketrans("−", "-", "\u200e\u200f")  # a true minus, and marks of writing direction
-SIGNS = {"0": "", "+0": "", "-0": "-", "(0)": "-"}  # accountants put a loss in brackets
+DOT_MARKS = [f".{letter}" for letter in "abcdefghijklmnopqrstuvwxyz_"]  # Stata's and SAS's kinds of gap
+MISSING = frozenset(["", "na", "n/a", "#n/a", "<na>", "nan", "?", "null", "#null!", ".", *DOT_MARKS])
+TYPOGRAPHY = str.maketrans("−–", "--", "\u200e\u200f")  # typeset minus signs, and marks of writing direction
+SIGNS = {"0": "", "+0": "", "-0": "-", "(0)": "-", "0-": "-"}  # the last two are how accountants write a loss
 # The currency signs that spreadsheets spell in letters.
 CURRENCIES = frozenset(
     ["CHF", "EUR", "GBP", "USD", "Ft", "Kč", "Rp", "Rs", "kr", "lei", "zł", "лв", "元", "円"]
@@ -108,33 +109,6 @@ def looks_numeric(text: str) -> bool:
     return True
 
 
-def is_date(text: str) -> bool:
-    """Whether the text starts with a date or a time of day.
-
-    >>> [is_date(text) for text in ("2024-03-01T10:00", "1/3/24", "1 March 2024", "Decile 10", "10-20")]
-    [True, True, True, False, False]
-    """
-    return _date_pattern().match(text) is not None
-
-
-@cache
-def _date_pattern() -> re.Pattern[str]:
-    month = (
-        r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-        r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
-    )
-    day = r"\d\d?(?:st|nd|rd|th|\.)?"
-    forms = [
-        r"\d{4}[-/.年]\d\d?[-/.月]\d\d?",
-        r"\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{4}|\d\d)\b",
-        r"(?:19|20)\d\d[-/](?:0[1-9]|1[0-2])$",
-        rf"(?:[a-z]+,? )?{day}[- ]{month}(?:,?[- ]\d\d|$)",
-        rf"(?:[a-z]+,? )?{month}[- ](?:{day},? )?\d\d",
-        r"\d\d?:\d\d\b",
-    ]
-    return re.compile("|".join(forms), re.IGNORECASE)
-
-
 def tidy(text: str) -> str:
     """The text with its accents composed and its runs of spaces made single."""
     return " ".join(unicodedata.normalize("NFC", text).split())
@@ -149,7 +123,7 @@ def key(text: str) -> Key:
     text = tidy(text)
     if text.isascii() and text.isdigit() and len(text) < 100:
         return int(text)  # long codes differ in digits that a float would lose
-    numeral = None if text[:1].isalpha() else read_numeral(text)
+    numeral = None if text[:1].isalpha() or text.endswith("-") else read_numeral(text)  # 20- is an age group
     if numeral is not None and not numeral.unit:
         return numeral.value(".")
     return unicodedata.normalize("NFC", text.casefold())

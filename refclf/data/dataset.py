@@ -1,58 +1,33 @@
-"""From a table to the rows and columns that a fit will use, with an account of all that was left out."""
+"""From a table to the rows and columns that a fit will use, with an account of every guess on the way.
+
+The rules are in `columns`. This file only applies them in order, and keeps the rows in line.
+"""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Optional, Union
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Optional
 
 from ..errors import InputError
-from ..text import LONGEST_LIST, counted, listing, quote
-from .levels import GAP, POOLED_LEVEL, Categories, find_level, learn_categories
-from .numeric import Numbers, decimal_marks, learn_numbers
-from .roles import ColumnName, ColumnNames, Roles, assign_roles
+from ..text import counted, joined, listing, quote
+from .cells import is_missing, key
+from .columns import features, levels, target
+from .columns.column import Cells, Column, Variable, Weights, cells_of, gaps_in
+from .columns.numbers import PLAIN, learn_numbers, locale_of, read_numbers, read_weights
+from .columns.rows import check_one_header, ends_with_totals
+from .formats.layout import Known
+from .options import Options, assign_roles, checked_options, gap_marks
 from .table import Table, select
-from .target import order_classes, read_classes
-from .variables import (
-    CONSTANT,
-    MOSTLY_MISSING,
-    Categorical,
-    Numeric,
-    Variable,
-    Weights,
-    gaps_of,
-    is_constant,
-    is_mostly_missing,
-    is_over_half,
-    keep_rows,
-    pool,
-    reason_to_leave_out,
-    with_missing_level,
-    with_reference,
-    words_among_numbers,
-)
-
-
-class Origin(NamedTuple):
-    """The shape of the table that the rows came from."""
-
-    source: str
-    format: str
-    has_header: bool
-    width: int
-    target_position: int
-    index_base: int
+from .terms import Encoding, make_terms
 
 
 class Dataset(NamedTuple):
-    """Each list but `classes`, `variables` and `notes` has one entry for each row that was kept."""
-
-    origin: Origin
-    target: str
-    classes: list[str]  # of two, the second is positive
-    labels: list[int]  # positions in `classes`
+    source: str
+    encoding: Encoding  # still without fills and scalings, which are learned from the training rows alone
+    values: list[Sequence[Any]]  # of each of its columns
+    labels: list[int]  # positions in its classes
     weights: Optional[list[float]]
-    variables: list[Variable]
-    missing: str  # "drop" or "fill"
     lines: list[int]
+    fill: bool
     rows_dropped: int
     dropped_by: dict[str, int]  # column: rows with a gap in it
     filled: dict[str, int]  # column: gaps that are filled
@@ -60,237 +35,202 @@ class Dataset(NamedTuple):
     notes: list[str]
 
 
-def prepare(
-    table: Table,
-    *,
-    target: Optional[ColumnName] = None,
-    features: ColumnNames = None,
-    ignore: ColumnNames = None,
-    categorical: ColumnNames = None,
-    weights: Optional[ColumnName] = None,
-    positive: Optional[str] = None,
-    reference: Union[Mapping[str, str], Mapping[int, str], None] = None,
-    min_level: Optional[int] = None,
-    missing: str = "drop",
-) -> Dataset:
-    """Apply the rules for targets, columns and gaps. The arguments are the options of `refclf fit`.
+def prepare(table: Table, **options: Any) -> Dataset:
+    """The arguments are the fields of `Options`.
 
-    >>> from refclf.data.reading import read_table
+    >>> from refclf import read_table
     >>> penguins = prepare(read_table("sample:penguins"), target="sex")
-    >>> penguins.classes, len(penguins.labels), penguins.dropped_by
+    >>> penguins.encoding.classes, len(penguins.labels), penguins.dropped_by
     (['female', 'male'], 333, {'sex': 11})
     """
-    _check_options(min_level, missing)
-    roles = assign_roles(table, target, features, ignore, categorical, weights, reference)
-    draft = _Draft(table, roles, fill=missing == "fill")
-    draft.drop_totals()
-    draft.read_weights()
+    draft = _Draft(table, checked_options(options))
+    draft.choose_rows()
     draft.read_target()
     draft.read_features()
     draft.drop_or_fill_gaps()
-    draft.settle_levels(min_level)
-    classes = draft.order_classes(positive)
-    return Dataset(
-        Origin(
-            table.source, table.format, table.has_header, len(table.names), roles.target + 1, table.index_base
-        ),
-        target=table.names[roles.target],
-        classes=classes.levels,
-        labels=list(classes.codes),
-        weights=None if draft.weights is None else list(draft.weights),
-        variables=draft.variables,
-        missing=missing,
-        lines=list(select(table.lines, draft.rows)),
-        rows_dropped=table.row_count - len(draft.rows),
-        dropped_by=draft.dropped_by,
-        filled=draft.filled,
-        left_out=draft.left_out,
-        notes=draft.notes,
-    )
-
-
-def read_weights(table: Table, index: int, rows: Sequence[int]) -> Numbers:
-    """A column of row weights. A gap is NaN."""
-    subject = f"--weights: column {quote(table.names[index])} of {table.source}"
-    numbers = learn_numbers(table, index, rows, decimal_marks(table))
-    if numbers is None:
-        raise InputError(f"{subject} holds text. Name a column of numbers.")
-    for row, weight in zip(rows, numbers.values):
-        if weight < 0:
-            raise table.error_at(index, table.cells(index)[row], "is negative. A weight must be 0 or more.")
-    if not 0 < sum(weight for weight in numbers.values if weight > 0) < math.inf:
-        raise InputError(f"{subject} must add up to a finite number above 0. Rescale it or name another.")
-    return numbers
-
-
-def _check_options(min_level: Optional[int], missing: str) -> None:
-    if missing not in ("drop", "fill"):
-        raise InputError(f"--missing must be drop or fill, not {quote(str(missing))}.")
-    if min_level is not None and not (hasattr(min_level, "__float__") and min_level >= 1):
-        raise InputError(f"--min-level must be a number of rows, 1 or more, not {quote(str(min_level))}.")
+    draft.settle_features()
+    return draft.dataset()
 
 
 class _Draft:
-    """A dataset in the making. Its weights, classes and variables always line up with `rows`."""
+    """A dataset in the making. Its weights, labels and variables always line up with `rows`."""
 
-    def __init__(self, table: Table, roles: Roles, fill: bool) -> None:
-        self.table, self.roles, self.fill = table, roles, fill
-        self.marks = decimal_marks(table)
+    def __init__(self, table: Table, options: Options) -> None:
+        self.table, self.options, self.roles = table, options, assign_roles(table, options)
+        self.na, self.locale = gap_marks(table, options.na), locale_of(table)
+        self.fill = options.missing == "fill"
         self.rows: Sequence[int] = range(table.row_count)
         self.weights: Weights = None
-        self.classes = Categories([], [])
+        self.target = Variable(Column(table.names[self.roles.target], self.roles.target + 1), [])
         self.variables: list[Variable] = []
         self.dropped_by: dict[str, int] = {}
         self.filled: dict[str, int] = {}
         self.left_out: dict[str, str] = {}
         self.notes = list(table.notes)
+        self.guesses: dict[str, list[str]] = {}  # each with the columns that it was made for
 
-    def drop(self, positions: Sequence[int], gaps_in: Optional[int] = None) -> None:
+    def cells(self, index: int) -> Cells:
+        return cells_of(self.table, index, self.rows, self.na)
+
+    def guess(self, index: int, wording: str, subject: str) -> None:
+        if subject:
+            self.guesses.setdefault(wording.format(subject), []).append(self.table.names[index])
+
+    def note_marks(self, index: int, gaps: Sequence[int]) -> None:
+        texts = select(self.table.cells(index), select(self.rows, gaps)) if gaps else []
+        self.guess(index, "Read {} as a gap", listing(sorted({text.strip() for text in texts} - {""})))
+
+    def drop(self, positions: Sequence[int], gaps_of: Optional[int] = None) -> None:
         """Drop the rows at these positions, and count them against the column that has the gaps."""
         if not positions:
             return
-        if gaps_in is not None:
-            self.dropped_by[self.table.names[gaps_in]] = len(positions)
-        dropped = set(positions)
-        kept = [position for position in range(len(self.rows)) if position not in dropped]
-        self.rows = select(self.rows, kept)
-        self.weights = self.weights and select(self.weights, kept)
-        self.classes = self.classes._replace(codes=self.classes.codes and select(self.classes.codes, kept))
-        for place, variable in enumerate(self.variables):
-            self.variables[place] = keep_rows(variable, kept)
+        if gaps_of is not None:
+            self.note_marks(gaps_of, positions)
+            self.dropped_by[self.table.names[gaps_of]] = len(positions)
+        kept = sorted(set(range(len(self.rows))).difference(positions))
+        self.rows, self.weights = select(self.rows, kept), self.weights and select(self.weights, kept)
+        self.target = Variable(self.target.column, self.target.values and select(self.target.values, kept))
+        for place, (column, values) in enumerate(self.variables):
+            self.variables[place] = Variable(column, select(values, kept))
 
-    def drop_totals(self) -> None:
-        """Under a spreadsheet's table, a sum of the 0/1 labels would pass for a class."""
-        if self.table.ends_with_totals():
-            self.drop([self.table.row_count - 1])
-            self.notes.append(f"Left out line {self.table.lines[-1]}, which is a row of totals.")
-
-    def read_weights(self) -> None:
+    def choose_rows(self) -> None:
         """A row of weight 0 is no copies of that row, so it goes before anything is learned from it."""
         table, index = self.table, self.roles.weights
-        if index is None:
-            return
-        numbers = read_weights(table, index, self.rows)
-        self.notes += numbers.notes
-        self.weights = numbers.values
-        self.drop([row for row, weight in enumerate(self.weights) if math.isnan(weight)], gaps_in=index)
-        zeros = [row for row, weight in enumerate(self.weights) if weight == 0]
-        if zeros:
-            self.drop(zeros)
-            self.notes.append(f"Left out {counted(len(zeros), 'row')} of weight 0.")
+        marks = frozenset(key(mark) for marks in self.na.values() for mark in marks)
+        check_one_header(table, Known(words=marks), self.roles.target)
+        if ends_with_totals(table):
+            self.drop([table.row_count - 1])
+            self.notes.append(f"Left out line {table.lines[-1]}, which is a row of totals.")
+        if index is not None:
+            self.weights = read_weights(self.cells(index), self.locale)
+            self.drop(gaps_in(self.weights), gaps_of=index)
+            if zeros := [row for row, weight in enumerate(self.weights) if weight == 0]:
+                self.drop(zeros)
+                self.notes.append(f"Left out {counted(len(zeros), 'row')} of weight 0.")
+
+    def read_levels(self, index: int, cells: Cells) -> Variable:
+        exact, declared = index in self.roles.exact, self.table.declared.get(index)
+        names, values, merged = levels.learn_levels(cells, self.weights, exact, declared)
+        merges = joined([" = ".join(map(quote, spellings)) for spellings in merged])
+        self.guess(index, "Merged the spellings {}, which --exact keeps apart,", merges)
+        self.guess(index, "Read {} as a level, not a gap,", listing(list(filter(is_missing, names))))
+        return Variable(Column(cells.name, index + 1, names), values)
 
     def read_target(self) -> None:
-        index = self.roles.target
-        declared = index in self.roles.categorical
-        self.classes = read_classes(self.table, index, self.rows, self.weights, declared)
-        self.drop([row for row, code in enumerate(self.classes.codes) if code == GAP], gaps_in=index)
+        index, cells = self.roles.target, self.cells(self.roles.target)
+        target.check_not_endless(cells)
+        self.target = whole = self.read_levels(index, cells)
+        self.drop(whole.gaps(), gaps_of=index)
+        if index not in self.roles.categorical:
+            target.check_holds_classes(cells, whole)
+            target.check_not_events(self.table, self.rows, self.target, self.roles.weights)
+            target.check_no_lone_class(cells, whole)
+        target.classes_of(self.target, "" if self.weights is None else " in the rows of weight above 0")
 
     def read_features(self) -> None:
+        table, insisted, usable = self.table, self.roles.insisted, []
         for index in self.roles.features:
-            name = self.table.names[index]
-            variable = self._read_variable(index)
-            if variable is None:
-                self.left_out[name] = MOSTLY_MISSING
-            elif self._is_insisted(index):
-                if len(gaps_of(variable)) == len(self.rows):
-                    raise InputError(f"Column {quote(name)} of {self.table.source} is empty. Leave it out.")
-                self.variables.append(variable)
-            elif reason := reason_to_leave_out(variable, self.table, self.weights, self.fill):
-                self.left_out[name] = reason
+            cells = self.cells(index)
+            try:
+                variable = self.read_variable(index, cells)
+            except InputError:  # a faulty column does no harm if it is too empty to be used anyway
+                gaps = [row for row, text in enumerate(cells.texts()) if is_missing(text)]
+                if index in insisted or not features.is_over_half(gaps, len(self.rows), self.weights):
+                    raise
+                self.left_out[cells.name] = features.MOSTLY_MISSING
+                continue
+            self.note_marks(index, gaps := variable.gaps())
+            if index in insisted and len(gaps) == len(self.rows):
+                raise InputError(f"Column {quote(cells.name)} of {table.source} is empty. Leave it out.")
+            if index in insisted or not (
+                why := features.why_useless(variable, table, self.weights, self.fill)
+            ):
+                usable.append(variable)
+            else:
+                self.left_out[cells.name] = why
+        for variable in usable:
+            if len(usable) > 1 and variable.index not in insisted and features.is_numbering(variable):
+                self.left_out[variable.column.name] = features.IDENTIFIER
             else:
                 self.variables.append(variable)
+        if self.weights is None:
+            target.check_not_frequencies(table, self.variables, self.target.values, insisted)
 
-    def _is_insisted(self, index: int) -> bool:
-        # A LIBSVM column that is all zeros in training still counts in a kernel's distance to new rows.
-        return index in self.roles.insisted or self.table.format == "libsvm"
-
-    def _read_variable(self, index: int) -> Optional[Variable]:
-        """The column as numbers or categories. None if it is faulty, but too empty to be used anyway."""
-        table, name = self.table, self.table.names[index]
-        if index not in self.roles.categorical:
-            try:
-                numbers = learn_numbers(table, index, self.rows, self.marks)
-            except InputError:
-                cells = select(table.cells(index), self.rows)
-                if self._is_insisted(index) or not is_mostly_missing(cells, self.weights):
-                    raise
-                return None
-            if numbers is not None:
-                self.notes += numbers.notes
-                return Numeric(name, index + 1, numbers.values, numbers.style)
-        categories = learn_categories(select(table.cells(index), self.rows), self.weights)
-        if index not in self.roles.categorical and (words := words_among_numbers(categories.levels)):
-            self.notes.append(
-                f"Column {quote(name)} counts as text because of {listing(words)}. "
-                "If such cells are gaps among numbers, leave them empty."
-            )
-        return Categorical(name, index + 1, categories, [])
+    def read_variable(self, index: int, cells: Cells) -> Variable:
+        kind = "string" if index in self.roles.categorical else self.table.declared.get(index)
+        read = read_numbers if kind == "numeric" else learn_numbers
+        if kind in ("numeric", None) and (numbers := read(cells, self.locale)):
+            self.guess(index, "Read {}", numbers.example)
+            style = None if numbers.style == PLAIN else numbers.style
+            return Variable(Column(cells.name, index + 1, style=style), numbers.values)
+        variable = self.read_levels(index, cells)
+        if kind is None:
+            features.check_not_spoilt_numbers(cells, variable.column.levels or [])
+        return variable
 
     def drop_or_fill_gaps(self) -> None:
-        gaps = {variable.name: rows for variable in self.variables if (rows := gaps_of(variable))}
-        counts = {name: len(rows) for name, rows in gaps.items()}
-        if self.fill:
-            # The mean of a numeric column depends on the training rows, so the encoding fills those.
-            self.filled = counts
-            for place, variable in enumerate(self.variables):
-                if isinstance(variable, Categorical) and variable.name in gaps:
-                    self.variables[place] = with_missing_level(variable)
-            return
-        incomplete = sorted(set().union(*gaps.values()))
-        if is_over_half(incomplete, len(self.rows), self.weights):
-            worst = sorted(counts, key=counts.__getitem__, reverse=True)[:LONGEST_LIST]
-            causes = ", ".join(f"{counts[name]:,} in {quote(name)}" for name in worst)
+        gaps = {variable.column.name: rows for variable in self.variables if (rows := variable.gaps())}
+        (self.filled if self.fill else self.dropped_by).update({name: len(gaps[name]) for name in gaps})
+        incomplete = [] if self.fill else sorted(set().union(*gaps.values()))
+        if features.is_over_half(incomplete, len(self.rows), self.weights):
+            worst = sorted(gaps, key=lambda name: -len(gaps[name]))
+            causes = joined([f"{len(gaps[name]):,} in {quote(name)}" for name in worst])
             raise InputError(
-                f"Dropping the rows with gaps would lose over half of {self.table.source}: "
-                f"{len(incomplete):,} of {len(self.rows):,} ({causes}). "
-                "Pass --missing fill, or --ignore the emptiest columns."
+                f"Dropping rows with gaps would lose over half of {self.table.source}: {len(incomplete):,} "
+                f"of {len(self.rows):,} ({causes}). Pass --missing fill, or --ignore the emptiest columns."
             )
-        self.dropped_by.update(counts)
         self.drop(incomplete)
 
-    def settle_levels(self, min_level: Optional[int]) -> None:
-        """Pool rare levels and set the references, then leave out what has become constant."""
-        categorical = {v.position - 1 for v in self.variables if isinstance(v, Categorical)}
-        if misplaced := self.roles.reference.keys() - categorical:
+    def settle_features(self) -> None:
+        """Now that the rows are known, settle the levels, and leave out what has become constant."""
+        roles, variables, self.variables = self.roles, self.variables, []
+        if misplaced := roles.reference.keys() - {v.index for v in variables if v.column.levels}:
             raise InputError(
                 f"--reference: {quote(self.table.names[min(misplaced)])} is not a categorical feature. "
                 "Name it in --categorical, or leave out its reference."
             )
-        variables, self.variables = self.variables, []
         for variable in variables:
-            if isinstance(variable, Categorical):
-                variable = self._settle(variable, min_level)
-            kept_anyway = isinstance(variable, Numeric) and self._is_insisted(variable.position - 1)
-            if kept_anyway or not is_constant(variable):
-                self.variables.append(variable)
+            index, (column, values) = variable.index, variable
+            if column.levels is None:
+                column = column._replace(binary=all(x == 0 or x == 1 or math.isnan(x) for x in values))
             else:
-                self.left_out[variable.name] = f"{CONSTANT} in the rows and levels in use"
+                choices = self.options.min_level or 0, roles.reference.get(index), index in roles.exact
+                column, values = levels.settle_levels(variable, self.weights, *choices)
+                self.guess(index, "Pooled {} as (other)", listing(column.pooled or []))
+            if (column.levels is None and index in roles.insisted) or not features.is_constant(values):
+                self.variables.append(Variable(column, values))
+            else:
+                self.left_out[column.name] = f"{features.CONSTANT} in the rows and levels in use"
+
+    def dataset(self) -> Dataset:
+        table, (name, position, found, *_), degree = self.table, self.target.column, self.options.degree
+        classes = target.classes_of(self.target, " in the rows without gaps")
+        classes = target.with_positive_last(classes, self.options.positive, position - 1 in self.roles.exact)
         if not self.variables:
-            reasons = [f"{quote(name)} ({why})" for name, why in self.left_out.items()][:LONGEST_LIST]
+            reasons = joined([f"{quote(name)} ({why})" for name, why in self.left_out.items()])
             raise InputError(
-                f"{self.table.source} has no column left to predict from"
-                f"{'; left out: ' + ', '.join(reasons) if reasons else ''}. Name some with --features."
+                f"{table.source} has no column left to predict from{reasons and '; left out: ' + reasons}. "
+                "Name some with --features."
             )
-
-    def _settle(self, variable: Categorical, min_level: Optional[int]) -> Categorical:
-        name = quote(variable.name)
-        if find_level([level for level in variable.categories.levels if len(level) == 2], "NA") is not None:
-            self.notes.append(f"In column {name}, NA stands among codes, so it is a level and not a gap.")
-        if min_level is not None:
-            variable = pool(variable, min_level, self.weights)
-        if variable.pooled:
-            self.notes.append(f"Pooled as {POOLED_LEVEL} in column {name}: {listing(variable.pooled)}.")
-        level = self.roles.reference.get(variable.position - 1)
-        return variable if level is None else with_reference(variable, level)
-
-    def order_classes(self, positive: Optional[str]) -> Categories:
-        classes = order_classes(self.classes, self.table.names[self.roles.target], positive)
-        lost = sorted(set(self.classes.levels) - set(classes.levels))
-        if lost:
-            self.notes.append(f"Every row of these classes has a gap, so they are left out: {listing(lost)}.")
-        if len(classes.levels) > 2 and classes.codes.count(classes.codes[-1]) == 1:
-            self.notes.append(
-                f"Only the last row, on line {self.table.lines[self.rows[-1]]}, has the class "
-                f"{quote(classes.levels[classes.codes[-1]])}. If it holds totals or averages, remove it."
-            )
-        return classes
+        if lost := [level for level in found or [] if level not in classes]:
+            self.notes.append(f"Left out the classes that have no complete row: {listing(lost)}.")
+        for guess, names in self.guesses.items():
+            if used := [quote(name) for name in names if name not in self.left_out]:
+                self.notes.append(f"{guess} in {joined(used, 40)}.")
+        columns, exact = (
+            [v.column for v in self.variables],
+            [table.names[j] for j in sorted(self.roles.exact)],
+        )
+        shape = table.format, table.has_header, len(table.names), table.index_base, name, position
+        terms = make_terms(columns, degree, len(self.rows))
+        return Dataset(
+            table.source,
+            Encoding(*shape, classes, self.na, exact, columns, degree, terms, []),
+            [variable.values for variable in self.variables],
+            list(map({label: k for k, label in enumerate(classes)}.__getitem__, self.target.values)),
+            None if self.weights is None else list(self.weights),
+            list(select(table.lines, self.rows)),
+            self.fill,
+            table.row_count - len(self.rows),
+            *(self.dropped_by, self.filled, self.left_out, self.notes),
+        )

@@ -1,32 +1,30 @@
-"""Learn an encoding from a dataset, and apply it to make rows of numbers."""
+"""Learn the fills and scalings from the training rows, and turn values into rows of numbers."""
 
 import math
 from array import array
 from collections.abc import Iterator, Sequence
 from itertools import repeat
-from operator import mul, sub, truediv
-from typing import NamedTuple, Optional
+from operator import sub, truediv
+from typing import Any, Optional
 
 from ..errors import InputError
 from ..learn.scaling import UNSCALED, Scaling, is_indicator, range_scaling, standard_scaling
 from ..numerics.vectors import dot
 from ..text import quote
+from .columns.column import Column, all_finite
+from .columns.levels import totals
 from .dataset import Dataset
-from .levels import totals
-from .numeric import PLAIN, all_finite
-from .recipe import Column, Encoding, check_term_count, product_terms
 from .table import select
-from .variables import Categorical, Numeric, Variable
+from .terms import Encoding, Term
 
 SCALES = ("standard", "range", "none")
 BLOCK_ROWS = 500
 
-# A column's values, or for a categorical column the positions of its levels.
-Values = Sequence[float]
+Values = Sequence[Any]  # of one column: its numbers, or its levels
 
 
 def learn_encoding(
-    dataset: Dataset, rows: Optional[Sequence[int]] = None, *, scale: str = "standard", degree: int = 1
+    dataset: Dataset, rows: Optional[Sequence[int]] = None, scale: str = "standard"
 ) -> Encoding:
     """Learn fills and scalings from the given rows of the dataset, or all. Levels come from all of them."""
     if scale not in SCALES:
@@ -34,26 +32,31 @@ def learn_encoding(
     weights = list(select(dataset.weights or [1.0] * len(dataset.labels), rows))
     if not weights:
         raise InputError("There are no rows to learn from. Hold out fewer of them.")
-    origin = dataset.origin
-    encoding = Encoding(
-        format=origin.format,
-        has_header=origin.has_header,
-        width=origin.width,
-        index_base=origin.index_base,
-        target=dataset.target,
-        target_position=origin.target_position,
-        classes=dataset.classes,
-        columns=[_describe(v, rows, weights, dataset.missing == "fill") for v in dataset.variables],
-        degree=degree,
-        scalings=[],
+    encoding, values = dataset.encoding, [select(column, rows) for column in dataset.values]
+    columns = (
+        list(map(_with_fill, encoding.columns, values, repeat(weights))) if dataset.fill else encoding.columns
     )
-    check_term_count(encoding, len(dataset.labels))
-    terms = _raw_terms(encoding, _values(dataset, encoding, rows))
-    for (values, is_binary), name in zip(terms, encoding.terms):
-        encoding.scalings.append(
-            UNSCALED if is_binary else _scaling(name, list(values), dataset.weights and weights, scale)
-        )
-    return encoding
+    values = list(map(filled, values, columns))
+    scalings = [
+        UNSCALED
+        if term.level is not None or all(columns[j].binary for j in term.columns)
+        else _scaling(term.name, list(_raw_term(term, values)), dataset.weights and weights, scale)
+        for term in encoding.terms
+    ]
+    return encoding._replace(columns=columns, scalings=scalings)
+
+
+def _with_fill(column: Column, values: Values, weights: list[float]) -> Column:
+    """Gaps take the mean. Among levels they have their own if training had gaps, and else the commonest."""
+    if column.levels is not None:
+        counts = totals(values, weights)
+        commonest = max(column.levels, key=lambda level: counts.get(level, 0.0))
+        return column._replace(fill_level=column.fill_level or commonest)
+    present = [row for row, value in enumerate(values) if not math.isnan(value)]
+    total = sum(select(weights, present))
+    return column._replace(
+        fill=float(dot([weights[row] / total for row in present], select(values, present)))
+    )
 
 
 def _scaling(term: str, values: list[float], weights: Optional[list[float]], scale: str) -> Scaling:
@@ -83,29 +86,6 @@ def unweighted_scaling(values: list[float]) -> Scaling:
     return standard_scaling(values, [1.0] * count)  # constant, huge, or only 0 and 1
 
 
-def _describe(variable: Variable, rows: Optional[Sequence[int]], weights: list[float], fill: bool) -> Column:
-    if isinstance(variable, Categorical):
-        return Column(variable.name, variable.position, variable.categories.levels, variable.pooled or None)
-    return Column(
-        variable.name,
-        variable.position,
-        fill=_mean(select(variable.values, rows), weights) if fill else None,
-        binary=_is_binary(variable),
-        style=None if variable.style == PLAIN else variable.style,
-    )
-
-
-def _is_binary(variable: Numeric) -> bool:
-    return all(value == 0.0 or value == 1.0 or math.isnan(value) for value in variable.values)
-
-
-def _mean(values: Values, weights: list[float]) -> float:
-    """The weighted mean of the values that are present. With none, any constant serves, so it is 0."""
-    present = [row for row, value in enumerate(values) if not math.isnan(value)]
-    total = sum(select(weights, present))
-    return float(dot([weights[row] / total for row in present], select(values, present)))
-
-
 def _overflow(term: str) -> InputError:
     return InputError(
         f"The term {quote(term)} is too large for a float. Use smaller units or a lower --degree."
@@ -114,87 +94,63 @@ def _overflow(term: str) -> InputError:
 
 def encode(dataset: Dataset, encoding: Encoding, rows: Optional[Sequence[int]] = None) -> list[list[float]]:
     """The given rows of the dataset, or all, as numbers."""
-    encoded = encode_values(encoding, _values(dataset, encoding, rows))
+    values = [
+        filled(select(values, rows), column) for values, column in zip(dataset.values, encoding.columns)
+    ]
+    encoded = encode_values(encoding, values)
     if not math.isfinite(sum(map(sum, encoded))):
-        for name, values in zip(encoding.terms, zip(*encoded)):
-            if not all_finite(values):
-                raise _overflow(name)
+        for term, numbers in zip(encoding.terms, zip(*encoded)):
+            if not all_finite(numbers):
+                raise _overflow(term.name)
     return encoded
 
 
-def _values(dataset: Dataset, encoding: Encoding, rows: Optional[Sequence[int]]) -> list[Values]:
-    return [
-        filled(select(v.values, rows), column) if isinstance(v, Numeric) else select(v.categories.codes, rows)
-        for v, column in zip(dataset.variables, encoding.columns)
-    ]
-
-
 def filled(values: Values, column: Column) -> Values:
-    """The numbers with their gaps filled, if the column has a fill."""
+    """The values with their gaps filled, if the column has a fill."""
+    if column.fill_level is not None:
+        return [level or column.fill_level for level in values]
     if column.fill is None or all_finite(values):
         return values
     return array("d", [column.fill if math.isnan(value) else value for value in values])
 
 
-def encode_values(encoding: Encoding, columns: list[Values]) -> list[list[float]]:
-    """Expand and scale the columns, and turn them into rows."""
+def encode_values(encoding: Encoding, columns: Sequence[Values]) -> list[list[float]]:
+    """Make and scale the terms, and turn them into rows."""
     rows: list[list[float]] = []
     for start in range(0, len(columns[0]), BLOCK_ROWS):
         block = [values[start : start + BLOCK_ROWS] for values in columns]
-        terms = [
-            values if scaling == UNSCALED else _rescaled(values, scaling)
-            for (values, _), scaling in zip(_raw_terms(encoding, block), encoding.scalings)
-        ]
+        terms = map(_rescaled, map(_raw_term, encoding.terms, repeat(block)), encoding.scalings)
         rows += map(list, zip(*terms))
     return rows
 
 
 def _rescaled(values: Values, scaling: Scaling) -> Iterator[float]:
     """`rescale`, but lazy. The floats of a row are then made together, and lie side by side in memory."""
+    if scaling == UNSCALED:
+        return iter(values)
     return map(truediv, map(sub, values, repeat(scaling.centre)), repeat(scaling.spread))
 
 
-def _raw_terms(encoding: Encoding, columns: list[Values]) -> Iterator[tuple[Values, bool]]:
-    """The values of each term before scaling, and whether they are only 0 and 1 apart from fills."""
-    for column, values in zip(encoding.columns, columns):
-        if column.levels is None:
-            yield values, column.binary
-        else:
-            for level in range(1, len(column.levels)):
-                yield [1.0 if code == level else 0.0 for code in values], True
-    made: dict[tuple[int, ...], Values] = {(j,): values for j, values in enumerate(columns)}
-    for product in map(tuple, product_terms(encoding)):
-        values = array("d", map(mul, made[product[:-1]], columns[product[-1]]))
-        made[product] = values
-        yield values, all(encoding.columns[j].binary for j in product)
+def _raw_term(term: Term, columns: Sequence[Values]) -> Values:
+    factors, wanted = [columns[j] for j in term.columns], term.level
+    if wanted is not None:
+        return [1.0 if level == wanted else 0.0 for level in factors[0]]
+    return factors[0] if len(factors) == 1 else array("d", map(math.prod, zip(*factors)))
 
 
-class OneClassLevel(NamedTuple):
-    column: str
-    level: str
-    count: int  # type: ignore[assignment]  # of rows; it hides tuple.count, which nothing needs
-    label: str
-
-
-def one_class_levels(dataset: Dataset, rows: Optional[Sequence[int]] = None) -> list[OneClassLevel]:
-    """The levels, and the values of 0/1 columns, whose rows all have one class. Each separates the data."""
-    labels = select(dataset.labels, rows)
-    weights = dataset.weights and select(dataset.weights, rows)
+def one_class_levels(dataset: Dataset, rows: Optional[Sequence[int]] = None) -> list[tuple[str, int, str]]:
+    """The term, rows and class of each level or 0/1 value that has one class, and so separates the data."""
+    labels, weights = select(dataset.labels, rows), dataset.weights and select(dataset.weights, rows)
     found = []
-    for variable in dataset.variables:
-        codes: Values
-        if isinstance(variable, Categorical):
-            levels, codes = variable.categories.levels, select(variable.categories.codes, rows)
-        elif _is_binary(variable):
-            levels, codes = ["0", "1"], select(variable.values, rows)
-        else:
-            continue
-        counts = totals(codes, weights)
-        classes_of: dict[float, list[int]] = {}
-        for value, label in set(zip(codes, labels)):
-            classes_of.setdefault(value, []).append(label)
-        for code, level in enumerate(levels):
-            if len(classes_of.get(code, [])) == 1:
-                name = dataset.classes[classes_of[code][0]]
-                found.append(OneClassLevel(variable.name, level, max(1, round(counts[code])), name))
+    for column, values in zip(dataset.encoding.columns, dataset.values):
+        levels: Values = column.levels or ((0, 1) if column.binary else ())
+        if levels:
+            counts = totals(list(zip(select(values, rows), labels)), weights)
+            classes_of: dict[Any, list[tuple[int, str]]] = {}
+            for (level, label), count in counts.items():
+                classes_of.setdefault(level, []).append(
+                    (max(1, round(count)), dataset.encoding.classes[label])
+                )
+            lone = [level for level in levels if len(classes_of.get(level, [])) == 1]
+            found += [(f"{column.name}={level}", *classes_of[level][0]) for level in lone]
     return found

@@ -6,6 +6,7 @@ docs/manual/model-file.md describes it. The records' fields are its keys, so cha
 import json
 import math
 import os
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional
 
 from .. import limits
@@ -15,12 +16,16 @@ from ..estimators.catalogue import KINDS, kind_of
 from ..estimators.fitted import Evidence, Rule
 from ..text import printable, quote
 from .account import Account
+from .cells import key
+from .columns.column import Column, all_finite
+from .columns.levels import MISSING_LEVEL, POOLED_LEVEL
+from .formats.reading import FORMATS
 from .output import Path
-from .recipe import Encoding, check_encoding
 from .records import INFINITIES, as_json, from_json, readable
+from .terms import Encoding, make_terms
 
 FORMAT = "refclf model"
-VERSION = 1
+VERSION = 2
 
 
 class Kind(NamedTuple):
@@ -109,15 +114,61 @@ def parse_model(text: str, name: str) -> tuple[Encoding, Classifier, Account]:
         raise _damaged(name, f"its JSON is broken or cut short{line}") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise _not_a_model(name)
-    if content.get("version") != VERSION:
+    if content.get("version") not in (1, VERSION):
         raise InputError(
             f"{name} has format version {quote(str(content.get('version')))}, and this refclf reads "
-            f"version {VERSION}. Upgrade refclf."
+            f"versions 1 to {VERSION}. Upgrade refclf."
         )
     try:
+        if content["version"] == 1:
+            _upgrade_from_1(content.get("encoding"))
         return _restore(from_json(Document, content, "model"))
     except (InputError, RecursionError) as error:
         raise _damaged(name, str(error).split(". ")[0].rstrip(".")) from None
+
+
+def _upgrade_from_1(encoding: Any) -> None:
+    """Version 1 left its terms unlisted, filled no level but (missing), and predicted for no unseen level."""
+    place, columns = "model.encoding.columns", []
+    for entry in from_json(list[Any], from_json(dict[str, Any], encoding, place).get("columns"), place):
+        added = {"fill_level": None, "unseen_level": None}
+        column = from_json(Column, from_json(dict[str, Any], entry, place) | added, place)
+        level_of = {key(level): level for level in column.levels or []}
+        level_of.update((key(level), POOLED_LEVEL) for level in column.pooled or [])
+        columns.append(column._replace(fill_level=level_of.get(MISSING_LEVEL)))
+    terms = make_terms(columns, encoding.get("degree"), 1)
+    encoding.update(na={}, exact=[], columns=as_json(columns), terms=as_json(terms))
+
+
+def check_encoding(encoding: Encoding) -> None:
+    """Raise InputError unless the parts of a loaded encoding fit together."""
+    columns, classes, terms, scalings = encoding.columns, encoding.classes, encoding.terms, encoding.scalings
+    positions = [encoding.target_position, *(column.position for column in columns)]
+    names = [encoding.target, *(column.name for column in columns)]
+    levels: list[Sequence[Optional[str]]] = [column.levels or [None] for column in columns]
+    lists: list[Sequence[Any]] = [list(map(key, names)), positions, classes, *levels]
+    factors = {(j, term.level) for term in terms for j in term.columns}
+    possible = {(j, level) for j, names in enumerate(levels) for level in names}
+    rules = {
+        "its format is unknown": encoding.format in FORMATS and encoding.index_base in (0, 1),
+        "it has too many columns": encoding.width <= limits.COLUMNS + 2,
+        "it has too few or too many classes": 2 <= len(classes) <= limits.CLASSES,
+        "a position is past its width": all(1 <= position <= encoding.width for position in positions),
+        "a name, position, class or level repeats": all(len(set(items)) == len(items) for items in lists),
+        "a column's levels, fill and style do not agree": all(map(_is_sound, columns)),
+        "a term does not match its columns": all(term.columns for term in terms) and factors <= possible,
+        "each term needs one scaling": len(scalings) == len(terms) > 0,
+        "a scaling is not finite, or has no spread": all(all_finite(s) and s.spread > 0 for s in scalings),
+    }
+    if not all(rules.values()):
+        raise InputError(next(rule for rule, holds in rules.items() if not holds))
+
+
+def _is_sound(column: Column) -> bool:
+    stand_ins = {column.fill_level, column.unseen_level, POOLED_LEVEL if column.pooled else None}
+    is_styled = column.style is None or column.style.decimal_mark in (".", ",")
+    is_filled = column.fill is None or (column.levels is None and math.isfinite(column.fill))
+    return is_styled and is_filled and column.levels != [] and stand_ins <= {None, *(column.levels or [])}
 
 
 def _restore(document: Document) -> tuple[Encoding, Classifier, Account]:

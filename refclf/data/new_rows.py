@@ -1,31 +1,23 @@
-"""Read and encode rows for a model that is already fitted."""
+"""Match a new table to a fitted model, and encode its rows. The readers and the rules are those of a fit."""
 
 from array import array
-from typing import NamedTuple, Optional, Union
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, NamedTuple, Optional
 
 from ..errors import InputError
 from ..text import counted, listing, quote
-from .cells import is_missing, key, looks_numeric
-from .delimited import first_rows, read_delimited
-from .encoding import Values, encode_values, filled
-from .layout import (
-    DELIMITERS,
-    MOST_TITLES,
-    Layout,
-    Row,
-    count_titles,
-    find_delimiter,
-    layout_from,
-    sample_rows,
-)
-from .levels import GAP, UNSEEN, read_codes
-from .libsvm import ignored_note, read_libsvm
-from .numeric import PLAIN, all_finite, decimal_marks, gaps_in, read_numbers
-from .output import Path
-from .reading import choose_format, given_delimiter
-from .recipe import Column, Encoding, check_term_count
-from .table import Table
-from .text import Text, read_text
+from .cells import key, looks_numeric
+from .columns.column import Cells, Column, Variable, all_finite, cells_of
+from .columns.levels import POOLED_LEVEL, read_levels
+from .columns.numbers import CORRECT_IT, PLAIN, locale_of, read_numbers
+from .columns.rows import check_one_header
+from .encoding import encode_values, filled
+from .formats.layout import Known
+from .formats.reading import Data, read_table
+from .options import ColumnName
+from .table import Table, check_size
+from .terms import Encoding
 
 
 class EncodedRows(NamedTuple):
@@ -34,125 +26,53 @@ class EncodedRows(NamedTuple):
     messages: list[str]  # about the file as a whole
 
 
-def read_for(
-    encoding: Encoding,
-    source: Path,
-    *,
-    format: Optional[str] = None,
-    delimiter: Optional[str] = None,
-    encoding_name: str = "utf-8",
-    header: Optional[bool] = None,
-) -> Table:
-    """Like `read_table`, but what the model knows settles the layout, so even one cell is enough."""
-    text = read_text(source, encoding_name)
-    sample = text.sample()
-    is_libsvm = choose_format(sample, format, delimiter, header) == "libsvm"
-    if encoding.format == "libsvm":
-        only_labels = not (format or delimiter or header or any(mark in sample for mark in DELIMITERS))
-        if is_libsvm or (only_labels and encoding.width > 2):
-            return read_libsvm(text, _libsvm_indices(encoding))
-    elif is_libsvm:
-        raise _not_libsvm(text.source)
-    delimiter = given_delimiter(sample, delimiter)
-    layout = None if header is False else _layout_by_names(encoding, sample, delimiter)
-    if layout is None:
-        layout = _layout_by_cells(encoding, text, delimiter or _find_delimiter(encoding, text), header)
-    return read_delimited(text, layout, keep_width=1 if layout.has_header else encoding.width)
-
-
-def _libsvm_indices(encoding: Encoding) -> range:
-    return range(encoding.index_base, encoding.index_base + encoding.width - 1)
-
-
-def _not_libsvm(source: str) -> InputError:
-    return InputError(
-        f"{source} is in LIBSVM's format, but the model was fitted on a table. "
-        "Give it a CSV file with the same columns; if this is one, pass --format csv."
+def _known(encoding: Encoding) -> Known:
+    columns, base = encoding.columns, encoding.index_base
+    levels = [level for column in columns for level in (column.levels or []) + (column.pooled or [])]
+    words = chain(levels, encoding.classes, *encoding.na.values())
+    return Known(
+        frozenset(key(column.name) for column in columns),
+        frozenset(key(word) for word in words if not looks_numeric(word)),
+        encoding.has_header,
+        encoding.width,
+        range(base, base + encoding.width - 1) if encoding.format == "libsvm" else None,
     )
 
 
-def _find_delimiter(encoding: Encoding, text: Text) -> str:
-    sample, first = text.sample(), encoding.columns[0]
-    delimiter = find_delimiter(sample)
-    if len(encoding.columns) == 1 and (first.style or PLAIN).decimal_mark == delimiter and "," in sample:
+def read_for(model: Encoding, source: Data, **options: Any) -> Table:
+    """`read_table`, with what the model knows as further evidence."""
+    table, (first, *others) = read_table(source, **options, known=_known(model)), model.columns
+    is_told = table.has_header or options.get("delimiter") or table is source
+    if table.delimiter == (first.style or PLAIN).decimal_mark and table.names[1:] and not (is_told or others):
         raise InputError(
-            f"The commas in {text.source} could be decimal marks, as in training, or split its cells. "
+            f"The commas in {table.source} could be decimal marks, as in training, or split its cells. "
             f"Put the name {quote(first.name)} above its column, or pass --delimiter."
         )
-    return delimiter
-
-
-def _layout_by_names(encoding: Encoding, sample: str, delimiter: Optional[str]) -> Optional[Layout]:
-    """The layout under which an early row holds the names of all the model's columns."""
-    names = {key(column.name) for column in encoding.columns}
-    for candidate in [delimiter] if delimiter else DELIMITERS:
-        rows = sample_rows(sample, candidate)
-        for start, row in enumerate(rows[: MOST_TITLES + 1]):
-            if names <= set(map(key, row.cells)) and not _has_data(encoding, rows[:start], len(row.cells)):
-                return layout_from(rows[start:], candidate, has_header=True)
-    return None
-
-
-def _has_data(encoding: Encoding, above: list[Row], width: int) -> bool:
-    """Whether a full row of data comes first. Then the names below it are only cells that look like names."""
-    return any(len(row.cells) == width and all(row.cells) and _is_data(encoding, row.cells) for row in above)
-
-
-def _layout_by_cells(encoding: Encoding, text: Text, delimiter: str, header: Optional[bool]) -> Layout:
-    rows = first_rows(text, delimiter)
-    titles = count_titles(rows)  # a first row of data with many gaps can pass for a title
-    if not any(
-        _is_data(encoding, row.cells) and len(row.cells) == len(rows[-1].cells) for row in rows[:titles]
-    ):
-        rows = rows[titles:]
-    if header is None:
-        header = not _is_data(encoding, rows[0].cells)
-    return layout_from(rows, delimiter, header)
-
-
-def _is_data(encoding: Encoding, cells: list[str]) -> bool:
-    """Whether a row looks more like the model's values than like names."""
-    names = {key(encoding.target), *(key(column.name) for column in encoding.columns)}
-    levels = {
-        key(level) for column in encoding.columns for level in (column.levels or []) + (column.pooled or [])
-    }
-    levels.update(map(key, encoding.classes))
-    present = [cell for cell in cells if not is_missing(cell)]
-    values = sum(looks_numeric(cell) or key(cell) in levels for cell in present)
-    named = sum(key(cell) in names for cell in present)
-    if values or named:
-        return values > named
-    return not present or (not encoding.has_header and all(column.levels for column in encoding.columns))
+    return table
 
 
 def _by_name(encoding: Encoding, table: Table) -> bool:
     """Whether to match columns by name. The names x1, x2, … of a model need not be those in a new header."""
-    return table.has_header and (
-        encoding.has_header or any(table.find(column.name) is not None for column in encoding.columns)
-    )
+    is_named = encoding.has_header or any(table.find(column.name) is not None for column in encoding.columns)
+    return table.has_header and is_named
 
 
-def _locate(encoding: Encoding, table: Table) -> list[Optional[int]]:
-    """The index in the table of each of the model's columns. None is a LIBSVM column of zeros."""
+def _locate(encoding: Encoding, table: Table, messages: list[str]) -> list[int]:
+    """The index in the table of each of the model's columns."""
     columns, width = encoding.columns, len(table.names)
-    if table.format == "libsvm":
-        if encoding.format != "libsvm":
-            raise _not_libsvm(table.source)
-        return [_libsvm_column(encoding, table, column) for column in columns]
     if _by_name(encoding, table):
-        absent = [column.name for column in columns if table.find(column.name) is None]
-        if absent:
+        if absent := [column.name for column in columns if table.find(column.name) is None]:
             raise InputError(
                 f"{table.source} lacks {counted(len(absent), 'column')} that the model needs: "
                 f"{listing(absent)}. Its columns are {listing(table.names)}. Add or rename them; "
                 "if it has no header, pass --no-header."
             )
-        return [table.find(column.name) for column in columns]
-    if width == encoding.width:
-        return [column.position - 1 for column in columns]
-    if width == encoding.width - 1:
-        target = encoding.target_position  # which this table lacks
-        return [column.position - (2 if column.position > target else 1) for column in columns]
+        return [table.index(column.name) for column in columns]
+    if table.has_header != encoding.has_header:
+        messages.append("Only one of the two files has a header, so columns are matched by position.")
+    if width in (encoding.width, encoding.width - 1):
+        gone = encoding.target_position if width < encoding.width else width  # the target may be absent
+        return [column.position - 1 - (column.position > gone) for column in columns]
     if width == len(columns) == 1:
         return [0]
     raise InputError(
@@ -162,88 +82,92 @@ def _locate(encoding: Encoding, table: Table) -> list[Optional[int]]:
     )
 
 
-def _libsvm_column(encoding: Encoding, table: Table, column: Column) -> Optional[int]:
-    labels = len(table.names) - 1
-    if column.position == encoding.width:  # the labels were a feature, under another --target
-        return labels
-    index = column.position - 1 + encoding.index_base - table.index_base
-    return index if 0 <= index < labels else None
+def _with_training_indices(encoding: Encoding, table: Table, messages: list[str]) -> Table:
+    """A LIBSVM table with just the columns that the training file had."""
+    known, by_index = _known(encoding).indices, dict(enumerate(table.columns[:-1], table.index_base))
+    if known is None:
+        raise InputError(
+            f"{table.source} is in LIBSVM's format, but the model was fitted on a table. "
+            "Give it a CSV file with the same columns; if this is one, pass --format csv."
+        )
+    zeros = array("d", [0.0]) * table.row_count
+    beyond = table.ignored + sum(x != 0 for j in by_index if j >= known.stop for x in by_index[j])
+    has_zero, ends_one_past = any(by_index.get(0, zeros)), max(by_index, default=0) == known.stop
+    if table.index_base < known.start or (
+        0 in known and not has_zero and ends_one_past and not table.ignored
+    ):
+        raise InputError(
+            f"The indices in {table.source} seem to start at {1 - known.start}, unlike those of the training "
+            f"file, so every column would shift. Renumber them from {known.start}."
+        )
+    if beyond:
+        limits = f"{known[0]} to {known[-1]}"
+        messages.append(f"Ignored {counted(beyond, 'value')} with an index outside the model's {limits}.")
+    return Table(
+        table.source, None, [*(by_index.get(j, zeros) for j in known), table.columns[-1]], table.lines
+    )
 
 
 def encode_table(encoding: Encoding, table: Table) -> EncodedRows:
     """Encode every row that can be, and say why the others cannot."""
-    check_term_count(encoding, table.row_count, "Split the file, and run the parts one by one.")
-    messages = table.notes + _matching_messages(encoding, table)
-    marks = decimal_marks(table)
+    rows, messages, locale = range(table.row_count), list(table.notes), locale_of(table)
+    check_size("Encoding would make", len(rows), len(encoding.terms), "Split the file into parts.")
+    check_one_header(table, _known(encoding))
+    table = _with_training_indices(encoding, table, messages) if table.format == "libsvm" else table
     problems: dict[int, list[str]] = {}
-    columns: list[Values] = []
-    for column, index in zip(encoding.columns, _locate(encoding, table)):
-        if column.levels is not None:
-            cells = ["0"] * table.row_count if index is None else table.cells(index)
-            columns.append(_level_codes(column, cells, problems))
-        elif index is None:
-            columns.append(array("d", [0.0]) * table.row_count)
+    columns = []
+    for column, index in zip(encoding.columns, _locate(encoding, table, messages)):
+        name, cells = quote(column.name), cells_of(table, index, rows, encoding.na, column.name)
+        if column.levels is None:
+            values, _, example = read_numbers(cells, locale, column.style or PLAIN)
+            messages += [f"Read {example} in {name}."] if example else []
         else:
-            numbers = read_numbers(table, index, marks, column.style or PLAIN)
-            messages += numbers.notes
-            columns.append(filled(numbers.values, column))
-            for row in gaps_in(columns[-1]):
-                problems.setdefault(row, []).append(f"missing value in {quote(column.name)}")
-    rows: list[Optional[list[float]]] = []
-    for row, values in enumerate(encode_values(encoding, columns)):
-        if row not in problems and not all_finite(values):
+            values, unseen = _model_levels(cells, column, column.name in encoding.exact)
+            if unseen and column.unseen_level:
+                messages.append(f"Counted {listing(sorted(set(unseen.values())))} as (other) in {name}.")
+            for row in () if column.unseen_level else unseen:
+                problems.setdefault(row, []).append(f"unseen level {quote(unseen[row])} in {name}")
+        gaps, fill = Variable(column, values).gaps(), column.fill_level or column.fill
+        if gaps and fill is not None:
+            messages.append(f"Filled {counted(len(gaps), 'gap')} in {name} with {quote(str(fill))}.")
+        for row in gaps if fill is None else ():
+            problems.setdefault(row, []).append(f"missing value in {name}")
+        columns.append(filled(values, column))
+    encoded: list[Optional[list[float]]] = []
+    for row, terms in enumerate(encode_values(encoding, columns)):
+        if row not in problems and not all_finite(terms):
             problems[row] = ["a value is too large for a float once encoded"]
-        rows.append(None if row in problems else values)
-    return EncodedRows(rows, ["; ".join(problems.get(row, ())) for row in range(table.row_count)], messages)
+        encoded.append(None if row in problems else terms)
+    return EncodedRows(encoded, ["; ".join(problems.get(row, ())) for row in rows], messages)
 
 
-def _level_codes(column: Column, cells: list[str], problems: dict[int, list[str]]) -> list[int]:
-    codes = read_codes(cells, column.levels or [], column.pooled or [])
-    for row, code in enumerate(codes):
-        if code < 0:
-            problem = "missing value" if code == GAP else f"unseen level {quote(cells[row].strip())}"
-            problems.setdefault(row, []).append(f"{problem} in {quote(column.name)}")
-    return codes
+def _model_levels(cells: Cells, column: Column, exact: bool) -> tuple[Sequence[Any], dict[int, str]]:
+    """The level that each cell counts as, and by row those that training never saw."""
+    level_of = {level: level for level in column.levels or []}
+    level_of.update(dict.fromkeys(column.pooled or [], POOLED_LEVEL))
+    values = read_levels(cells.texts(), level_of, exact)
+    unseen = {row: level for row, level in enumerate(values) if level and level not in level_of}
+    return [level and (level_of.get(level) or column.unseen_level or level) for level in values], unseen
 
 
-def _matching_messages(encoding: Encoding, table: Table) -> list[str]:
-    if table.format == "libsvm":
-        # `read_for` has already dropped such indices; a table from `read_table` still has them.
-        known = _libsvm_indices(encoding)
-        extra = (column for j, column in enumerate(table.columns[:-1], table.index_base) if j not in known)
-        count = sum(value != 0 for column in extra for value in column)
-        return [ignored_note(count, known)] if count else []
-    if table.has_header != encoding.has_header and not _by_name(encoding, table):
-        return [
-            f"Only one of {table.source} and the training file has a header: columns are matched by position."
-        ]
-    return []
-
-
-def read_labels(
-    encoding: Encoding, table: Table, target: Union[str, int, None] = None
-) -> list[Optional[int]]:
+def read_labels(encoding: Encoding, table: Table, target: Optional[ColumnName] = None) -> list[Optional[int]]:
     """The position in `encoding.classes` of each row's label, or None where the label is missing."""
-    index = _target_index(encoding, table) if target is None else table.index(target, "--target")
-    cells = table.cells(index)
-    codes = read_codes(cells, encoding.classes)
-    if UNSEEN in codes:
-        problem = (
-            f"is not one of the model's classes, {listing(encoding.classes)}. Correct it, or check --target."
-        )
-        raise table.error_at(index, cells[codes.index(UNSEEN)], problem)
-    return [None if code == GAP else code for code in codes]
-
-
-def _target_index(encoding: Encoding, table: Table) -> int:
-    index = None
-    if table.format == "libsvm" or _by_name(encoding, table):
+    index = encoding.target_position - 1 if len(table.names) == encoding.width else None
+    if target is not None:
+        index = table.index(target, "--target")
+    elif table.format == "libsvm" or _by_name(encoding, table):
         index = table.find(encoding.target)
-    elif len(table.names) == encoding.width:
-        index = encoding.target_position - 1
     if index is None:
         raise InputError(
             f"{table.source} lacks the target column, {quote(encoding.target)}. "
             "Add it, or name the column of true labels with --target."
         )
-    return index
+    check_one_header(table, _known(encoding), index)
+    cells = cells_of(table, index, range(table.row_count), encoding.na, encoding.target)
+    labels = read_levels(cells.texts(), encoding.classes, encoding.target in encoding.exact)
+    code_of: dict[Optional[str], int] = {label: code for code, label in enumerate(encoding.classes)}
+    for text, label in zip(cells.texts(), labels):
+        if label and label not in code_of:
+            problem = f"is not one of the model's classes, {listing(encoding.classes)}."
+            raise cells.error_at(text, f"{problem} {CORRECT_IT}; or check --target.")
+    return list(map(code_of.get, labels))

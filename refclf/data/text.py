@@ -24,19 +24,19 @@ class Text(NamedTuple):
     chunks: deque[str]  # every line ends in "\n", whatever the file used
     line_count: int
 
-    def sample(self) -> str:
-        """The start of the text: ten lines at least, however long they are."""
-        sample = ""
+    def sample(self) -> list[str]:
+        """The first lines: ten at least, however long they are."""
+        lines: list[str] = []
         for chunk in self.chunks:
-            sample += chunk
-            if sample.count("\n") >= 10:
+            lines += chunk[:-1].split("\n")
+            if len(lines) >= 10:
                 break
-        return sample
+        return lines
 
-    def take_chunks(self) -> Iterator[str]:
-        """Hand out the chunks and forget them."""
+    def take_lines(self) -> Iterator[str]:
+        """Hand out the lines, without their ends, and forget them."""
         while self.chunks:
-            yield self.chunks.popleft()
+            yield from self.chunks.popleft()[:-1].split("\n")
 
 
 def read_text(source: Path, encoding: str) -> Text:

@@ -9,9 +9,9 @@ from typing import Any, Callable, NamedTuple, Optional, Union
 
 from ..data.dataset import Dataset, prepare
 from ..data.encoding import learn_encoding
+from ..data.formats.reading import Data, paths_of, read_table
 from ..data.output import Path, check_output, write_text
 from ..data.records import as_json
-from ..data.sources import Data, as_table, checked_columns, paths_of
 from ..errors import InputError, RefclfError
 from ..estimators.base import Classifier
 from ..estimators.logistic import LogisticRegression
@@ -27,7 +27,7 @@ from ..report.summary import data_facts
 from ..text import Block, Facts, Grid, as_text, counted, percent, quote
 from .metrics import assess
 from .parallel import results_of
-from .splits import check_size, encoded_sample
+from .splits import check_labels, check_size, encoded_sample
 
 BASELINE = "majority"
 
@@ -37,7 +37,6 @@ class Plan(NamedTuple):
     fold_of: list[int]
     estimators: dict[str, Classifier]
     scale: str
-    degree: int
 
 
 class FoldScore(NamedTuple):
@@ -81,7 +80,7 @@ class Comparison(NamedTuple):
         return [
             f"Models of {self.target} on {self.source}, "
             f"by {self.folds}-fold cross-validation (seed {self.seed})",
-            Facts(self.facts),
+            Facts([*self.facts, *(("Note", note) for note in self.notes)]),
             Grid(rows),
             *(f"{entry.model} has no result. {entry.error}" for entry in self.models if entry.error),
             "Every row is scored by a model that did not see it. The standard errors are rough, since the "
@@ -148,18 +147,19 @@ def compare(
     chosen = usual_estimators(seed) if estimators is None else estimators
     is_valid = isinstance(chosen, Mapping) and all(isinstance(e, Classifier) for e in chosen.values())
     require(is_valid, "estimators", estimators, "a dict from names to refclf's estimators")
+    dataset = prepare(read_table(data), degree=degree, **columns)
     for estimator in chosen.values():
         estimator.check_settings()
-    dataset = prepare(as_table(data), **checked_columns(columns))
+        check_labels(estimator, dataset, columns.get("positive"))
     _check_folds(dataset, folds)
-    learn_encoding(dataset, scale=scale, degree=degree)  # a fault here is the input's, not one model's
+    learn_encoding(dataset, scale=scale)  # a fault here is the input's, not one model's
     fold_of = stratified_folds(dataset.labels, folds, Generator(seed))
-    plan = Plan(dataset, fold_of, dict(chosen), scale, degree)
+    plan = Plan(dataset, fold_of, dict(chosen), scale)
     weights = dataset.weights or [1.0] * len(dataset.labels)
     return Comparison(
-        source=os.path.basename(dataset.origin.source),
-        target=dataset.target,
-        classes=dataset.classes,
+        source=os.path.basename(dataset.source),
+        target=dataset.encoding.target,
+        classes=dataset.encoding.classes,
         rows_used=len(dataset.labels),
         rows_dropped=dataset.rows_dropped,
         left_out=dataset.left_out,
@@ -167,7 +167,9 @@ def compare(
         seed=seed,
         models=_entries(plan, folds, jobs, progress),
         notes=dataset.notes,
-        facts=data_facts(dataset, dataset.classes, class_totals(dataset.labels, weights), len(weights)),
+        facts=data_facts(
+            dataset, dataset.encoding.classes, class_totals(dataset.labels, weights), len(weights)
+        ),
         inputs=paths_of(data),
     )
 
@@ -188,7 +190,7 @@ def _check_folds(dataset: Dataset, folds: int) -> None:
     if count < folds:
         fewer = f"Use --folds {count}, or merge" if count > 1 else "Merge"
         raise InputError(
-            f"The class {quote(dataset.classes[label])} has {counted(count, 'row')}, "
+            f"The class {quote(dataset.encoding.classes[label])} has {counted(count, 'row')}, "
             f"too few for {folds:,} folds, which each need one. {fewer} or remove that class."
         )
 
@@ -205,10 +207,10 @@ def score_fold(plan: Plan, task: tuple[str, int]) -> Union[FoldScore, str]:
     used, held_out = _split(plan, fold)
     try:
         scale = plan.scale if estimator.depends_on_units() else "none"
-        encoding = learn_encoding(dataset, used, scale=scale, degree=plan.degree)
+        encoding = learn_encoding(dataset, used, scale)
         check_size(estimator, dataset, encoding, used)
-        estimator.fit_sample(encoded_sample(dataset, encoding, used), list(dataset.classes))
-        result = assess(estimator, encoded_sample(dataset, encoding, held_out), dataset.classes)
+        estimator.fit_sample(encoded_sample(dataset, encoding, used), list(dataset.encoding.classes))
+        result = assess(estimator, encoded_sample(dataset, encoding, held_out), dataset.encoding.classes)
     except RefclfError as error:
         return str(error)
     if result.rows_skipped:

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Optional
 
+from ..data.columns.target import check_positive_is_plain
 from ..data.dataset import Dataset
 from ..data.encoding import encode
-from ..data.recipe import Encoding
 from ..data.table import select
-from ..data.variables import Categorical
+from ..data.terms import Encoding
 from ..errors import InputError
 from ..estimators.base import Classifier
 from ..estimators.inputs import Sample
+from ..estimators.positive_unlabeled import PositiveUnlabeled
 from ..learn.folds import shuffled_classes
 from ..numerics.generator import Generator
 
@@ -21,8 +22,13 @@ def encoded_sample(dataset: Dataset, encoding: Encoding, rows: Optional[Sequence
     labels = list(select(dataset.labels, rows))
     weights = list(select(dataset.weights, rows)) if dataset.weights else [1.0] * len(labels)
     return Sample(
-        encode(dataset, encoding, rows), labels, weights, select(dataset.lines, rows), encoding.terms
+        encode(dataset, encoding, rows), labels, weights, select(dataset.lines, rows), encoding.term_names
     )
+
+
+def check_labels(estimator: Classifier, dataset: Dataset, positive: Optional[str]) -> None:
+    if isinstance(estimator, PositiveUnlabeled) and positive is None:
+        check_positive_is_plain(dataset.encoding.classes)
 
 
 def check_size(
@@ -37,7 +43,8 @@ def holdout_split(dataset: Dataset, share: float, seed: int) -> tuple[list[int],
 
     The last row of a class or of a level always stays, or the fit would know nothing of it.
     """
-    factors = [dataset.labels, *(v.categories.codes for v in dataset.variables if isinstance(v, Categorical))]
+    columns = zip(dataset.encoding.columns, dataset.values)
+    factors = [dataset.labels, *(values for column, values in columns if column.levels)]
     left = [Counter(codes) for codes in factors]
     used: list[int] = []
     held_out: list[int] = []

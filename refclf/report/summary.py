@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from ..model import Model
 
 SCALES = {"standard": "to mean 0 and deviation 1", "range": "to the range -1 to 1"}
+EQUAL_CLASSES = (
+    "The classes were weighted equally, so these probabilities are for equal class sizes, and overstate "
+    "a rare class. For real risks, fit without class weights and lower the --threshold."
+)
 
 
 def describe_model(model: "Model") -> list[Block]:
@@ -27,15 +31,26 @@ def describe_model(model: "Model") -> list[Block]:
     if account.scale in SCALES and any(scaling != UNSCALED for scaling in encoding.scalings):
         units = "; coefficients are in the data's own units" if model.coefficients() else ""
         facts.append(("Scaling", f"numeric columns {SCALES[account.scale]}{units}"))
+    facts += [("Note", note) for note in account.notes]
     if model.estimator.scoring_note:
         blocks.append(model.estimator.scoring_note)
+    has_probabilities = model.estimator.has_probabilities()
+    if has_probabilities and "balanced" in _class_weights(model):
+        blocks.append(EQUAL_CLASSES)
     if account.only_prediction is not None:
-        can_balance = getattr(model.estimator, "class_weight", "") is None
-        advice = "Consider --class-weight balanced. " if can_balance else ""
-        blocks.append(f"{advice}This model predicts {account.only_prediction} for every training row.")
+        advice = ""
+        if has_probabilities and len(encoding.classes) == 2:
+            share = account.class_totals[1] / sum(account.class_totals)
+            way = "higher" if account.only_prediction == encoding.classes[1] else "lower"
+            advice = f" To find the other class, give predict a {way} --threshold, such as {share:.3g}."
+        blocks.append(f"This model predicts {account.only_prediction} for every training row.{advice}")
     if model.holdout is not None:
         blocks += ["On the held-out rows:", *model.holdout.describe()]
     return [f"{title}: {encoding.target} in {account.source}", Facts(facts), *blocks]
+
+
+def _class_weights(model: "Model") -> list[Any]:
+    return [fit.settings_.get("class_weight") for fit in [model.estimator, *model.estimator.fits()]]
 
 
 def _accuracy_facts(account: Account) -> list[tuple[str, str]]:

@@ -26,7 +26,7 @@ from refclf.optimize.objective import evaluate
 def sample_of(path):
     table = read_table(path)
     dataset = prepare(table, target=len(table.names))
-    return encoded_sample(dataset, learn_encoding(dataset), None), dataset.classes
+    return encoded_sample(dataset, learn_encoding(dataset), None), dataset.encoding.classes
 
 
 def fit(path, *options):

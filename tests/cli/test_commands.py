@@ -207,8 +207,12 @@ def test_positive_only_accuracy_says_what_it_is_against(refclf):
 
 def test_a_fit_that_predicts_one_class_says_so(refclf):
     command = "fit sample:positive-only --target y --ignore t --l2 1000"
-    assert "--class-weight balanced" in refclf(command).out
-    assert "every training row" not in refclf(command, "--class-weight balanced").out
+    plain, weighted = refclf(command, "-o m.json").out, refclf(command, "--class-weight balanced").out
+    assert "class-weight" not in plain
+    threshold = re.search(r"lower\s+--threshold,\s+such\s+as\s+([\d.]+\d)", plain)[1]
+    rows = records(refclf("predict m.json sample:positive-only --threshold", threshold).out)
+    assert {row["prediction"] for row in rows} == {"0", "1"}
+    assert ("every training row" in weighted, "equal class sizes" in weighted) == (False, True)
 
 
 @pytest.mark.parametrize(

@@ -147,6 +147,8 @@ MISTAKES = [
      "min(h / alpha, 1.0)", "h / alpha"),
     ("a fill of 0 taken as no fill", "data.encoding.filled",
      "column.fill is None", "not column.fill"),
+    ("no fill for a level, where training had no gaps", "data.encoding.filled",
+     "column.fill_level is not None", "False"),
     ("exactly 0 given to the positive class", "estimators.predictor.winner",
      "> 0.0", ">= 0.0"),
     ("the softmax in place of rescaled sigmoids", "estimators.predictor.Predictor.log_probabilities",

@@ -6,10 +6,10 @@ from unittest import mock
 
 import pytest
 
+from refclf import read_table
 from refclf.data.dataset import prepare
 from refclf.data.encoding import encode, learn_encoding
 from refclf.data.new_rows import encode_table, read_for
-from refclf.data.reading import read_table
 from refclf.errors import InputError
 
 
@@ -42,8 +42,8 @@ def encoding_of(content, target="y", **options):
     return learn_encoding(dataset_of(content, target, **options), scale="none")
 
 
-def encoded(dataset, scale="none", degree=1):
-    return encode(dataset, learn_encoding(dataset, scale=scale, degree=degree))
+def encoded(dataset, scale="none"):
+    return encode(dataset, learn_encoding(dataset, scale=scale))
 
 
 def new_table(encoding, content, **options):

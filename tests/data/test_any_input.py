@@ -8,14 +8,15 @@ from hypothesis import strategies as st
 
 from refclf.data.dataset import prepare
 from refclf.data.encoding import encode, learn_encoding, one_class_levels
+from refclf.data.model_file import check_encoding
 from refclf.data.new_rows import encode_table, read_labels
-from refclf.data.recipe import check_encoding
 from refclf.errors import InputError
 from tests.data.files import encoding_of, new_table, table_of
 
 CELLS = [
     *["0", "1", "2", "-2.5", "1,5", "1.234", "5%", "$3", "1e308", "-1e308", "1e-320", "inf", "", " ", "NA"],
     *["a", "b", "A", "x", "y", "id", "É", "(other)", "(missing)", "Total", "2024-01-05", "1:2", "0:1"],
+    *[".", ".a", "3-", "{a,b}", "{0 1}", "'a'", "\\", "@attribute x {a,b}", "@attribute y real", "@data"],
 ]
 MARKS = [",", ";", "\t", "|", " ", "\n", "\n", "\r", '"', "#", "\ufeff", "sep="]
 MODELS = [
@@ -33,6 +34,12 @@ def tables(draw):
         [*(pool[i // 2 % len(pool)] for pool in pools), str(i % 2)] for i in range(draw(st.integers(1, 8)))
     ]
     header = [[*"xab"[: len(pools)], "y"]] * draw(st.booleans())
+    if draw(st.integers(0, 4)) == 0:
+        kinds = [
+            draw(st.sampled_from(["real", "string", "date", "{" + ",".join(pool) + "}"])) for pool in pools
+        ]
+        header = [[f"@attribute {name} {kind}"] for name, kind in zip("xab", kinds)]
+        header += [["@attribute y {0,1}"], ["@data"]]
     return "\n".join(map(draw(st.sampled_from(",;\t ")).join, header + rows))
 
 
@@ -44,20 +51,21 @@ READING = st.fixed_dictionaries(
     optional={
         "header": st.booleans(),
         "delimiter": st.sampled_from([",", "space"]),
-        "format": st.sampled_from(["csv", "libsvm"]),
+        "format": st.sampled_from(["csv", "libsvm", "arff"]),
     },
 )
 OPTIONS = st.fixed_dictionaries(
     {"missing": st.sampled_from(["drop", "fill"])},
     optional={
         "min_level": st.just(3),
-        **dict.fromkeys(["features", "categorical", "weights"], st.integers(1, 2)),
+        "na": st.sampled_from(["2", "a", "1=b"]),
+        **dict.fromkeys(["features", "categorical", "exact", "weights"], st.integers(1, 2)),
     },
 )
 
 
 def are_sound(rows, encoding):
-    return all(len(row) == len(encoding.terms) and all(map(math.isfinite, row)) for row in rows)
+    return all(len(row) == len(encoding.term_names) and all(map(math.isfinite, row)) for row in rows)
 
 
 @settings(max_examples=300)
@@ -67,14 +75,14 @@ def are_sound(rows, encoding):
 def test_training_files(content, reading, options, scale, degree):
     try:
         table = table_of(content, **reading)
-        dataset = prepare(table, target=len(table.names), **options)
-        encoding = learn_encoding(dataset, scale=scale, degree=degree)
+        dataset = prepare(table, target=len(table.names), degree=degree, **options)
+        encoding = learn_encoding(dataset, scale=scale)
         rows = encode(dataset, encoding)
     except InputError:
         return
     check_encoding(encoding)
     assert len(rows) == len(dataset.labels) and are_sound(rows, encoding)
-    assert all(level.count > 0 for level in one_class_levels(dataset))
+    assert all(count > 0 for _, count, _ in one_class_levels(dataset))
     if len(rows) == table.row_count:
         assert encode_table(encoding, table).rows == rows
 

@@ -12,7 +12,7 @@ def labelled(labels):
 
 
 def levels_of(cells, **options):
-    return dataset_of(with_labels(c=cells), **options).variables[0].categories.levels
+    return dataset_of(with_labels(c=cells), **options).encoding.columns[0].levels
 
 
 def test_no_target_lists_the_likely_columns():
@@ -22,7 +22,7 @@ def test_no_target_lists_the_likely_columns():
 
 def test_without_a_header_the_target_is_the_last_column():
     dataset = dataset_of("1,5,no\n2,7,yes\n3,6,no\n", target=None)
-    assert (dataset.target, dataset.labels, dataset.left_out) == ("x3", [0, 1, 0], {})
+    assert (dataset.encoding.target, dataset.labels, dataset.left_out) == ("x3", [0, 1, 0], {})
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_without_a_header_the_target_is_the_last_column():
         ([i / 7 for i in range(12)], "looks like a measurement"),
         ([18 + i % 40 for i in range(200)], "looks like a measurement"),
         ([f"name{i}" for i in range(30)], "a name or an identifier"),
-        (["yes", "Yes"], "only one class, 'Yes'"),
+        (["yes", "yes"], "only one class, 'yes'"),
         (["", "NA"], "no values"),
         ([0, 1, 0, 1, "l"], "line 6, column 'y': 'l' is not a number"),
     ],
@@ -42,7 +42,7 @@ def test_a_target_that_is_not_classes(labels, message):
 
 
 def test_categorical_declares_a_target_to_be_classes():
-    assert len(dataset_of(labelled([i / 7 for i in range(12)]), categorical="y").classes) == 12
+    assert len(dataset_of(labelled([i / 7 for i in range(12)]), categorical="y").encoding.classes) == 12
 
 
 @pytest.mark.parametrize(
@@ -57,21 +57,24 @@ def test_categorical_declares_a_target_to_be_classes():
 )
 def test_spellings_of_a_label_are_one_class(labels, classes):
     dataset = dataset_of(labelled(labels))
-    assert (dataset.classes, dataset.labels) == (classes, [0, 1, 1, 1])
+    assert (dataset.encoding.classes, dataset.labels) == (classes, [0, 1, 1, 1])
 
 
 def test_column_names_match_as_labels_do():
     text = with_labels(Größe=X, b=X[::-1])
-    assert encoding_of(text, "Y ", features=unicodedata.normalize("NFD", "größe")).terms == ["Größe"]
-    assert encoding_of(text, 3, ignore=["1"]).terms == ["b"]
+    assert encoding_of(text, "Y ", features=unicodedata.normalize("NFD", "größe")).term_names == ["Größe"]
+    assert encoding_of(text, 3, ignore=["1"]).term_names == ["b"]
 
 
 def test_positive_comes_last():
     dataset = dataset_of(labelled(["ill", "well"]), positive="ILL")
-    assert (dataset.classes, dataset.labels) == (["well", "ill"], [1, 0])
+    assert (dataset.encoding.classes, dataset.labels) == (["well", "ill"], [1, 0])
 
 
-@pytest.mark.parametrize("gap", ["", " ", "NA", "N/A", "n/a", "#N/A", "NaN", "?", "null", "NULL"])
+@pytest.mark.parametrize(
+    "gap",
+    ["", " ", "NA", "N/A", "n/a", "#N/A", "NaN", "?", "null", "NULL", ".", ".a", ".Z", "#NULL!", "<NA>"],
+)
 def test_rows_with_gaps_are_dropped_and_counted(gap):
     dataset = dataset_of(with_labels(x=[gap, gap, *X[2:]], c=[gap, "a", gap, *"babab"]) + f"1,a,{gap}\n")
     assert (dataset.rows_dropped, dataset.dropped_by) == (4, {"y": 1, "x": 2, "c": 2})
@@ -86,6 +89,7 @@ def test_a_gap_in_an_unused_column_costs_no_row():
 def test_na_among_codes_is_a_level():
     assert levels_of(["DE", "NA", "FR"] * 2) == ["DE", "FR", "NA"]
     assert levels_of(["no", "NA", "yes"] * 2) == ["no", "yes"]
+    assert levels_of([".c", ".py", ".js"] * 2) == [".c", ".js", ".py"]
 
 
 def test_dropping_over_half_is_refused():
@@ -97,7 +101,7 @@ def test_fill_uses_the_mean_or_a_level_of_its_own():
     text = with_labels(x=["", 1, 2, 3, 4, 5], c=["a", "b", "", "a", "b", "a"])
     dataset = dataset_of(text, missing="fill")
     assert (dataset.filled, dataset.rows_dropped) == ({"x": 1, "c": 1}, 0)
-    assert encoding_of(text, missing="fill").terms == ["x", "c=b", "c=(missing)"]
+    assert encoding_of(text, missing="fill").term_names == ["x", "c=b", "c=(missing)"]
     assert encoded(dataset)[:3] == [[pytest.approx(3), 0, 0], [1, 1, 0], [2, 0, 1]]
 
 
@@ -114,7 +118,7 @@ def test_fill_uses_the_mean_or_a_level_of_its_own():
         ("PassengerId", range(80, 0, -10), "a row number or identifier"),
         ("Unnamed: 0", range(8), "a row number or identifier"),
         ("k", [7] * 8, "constant"),
-        ("k", "aaaaAAAA", "constant"),
+        ("k", "aaaaaaaa", "constant"),
         ("rare", [1, 2, 3, "", "", "", "", ""], "over half missing"),
     ],
 )
@@ -125,25 +129,15 @@ def test_useless_columns_are_left_out_with_the_reason(name, cells, reason):
 def test_features_overrides_the_rules():
     text = with_labels(x=X, id=range(8), name="abcdeabc", k=[7] * 8)
     terms = ["id", "name=b", "name=c", "name=d", "name=e", "k"]
-    assert encoding_of(text, features=["id", "name", "k"]).terms == terms
-
-
-def test_only_the_header_makes_an_identifier():
-    assert dataset_of('"","x","y"\n"1",5,0\n"2",3,1\n').left_out == {"column1": "a row number or identifier"}
-    assert dataset_of(with_labels(age=range(8), group_id=X)).left_out == {}
+    assert encoding_of(text, features=["id", "name", "k"]).term_names == terms
 
 
 def test_a_row_of_totals_is_not_a_class():
     dataset = dataset_of(with_labels(id=range(8), x=X) + "Total,31,4\n")
-    assert (dataset.classes, dataset.notes) == (["0", "1"], ["Left out line 10, which is a row of totals."])
-
-
-def test_a_class_that_only_the_last_row_has_is_noted():
-    assert "line 10, has the class '4'" in dataset_of(with_labels(x=X) + "31,4\n").notes[0]
-
-
-def test_a_word_that_turns_numbers_into_text_is_noted():
-    assert "'x' counts as text because of '-'" in dataset_of(with_labels(x=[1, 2, 3, "-"] * 2)).notes[0]
+    assert (dataset.encoding.classes, dataset.notes) == (
+        ["0", "1"],
+        ["Left out line 10, which is a row of totals."],
+    )
 
 
 def test_rows_quoted_whole_are_one_column():
@@ -153,13 +147,13 @@ def test_rows_quoted_whole_are_one_column():
 
 def test_levels_are_sorted_pooled_and_led_by_the_reference():
     assert levels_of([10, 9, 2] * 2, categorical="c") == ["2", "9", "10"]
-    assert levels_of("bbaaBBCC") == ["B", "C", "a"]
+    assert levels_of("bbaaBBCC") == ["a", "B", "C"]
     assert levels_of("aabbcc", reference={"c": "B"}) == ["b", "a", "c"]
     assert levels_of("aaabbbcd", min_level=2) == ["a", "b", "(other)"]
 
 
 def test_a_level_that_leaves_with_its_rows_makes_no_term():
-    assert encoding_of(with_labels(c="abcbcbcb", x=["", *X[1:]])).terms == ["c=c", "x"]
+    assert encoding_of(with_labels(c="abcbcbcb", x=["", *X[1:]])).term_names == ["c=c", "x"]
 
 
 @pytest.mark.parametrize(

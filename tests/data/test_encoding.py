@@ -2,10 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from refclf import fit
 from refclf.data.encoding import encode, learn_encoding, one_class_levels
-from refclf.data.recipe import check_encoding
+from refclf.data.model_file import check_encoding
+from refclf.data.terms import Term
 from refclf.learn.scaling import Scaling
-from tests.data.files import dataset_of, encoded, encoding_of, refused, with_labels
+from tests.data.files import dataset_of, encoded, encoding_of, refused, table_of, with_labels
 
 MIXED = with_labels(x=[2, 2, 6, 6], flag=[0, 1, 1, 0], c="aaab")
 
@@ -25,16 +27,16 @@ def test_scaling_ignores_the_unit(unit):
 
 
 def test_polynomial_terms_are_expanded_before_scaling():
-    dataset = dataset_of(MIXED)
-    encoding = learn_encoding(dataset, degree=2)
-    assert encoding.terms == ["x", "flag", "c=b", "x^2", "x*flag"]
+    dataset = dataset_of(MIXED, degree=2)
+    encoding = learn_encoding(dataset)
+    assert encoding.term_names == ["x", "flag", "c=b", "x^2", "x*flag"]
     assert encoding.scalings[3] == Scaling(20, 16)
-    assert encoded(dataset, degree=2)[2] == [6, 1, 0, 36, 6]
+    assert encoded(dataset)[2] == [6, 1, 0, 36, 6]
 
 
 def test_a_term_that_overflows_is_named():
     with refused(r"'x\^2' is too large"):
-        encoded(dataset_of(with_labels(x=[1e200, 1])), degree=2)
+        encoded(dataset_of(with_labels(x=[1e200, 1]), degree=2))
 
 
 def test_held_out_rows_teach_nothing():
@@ -55,7 +57,7 @@ def test_weight_k_equals_k_copies(extra, scale, missing):
     weighted = "x,c,w,y\n" + "".join(f"{x},{c},{k},{i % 2}\n" for i, (x, c, k) in enumerate(rows))
     copied = "x,c,w,y\n" + "".join(f"{x},{c},1,{i % 2}\n" * k for i, (x, c, k) in enumerate(rows))
     one, other = (
-        learn_encoding(dataset_of(text, missing=missing, min_level=3, **role), scale=scale, degree=2)
+        learn_encoding(dataset_of(text, missing=missing, min_level=3, degree=2, **role), scale=scale)
         for text, role in [(weighted, {"weights": "w"}), (copied, {"ignore": "w"})]
     )
     assert one.columns[1] == other.columns[1]
@@ -65,13 +67,13 @@ def test_weight_k_equals_k_copies(extra, scale, missing):
 
 def test_one_class_levels_count_weights():
     dataset = dataset_of("c,flag,w,y\na,0,1,0\na,0,1,1\nb,0,2,1\nb,1,3,1\n", weights="w")
-    assert one_class_levels(dataset) == [("c", "b", 5, "1"), ("flag", "1", 3, "1")]
+    assert one_class_levels(dataset) == [("c=b", 5, "1"), ("flag=1", 3, "1")]
 
 
 @pytest.mark.parametrize("options", [{"scale": "unit"}, {"degree": 0}, {"degree": 1.5}])
 def test_bad_options(options):
-    with refused("--scale|--degree"):
-        learn_encoding(dataset_of(MIXED), **options)
+    with refused("scale|degree"):
+        fit(table_of(MIXED), target="y", **options)
 
 
 @pytest.mark.parametrize(
@@ -80,16 +82,19 @@ def test_bad_options(options):
         {"format": "xlsx"},
         {"index_base": 2},
         {"width": 2},
-        {"classes": ["1", "1.0"]},
+        {"classes": ["1", "1"]},
         {"columns": []},
         {"target": "x"},
         {"target_position": 1},
-        {"degree": 2},
+        {"terms": [Term("x", [0])] * 2},
+        {"terms": [Term("x", [3])] * 3},
+        {"terms": [Term("c", [2])] * 3},
+        {"terms": [Term("c=z", [2], "z")] * 3},
         {"scalings": [Scaling(0.0, 0.0)] * 3},
     ],
 )
 def test_a_damaged_encoding_is_refused(damage):
     encoding = encoding_of(MIXED)
     check_encoding(encoding)
-    with refused("damaged"):
+    with refused("its|repeats|term|scaling"):
         check_encoding(encoding._replace(**damage))

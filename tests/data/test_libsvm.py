@@ -19,7 +19,7 @@ TEXT = "+1 1:0.5 3:2\n-1 2:-1\n-1\n"
 )
 def test_every_form_reads_the_same(text):
     dataset = dataset_of(text, None)
-    assert (dataset.classes, dataset.labels) == (["-1", "+1"], [1, 0, 0])
+    assert (dataset.encoding.classes, dataset.labels) == (["-1", "+1"], [1, 0, 0])
     assert encoded(dataset) == [[0.5, 0, 2], [0, -1, 0], [0, 0, 0]]
 
 
@@ -33,7 +33,22 @@ def test_faults_name_the_line(line):
 
 def test_the_index_base_is_fixed_at_fit():
     assert new_rows(encoding_of("1 0:1 1:2\n0 1:3\n", None), "1 1:5\n").rows == [[0, 5]]
-    assert new_rows(encoding_of(TEXT, None), "1 0:9 1:5\n").rows == [[5, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("trained", "new", "base"), [(TEXT, "1 0:9 1:5\n", 1), ("1 0:1 1:2\n0 1:3\n", "1 1:5 2:1\n", 0)]
+)
+def test_a_file_with_the_other_index_base_is_refused(trained, new, base):
+    model = encoding_of(trained, None)
+    for table in (new_table(model, new), table_of(new)):
+        with refused(f"every column would shift. Renumber them from {base}"):
+            encode_table(model, table)
+
+
+def test_decimal_commas_do_not_make_it_csv():
+    with refused("line 1: '1:2,5'.*decimal point.*LIBSVM"):
+        table_of("0 1:2,5 2:1,5\n1 1:3,0 2:2,5\n")
+    assert table_of("Mon 12:30,5\nTue 12:45,6\n").texts(2) == ["5", "6"]
 
 
 def test_later_indices_are_ignored_and_counted():

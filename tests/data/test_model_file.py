@@ -31,7 +31,8 @@ def table(classes):
 def test_a_model_comes_back_exactly(estimator, tmp_path):
     for classes in [2] if isinstance(estimator, PositiveUnlabeled) else [2, 3]:
         data = table(classes)
-        model = refclf.fit(data, estimator, target="y", missing="fill", min_level=2)
+        positive = "q" if classes == 2 else None
+        model = refclf.fit(data, estimator, target="y", missing="fill", min_level=2, positive=positive)
         model.save(tmp_path / "m.json")
         loaded = refclf.load(tmp_path / "m.json")
         assert loaded.predict(data) == model.predict(data)
@@ -40,11 +41,26 @@ def test_a_model_comes_back_exactly(estimator, tmp_path):
         assert (tmp_path / "again.json").read_bytes() == (tmp_path / "m.json").read_bytes()
 
 
+def holds(new, old):
+    """Whether everything in the old JSON is in the new, which may have more keys."""
+    if isinstance(old, dict):
+        return all(holds(new[key], old[key]) for key in old)
+    return len(new) == len(old) and all(map(holds, new, old)) if isinstance(old, list) else new == old
+
+
+def test_version_1_keeps_a_dot_as_a_level_and_scores_no_other_rows_than_it_did():
+    """In training, 1 of 4 was positive at ".", 2 of 4 at "a", 3 of 4 at "b" or "c", and 2 of 6 at a gap."""
+    model = refclf.load(Path(__file__).parent / "stored" / "levels" / "version-1.json")
+    values = model.predict({"kind": [".", "a", "b", "", "unseen"]}).values
+    assert [p and p[1] for p in values] == [approx(1 / 4), approx(1 / 2), approx(3 / 4), approx(1 / 3), None]
+
+
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
 def test_stored_models_keep_opening_whole(path):
     """These files were written by released versions, and are never rewritten."""
     stored, model = json.loads(path.read_text("utf-8")), refclf.load(path)
-    assert json.loads(model_text(model.encoding, model.estimator, model.account)) == stored
+    written = json.loads(model_text(model.encoding, model.estimator, model.account))
+    assert holds(written, {**stored, "version": written["version"]})
     accuracy = model.evaluate(table(len(model.encoding.classes))).accuracy
     assert accuracy == approx(stored["account"]["train_accuracy"])
 
@@ -73,10 +89,10 @@ def test_a_function_cannot_be_saved(tmp_path):
         (lambda text: '{"a":' * 100_000, "broken"),
         (lambda text: "", "not a refclf model"),
         (lambda text: '{"model": "logistic"}', "not a refclf model"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "Upgrade refclf"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "Upgrade refclf"),
         (lambda text: text.replace('"intercepts": [', '"intercepts": [1, '), "do not match"),
         (lambda text: text.replace('"intercepts": [', '"intercepts": [NaN, '), "fit.rule.intercepts"),
-        (lambda text: text.replace('"degree": 1', '"degree": 1000000000'), "past the limit"),
+        (lambda text: text.replace('"columns": [1]', '"columns": [2]'), "does not match its columns"),
         (lambda text: text.replace('"l2": "auto"', '"l3": "auto"'), "settings"),
     ],
 )

@@ -1,7 +1,7 @@
 import pytest
 
+from refclf import read_table
 from refclf.data.new_rows import encode_table, read_labels
-from refclf.data.table import table_from_columns
 from tests.data.files import encoding_of, new_rows, new_table, refused, with_labels
 
 TRAINING = "y,age,city\nno,30.5,Oslo\nyes,40,Bern\nno,50,Bern\nyes,60,Oslo\n"
@@ -19,6 +19,9 @@ MODEL = encoding_of(TRAINING)
         "\ufeffNew people;\r\nage;city\r\n1,5;Oslo\r\n;\r\n2;Bern\r\n",
         "no,1.5,Oslo\nyes,2,Bern\n",
         "1.5,Oslo\n2,Bern\n",
+        "age   city\n1.5\tOslo\n2 Bern\n",
+        '"age" "city"\n"1" 1.5 "Oslo"\n"2" 2 "Bern"\n',
+        "@relation r\n@attribute city {Oslo,Bern}\n@attribute age real\n@data\nOslo,1.5\nBern,2\n",
     ],
 )
 def test_every_form_gives_the_same_rows(text):
@@ -26,7 +29,7 @@ def test_every_form_gives_the_same_rows(text):
 
 
 def test_a_table_from_python():
-    assert encode_table(MODEL, table_from_columns({"city": ["Oslo"], "age": [1.234]})).rows == [[1.234, 1]]
+    assert encode_table(MODEL, read_table({"city": ["Oslo"], "age": [1.234]})).rows == [[1.234, 1]]
 
 
 def test_matching_by_position_is_announced():
@@ -45,10 +48,35 @@ def test_a_row_that_cannot_be_encoded_stays_with_its_reason():
 
 
 def test_fills_and_pools_come_from_training():
-    text = with_labels(x=[2] * 4 + [4] * 4, c=[*"aaa", "", "", *"bcc"])
-    model = encoding_of(text, missing="fill", min_level=2)
-    assert model.terms == ["x", "c=c", "c=(missing)", "c=(other)"]
-    assert new_rows(model, "x,c\n,b\n100,\n1,z\n").rows == [[3, 0, 0, 1], [100, 0, 1, 0], None]
+    text = with_labels(x=[2] * 4 + [4] * 4, c=[*"aaa", "", "", "", *"bc"])
+    model = encoding_of(text, missing="fill", min_level=2, categorical="c")
+    assert model.term_names == ["x", "c=(missing)", "c=(other)"]
+    rows, _, messages = new_rows(model, "x,c\n,b\n100,\n1,z\n")
+    assert rows == [[3, 0, 1], [100, 1, 0], [1, 0, 1]]
+    assert "Counted 'z' as (other) in 'c'." in messages
+
+
+def test_fill_covers_a_column_that_had_no_gaps_in_training():
+    model = encoding_of(with_labels(c="abbbba"), missing="fill")
+    assert new_rows(model, "c,z\nNA,1\nnew,1\n").rows == [[1], None]
+
+
+@pytest.mark.parametrize(
+    "text", ["New York\nOslo\n", "city\nNew York\nOslo\n", "Trip\ncity\nNew York\nOslo\n"]
+)
+def test_a_lone_column_is_not_split_at_its_spaces(text):
+    model = encoding_of(with_labels(city=["New York", "Oslo"] * 2))
+    assert new_rows(model, text).rows == [[0], [1]]
+
+
+def test_an_unseen_level_in_the_first_row_is_not_a_header():
+    model = encoding_of("a,0\na,1\nb,0\nb,1\n", None)
+    assert new_rows(model, "z\n" + "a\n" * 20).rows == [None] + [[0]] * 20
+
+
+def test_a_header_repeated_among_new_rows_is_refused():
+    with refused("line 3 looks like a second header"):
+        new_rows(MODEL, "age,city\n1,Oslo\nage,city\n2,Bern\n")
 
 
 @pytest.mark.parametrize("text", ["x\n1,5\n", "1,5;0\n", "1.5", "x,y\n1.5,0\n"])
@@ -86,6 +114,7 @@ def test_the_new_file_settles_the_decimal_mark_and_else_the_training_file(traine
         ("2,5", "1.234", "ambiguous"),
         ("2", "1.234", "ambiguous"),
         ("$2", "€2", "in training it was in \\$"),
+        ("0.35", "35%", "is in %, but in training it was bare numbers"),
         ("2", "two", "line 2, column 'x': 'two' is not a finite number"),
     ],
 )
@@ -94,8 +123,11 @@ def test_numbers_that_cannot_be_trusted(trained, cell, message):
         new_rows(encoding_of(with_labels(";", x=[trained, 7])), f"x;z\n{cell};a\n")
 
 
-def test_a_lost_percent_sign_is_noted():
-    assert "% sign" in new_rows(encoding_of(with_labels(x=["5%", "7%"])), "x\n0.05\n").messages[0]
+def test_a_lost_percent_sign_is_refused_unless_it_changes_nothing():
+    model = encoding_of(with_labels(x=["5%", "7%"]))
+    assert new_rows(model, "x,z\n,1\n0,1\n").rows == [None, [0]]
+    with refused("is bare numbers, but in training it was in %"):
+        new_rows(model, "x\n0.05\n")
 
 
 @pytest.mark.parametrize(

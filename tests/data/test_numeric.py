@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from refclf import read_table
 from refclf.data.cells import read_numeral
 from refclf.data.dataset import prepare
-from refclf.data.table import table_from_columns
 from tests.data.files import dataset_of, refused, with_labels
 
 
 def values_of(cells, delimiter=";", **others):
-    return list(dataset_of(with_labels(delimiter, x=cells, **others)).variables[0].values)
+    return list(dataset_of(with_labels(delimiter, x=cells, **others)).values[0])
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,8 @@ def values_of(cells, delimiter=";", **others):
     [
         ["1234.5", "-2"],
         ["1234,5", "-2"],
+        ["1234.5", "2-"],
+        ["1234.5", "–2"],
         ["1.2345E+03", "-2e0"],
         ["1,2345E+03", "−2"],
         ["1,234.50", "-2.00"],
@@ -46,7 +48,7 @@ def test_numbers_as_spreadsheets_write_them(cells):
 
 @pytest.mark.parametrize(
     "text",
-    ["1_000", "inf", "1e999", "1,2,3", "--1", "(1", "-(1)", "$1%", "5kg", "1-2", "1 2", ".", "A1", "5-"],
+    ["1_000", "inf", "1e999", "1,2,3", "--1", "(1", "-(1)", "$1%", "5kg", "1-2", "1 2", ".", "A1", "-5-"],
 )
 def test_what_is_not_a_number(text):
     assert read_numeral(text) is None
@@ -70,10 +72,10 @@ def test_an_ambiguous_column_says_so():
     with refused("line 2, column 'x': '1,234' is ambiguous: it could be 1234 or 1.234"):
         values_of(["1,234", "7"])
     with refused("ambiguous"):
-        prepare(table_from_columns({"x": ["1,234", "7"], "y": [0, 1]}), target="y")
+        prepare(read_table({"x": ["1,234", "7"], "y": [0, 1]}), target="y")
     with refused("'1.234' is ambiguous"):
         values_of(["1.234", "7"])
-    assert "'1.234' is read as 1.234" in dataset_of(with_labels("\t", x=["1.234", 7])).notes[0]
+    assert "'1.234' as 1.234" in dataset_of(with_labels("\t", x=["1.234", 7])).notes[0]
 
 
 @pytest.mark.parametrize("stray", ["abc", "inf", "-Infinity", "1_000", "1e999", "#DIV/0!", "-", "１２"])
@@ -83,7 +85,7 @@ def test_a_stray_word_is_an_error_with_its_place(stray):
 
 
 def test_a_column_of_under_four_fifths_numbers_is_categories():
-    assert dataset_of(with_labels(x=[0, 1, 2, "3+"] * 2)).variables[0].categories.levels == [
+    assert dataset_of(with_labels(x=[0, 1, 2, "3+"] * 2)).encoding.columns[0].levels == [
         "0",
         "1",
         "2",

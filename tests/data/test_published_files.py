@@ -2,10 +2,11 @@
 
 import pytest
 
+from refclf import fit, read_table
 from refclf.data.dataset import prepare
 from refclf.data.encoding import encode, learn_encoding
 from refclf.data.new_rows import encode_table, read_for, read_labels
-from refclf.data.reading import read_table
+from tests.data.files import refused
 
 
 @pytest.mark.parametrize(
@@ -22,13 +23,17 @@ from refclf.data.reading import read_table
         ("endometrial.csv", "HG", 79, 3, ["0", "1"], []),
         ("heart_scale", None, 270, 13, ["-1", "+1"], []),
         ("svmguide1", None, 3089, 4, ["0", "1"], []),
+        ("german.data", "CLASSIFICATION", 1000, 20, ["0", "1"], []),
+        ("seeds_dataset.txt", None, 210, 7, ["1", "2", "3"], []),
+        ("vote.arff", None, 232, 16, ["democrat", "republican"], []),
+        ("ohio.csv", "resp", 2148, 2, ["0", "1"], ["id"]),
         ("a1a", None, 1605, 119, ["-1", "+1"], []),
     ],
 )
 def test_read_for_fitting_and_again_as_new_rows(published, name, target, rows, columns, classes, left_out):
     dataset = prepare(read_table(published / name), target=target)
-    assert (len(dataset.labels), len(dataset.variables)) == (rows, columns)
-    assert (dataset.classes, list(dataset.left_out), dataset.notes) == (classes, left_out, [])
+    assert (len(dataset.labels), len(dataset.values)) == (rows, columns)
+    assert (dataset.encoding.classes, list(dataset.left_out)) == (classes, left_out)
     encoding = learn_encoding(dataset)
     table = read_for(encoding, published / name)
     again, labels = encode_table(encoding, table), read_labels(encoding, table)
@@ -36,6 +41,23 @@ def test_read_for_fitting_and_again_as_new_rows(published, name, target, rows, c
     label_on = dict(zip(table.lines, labels))
     assert [label_on[line] for line in dataset.lines] == dataset.labels
     assert again.messages == []
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "columns"), [("SMSSpamCollection", 5430, 2), ("labor.arff", 57, 17)]
+)
+def test_every_row_is_read(published, name, rows, columns):
+    table = read_table(published / name)
+    assert (table.row_count, len(table.names)) == (rows, columns)
+
+
+def test_a_frequency_table_needs_its_weights_and_then_gives_the_fit_of_r(published):
+    with refused("frequency table.*'Freq'.*--weights"):
+        fit(published / "titanic_freq.csv", target="Survived")
+    model = fit(published / "titanic_freq.csv", target="Survived", weights="Freq")
+    assert {row.term: row.estimate for row in model.coefficients()}["Sex=Male"] == pytest.approx(
+        -2.42006, abs=1e-5
+    )
 
 
 def test_a1a_t_has_indices_that_a1a_lacks(published):

@@ -3,11 +3,10 @@ import io
 import zipfile
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from refclf.data.reading import read_table
-from refclf.data.table import table_from_columns
+from refclf import read_table
 from tests.data.files import refused, rows_of, table_of
 
 NAMES = ["age", "city", "y"]
@@ -19,6 +18,8 @@ FORMS = {
     "clean": CLEAN,
     "semicolons": CLEAN.replace(",", ";"),
     "tabs": CLEAN.replace(",", "\t"),
+    "white space": CLEAN.replace(",", "   ").replace("\n", " \n  "),
+    "runs of tabs": CLEAN.replace(",O", ",,O").replace(",", "\t"),
     "bars": CLEAN.replace(",", "|"),
     "quotes": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.split()),
     "spaces": CLEAN.replace(",", " , ").replace("\n", " \n"),
@@ -56,7 +57,7 @@ def test_columns_without_a_header_are_numbered(body):
 def test_skipped_titles_are_noted_and_lines_keep_their_numbers():
     table = table_of('Survey\n\na,b\n1,"two\nlines"\n\n2,x\n')
     assert list(table.lines) == [4, 7]
-    assert table.notes == ["Skipped 1 line above the table, starting with 'Survey'."]
+    assert table.notes == ["Skipped 1 line above the table, from 'Survey'."]
 
 
 def test_a_table_that_starts_some_columns_in():
@@ -82,12 +83,44 @@ def test_a_first_row_that_could_be_either_needs_an_option():
     assert table_of(text, header=False).row_count == 3
 
 
-def test_space_delimited_text_from_r():
-    assert rows_of(table_of('"a" "b"\n1  "x y" \n 2 "z"\n', delimiter="space")) == [["1", "x y"], ["2", "z"]]
-    with refused("--delimiter"):
-        table_of('"a" "b"\n1 "x, y"\n2 "z"\n')
-    with refused("row.names=FALSE"):
-        table_of('"a" "b"\n"1" 5 0\n"2" 6 1\n', delimiter="space")
+@pytest.mark.parametrize("delimiter", " ,;\t")
+def test_a_header_one_cell_short_means_row_names(delimiter):
+    text = '"a"_"b"\n"1"_5_"x \\"y\\" z"\n"2"_6_"u, v"\n'.replace("_", delimiter)
+    table = table_of(text)
+    assert (table.names[1:], rows_of(table)) == (["a", "b"], [["1", "5", 'x "y" z'], ["2", "6", "u, v"]])
+    assert "one cell short" in table.notes[0]
+
+
+def test_decimal_commas_without_quotes_are_not_row_names():
+    with refused("one cell short.*quote"):
+        table_of("x,y\n1,5,0\n1,7,1\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ("# a b\n1.0e+00 2.0e+00\n3.0e+00 4.0e+00\n", ["2.0e+00", "4.0e+00"]),
+        ("a b\n1,5 2,5\n3,5 4,5\n", ["2,5", "4,5"]),
+        ("My table\na\tb\n1\tx\n2\ty\n", ["x", "y"]),
+        ("a\tb\tc\n1\t\t2 3\n2\t5\t4\n", ["", "5"]),
+        ('a,b\n1,"said ""hi"" , then"\n', ['said "hi" , then']),
+        ('a,b\n1,5" nail\n2,6" nail\n', ['5" nail', '6" nail']),
+        (
+            'a\tb\n1\t"Soon" she said\n2\t"open\n3\tclosed"\n4\t"whole"\n',
+            ['"Soon" she said', '"open', 'closed"', "whole"],
+        ),
+        ('a\tb\n1\t"two\nlines"\n2\t"a\ttab"\n', ["two\nlines", "a\ttab"]),
+        ('a\tb\tc\n1\t"\t"\n2\tx\ty\n', ['"', "x"]),
+    ],
+)
+def test_white_space_and_quotes(text, cells):
+    assert table_of(text).texts("b") == cells
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_a_very_long_cell(quote):
+    cell = "word " * 200_000 + "end"
+    assert table_of(f"a,b\n1,{quote}{cell}{quote}\n").texts("b") == [cell]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "mac-roman"])
@@ -116,9 +149,9 @@ def test_a_workbook_is_to_be_saved_as_csv(encoding):
     ("text", "message"),
     [
         (CLEAN + "50,Bern\n", "line 5, column 3: the row has 2 cells"),
-        (CLEAN + "50,Bern, CH,1\n", "line 5, column 4: the row has 4 cells.*quotes"),
+        (CLEAN + "50,Bern, CH,1\n", "line 5, column 4: the row has 4 cells.*Quote"),
         (CLEAN + '50,"Bern,1\n51,Oslo,0\n', "line 5: a quote is not closed"),
-        ("age,city,Age \n" + BODY, "line 1: columns 1 and 3 are both named"),
+        ("age,city,Age \n" + BODY, "header.*columns 1 and 3 are both named"),
         ("age,city,y\n", "no rows of data"),
         ("", "does not start with rows of data"),
     ],
@@ -156,11 +189,15 @@ def test_a_file_of_many_chunks_loses_nothing():
 
 
 def test_tables_from_python():
-    table = table_from_columns({"a": [1.5, float("nan"), None], 7: ["x", "None", True]})
+    table = read_table({"a": [1.5, float("nan"), None], 7: ["x", "None", True]})
     assert (table.names, rows_of(table)) == (["a", "7"], [["1.5", "x"], ["", "None"], ["", "True"]])
-    for columns, message in [({"a": [1], "b": [1, 2]}, "same length"), ({"a": 1}, "sequence"), ([1], "dict")]:
+    for columns, message in [
+        ({"a": [1], "b": [1, 2]}, "same length"),
+        ({"a": 1, "b": [1]}, "sequence"),
+        ([1], "dict"),
+    ]:
         with refused(message):
-            table_from_columns(columns)
+            read_table(columns)
 
 
 @given(
@@ -171,8 +208,33 @@ def test_tables_from_python():
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
 )
 def test_a_written_table_reads_back_in_every_dialect(texts, delimiter, quoting, line_end, encoding):
+    # Two lines that each have a row's worth of tabs are two rows, whatever their quotes.
+    assume(delimiter != "\t" or not any("\t" in text and "\n" in text for text in texts))
     rows = [[i / 2, text, i % 2] for i, text in enumerate(texts)]
     file = io.StringIO()
     csv.writer(file, delimiter=delimiter, quoting=quoting, lineterminator=line_end).writerows([NAMES, *rows])
     table = table_of(file.getvalue().encode(encoding), encoding=encoding)
     assert (table.names, rows_of(table)) == (NAMES, [list(map(str, row)) for row in rows])
+
+
+@given(
+    texts=st.lists(st.text("ab é,;\t\"'#", min_size=1, max_size=6).map(str.strip).filter(bool), min_size=1),
+    gaps=st.lists(st.text(" \t", min_size=1, max_size=3), min_size=2, max_size=2),
+    has_row_names=st.booleans(),
+)
+def test_a_white_space_table_reads_back_as_r_writes_it(texts, gaps, has_row_names):
+    rows = [[str(i / 2), text, str(i % 2)] for i, text in enumerate(texts)]
+    lines = ['"age" "city" "y"']
+    for i, (age, text, y) in enumerate(rows):
+        quoted = '"' + text.replace('"', '\\"') + '"'
+        lines.append(f'"{i}" ' * has_row_names + age + gaps[0] + quoted + gaps[1] + y)
+    table = table_of("\n".join(lines))
+    assert [list(row) for row in zip(*map(table.texts, NAMES))] == rows
+
+
+@given(st.lists(st.text('ab ,"', max_size=5).map(str.strip), min_size=1, max_size=8))
+def test_no_quote_in_tab_separated_text_loses_a_row(texts):
+    table = table_of("n\ttext\n" + "".join(f"{i}\t{text}\n" for i, text in enumerate(texts)))
+    assert table.texts("n") == [str(i) for i in range(len(texts))]
+    for cell, text in zip(table.texts("text"), texts):
+        assert cell == text or text[0] == text[-1] == '"'

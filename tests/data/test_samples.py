@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
+from refclf import read_table
 from refclf.data.dataset import prepare
-from refclf.data.reading import read_table
 from refclf.data.samples import NAMES, generated
 from tests.data.files import refused
 
@@ -21,7 +21,7 @@ def test_penguins_is_the_published_table():
 def test_generated_samples_are_ready_to_fit(name):
     table = read_table(f"sample:{name}")
     dataset = prepare(table, target=table.names[-1])
-    assert (dataset.classes, dataset.left_out, dataset.rows_dropped) == (["0", "1"], {}, 0)
+    assert (dataset.encoding.classes, dataset.left_out, dataset.rows_dropped) == (["0", "1"], {}, 0)
 
 
 def test_an_unknown_sample_lists_the_others():

@@ -4,9 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from refclf import limits
-from refclf.data.encoding import learn_encoding
-from refclf.data.reading import read_table
+from refclf import limits, read_table
 from refclf.errors import LimitError
 from tests.data.files import dataset_of, encoding_of, new_rows, table_of, with_labels
 
@@ -41,9 +39,8 @@ def test_a_libsvm_index_of_two_billion():
 
 
 def test_degree_30_on_50_columns():
-    dataset = dataset_of(with_labels(**{f"c{j}": [j, 2 * j + 2] for j in range(50)}))
     with past_limit("over a trillion columns.*Lower --degree"):
-        learn_encoding(dataset, degree=30)
+        dataset_of(with_labels(**{f"c{j}": [j, 2 * j + 2] for j in range(50)}), degree=30)
 
 
 def test_too_many_columns():

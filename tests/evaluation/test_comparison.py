@@ -3,9 +3,8 @@ import math
 import pytest
 from pytest import approx
 
-from refclf import SVM, InputError, LogisticRegression, compare, fit, limits
+from refclf import SVM, InputError, LogisticRegression, compare, fit, limits, read_table
 from refclf.data.dataset import prepare
-from refclf.data.table import table_from_columns
 from refclf.evaluation.splits import holdout_split
 from refclf.learn.folds import stratified_folds
 from refclf.numerics.generator import Generator
@@ -88,8 +87,8 @@ def test_a_model_that_fails_is_listed_and_the_others_go_on(monkeypatch):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_holdout_leaves_every_class_and_level_a_row_to_learn_from(share, seed):
     labels = [0] * 30 + [1] * 9 + [2]
-    table = table_from_columns({"kind": ["a", "b", "b"] + ["c"] * 37, "y": labels})
-    used, held_out = holdout_split(prepare(table, target="y"), share, seed)
+    table = read_table({"kind": ["a", "b", "b"] + ["c"] * 37, "y": labels})
+    used, held_out = holdout_split(prepare(table, target="y", categorical="y"), share, seed)
     assert sorted(used + held_out) == list(range(40))
     assert ({labels[i] for i in used}, 0 in used, 1 in used or 2 in used) == ({0, 1, 2}, True, True)
     assert sum(labels[i] == 0 for i in held_out) == approx(min(30 * share, 28), abs=1)

@@ -91,7 +91,7 @@ def test_the_port_takes_the_shortcuts_for_many_rows_to_the_same_optimum():
     """The suite ships no table this large."""
     rows, labels, weights = table(5500)
     given = {"rows": rows, "labels": labels, "weights": weights, "penalties": [0.5, 0.5], "method": "newton"}
-    request = json.dumps({"version": 1, "id": "large", "operation": "fit_penalised", "input": given}) + "\n"
+    request = json.dumps({"version": 2, "id": "large", "operation": "fit_penalised", "input": given}) + "\n"
     reply = subprocess.run(
         [NODE, PORT / "adapter.mjs"], input=request.encode(), capture_output=True, check=True
     )

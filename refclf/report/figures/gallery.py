@@ -119,7 +119,9 @@ def _coefficients(model: "Model", training: Sample) -> dict[str, Exhibit]:
     shares = scale(1 / sum(training.weights), training.weights)
     deviations = {
         term: scaling.spread * _deviation(column, shares)
-        for term, scaling, column in zip(model.encoding.terms, model.encoding.scalings, zip(*training.rows))
+        for term, scaling, column in zip(
+            model.encoding.term_names, model.encoding.scalings, zip(*training.rows)
+        )
         if all(term in rows for rows in table.values())
     }
     if len(deviations) < 2:
@@ -192,7 +194,9 @@ def _animation(model: "Model", training: Sample) -> dict[str, Exhibit]:
     if not (thetas and len(values) == len(encoding.scalings) == 2):
         return {}
     points, title = list(zip(*values)), "The line by epoch, with the training rows"
-    figure = moving_line(points, training.labels, class_names(model), thetas, encoding.terms, "epoch", title)
+    figure = moving_line(
+        points, training.labels, class_names(model), thetas, encoding.term_names, "epoch", title
+    )
     caption = (
         "The line that the perceptron kept after each pass over the training rows. Rings mark its mistakes."
     )

@@ -69,7 +69,7 @@ predict(
 )
 predict(
     "pooled",
-    "a pooled level taken as unseen, or an unseen level as pooled",
+    "a pooled or an unseen level not counted as (other)",
     RIDGE,
     TOWNS,
     asked(town=["Riga", "Cork", "Oslo", "Lima"]),
@@ -91,8 +91,17 @@ predict(
     missing="fill",
 )
 predict(
+    "fill-level",
+    "no fill for a level, where training had no gaps",
+    RIDGE,
+    TOWNS,
+    asked(town=["", "Oslo", "Lima"]),
+    missing="fill",
+    reference={"town": "Oslo"},
+)
+predict(
     "degree",
-    "products taken after scaling, or the square of a 0/1 column kept",
+    "products taken after scaling",
     RIDGE,
     columns(OVERLAPPING, side=["L", "R", "R", "L", "L"], flag=[0, 1, 1]),
     asked(flag=["1", "0"], side=["L", "L", "R"]),

@@ -1,7 +1,5 @@
 """Prediction from a model file, by NumPy and SciPy, following docs/manual/model-file.md."""
 
-import itertools
-
 import numpy as np
 from scipy import special
 
@@ -10,24 +8,23 @@ from tests.oracle.conformance.programs import gram_matrix
 
 
 def encode(encoding, cells):
-    terms, numeric = [], []
+    values = []
     for column in encoding["columns"]:
         cell = cells[column["name"]]
-        if column["levels"]:
-            level = "(other)" if cell in (column["pooled"] or []) else cell or "(missing)"
-            if level not in column["levels"]:
-                return None
-            terms += [level == other for other in column["levels"][1:]]
-        elif cell or column["fill"] is not None:
-            terms.append(float(cell or column["fill"]))
-            numeric.append((column["name"], column["binary"], terms[-1]))
+        if not column["levels"]:
+            values.append(float(cell) if cell else column["fill"])
+        elif cell in (column["pooled"] or []):
+            values.append("(other)")
         else:
-            return None
-    for degree in range(2, encoding["degree"] + 1):
-        for factors in itertools.combinations_with_replacement(numeric, degree):
-            flags = [name for name, binary, _ in factors if binary]
-            if len(flags) == len(set(flags)):
-                terms.append(np.prod([value for _, _, value in factors]))
+            values.append(
+                cell if cell in column["levels"] else column["unseen_level" if cell else "fill_level"]
+            )
+    if None in values:
+        return None
+    terms = []
+    for term in encoding["terms"]:
+        factors = [values[j] for j in term["columns"]]
+        terms.append(np.prod(factors) if term["level"] is None else factors == [term["level"]])
     assert len(terms) == len(encoding["scalings"])
     return [(term - s["centre"]) / s["spread"] for term, s in zip(terms, encoding["scalings"])]
 

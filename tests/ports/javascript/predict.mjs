@@ -1,7 +1,7 @@
 // Predict from the JSON of a model file.
 
 import { sum } from "./builtins.mjs";
-import { polynomialFeatures, polynomialTerms } from "./learn/features.mjs";
+import { polynomialFeatures } from "./learn/features.mjs";
 import { kernelRow } from "./learn/kernels.mjs";
 import { vote } from "./learn/multiclass.mjs";
 import { correctedProbability, interceptShift } from "./learn/positive_unlabeled.mjs";
@@ -21,27 +21,23 @@ export function predict(model, row) {
 }
 
 /** The row's scaled terms, or null if a cell cannot be used. */
-function encode({ columns, degree, scalings }, row) {
-  const parts = columns.map((column) => termsOf(column, row[column.name]));
-  if (parts.includes(null)) return null;
-  const numeric = columns.filter(({ levels }) => levels === null);
-  const values = parts.filter((_, j) => columns[j].levels === null).flat();
-  const repeatsBinary = (term) => term.some((j, place) => numeric[j].binary && term.indexOf(j) < place);
-  const products = polynomialTerms(numeric.length, degree).filter(
-    (term) => term.length > 1 && !repeatsBinary(term),
-  );
-  const terms = parts.flat().concat(polynomialFeatures(values, products));
-  return terms.map((term, j) => (term - scalings[j].centre) / scalings[j].spread);
+function encode({ columns, terms, scalings }, row) {
+  const values = columns.map((column) => valueOf(column, row[column.name]));
+  if (values.includes(null)) return null;
+  return terms.map((term, j) => (termAt(term, values) - scalings[j].centre) / scalings[j].spread);
 }
 
-/** One cell's terms, or null for a gap with no fill or an unseen level. */
-function termsOf({ levels, pooled, fill }, cell) {
-  if (levels === null) {
-    const value = cell === "" ? fill : Number(cell);
-    return value === null ? null : [value];
-  }
-  const level = cell === "" ? "(missing)" : pooled?.includes(cell) ? "(other)" : cell;
-  return levels.includes(level) ? levels.slice(1).map((other) => (other === level ? 1 : 0)) : null;
+/** A cell's number or level, or null for a gap or an unseen level that nothing stands in for. */
+function valueOf({ levels, pooled, fill, fill_level, unseen_level }, cell) {
+  if (levels === null) return cell === "" ? fill : Number(cell);
+  if (cell === "") return fill_level;
+  if (pooled?.includes(cell)) return "(other)";
+  return levels.includes(cell) ? cell : unseen_level;
+}
+
+function termAt({ columns, level }, values) {
+  if (level !== null) return values[columns[0]] === level ? 1 : 0;
+  return polynomialFeatures(values, [columns])[0];
 }
 
 function scoresOf({ rule, parts, strategy }, x, classes) {

@@ -1,0 +1,90 @@
+"""A column at each stage: its cells, what a model remembers of it, and the values read from it."""
+
+import math
+from array import array
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Optional, Union
+
+from ...errors import InputError
+from ...text import quote
+from ..cells import Key, key
+from ..table import BETWEEN_CELLS, Table, select, unpack
+
+Weights = Optional[Sequence[float]]
+Marks = dict[str, list[str]]  # that the user declared to be gaps, by column; those under "" are for all
+
+
+class Cells(NamedTuple):
+    """Some rows of one column of a table. The marks that the user declared to be gaps are already blank."""
+
+    source: str
+    name: str
+    packed: Union[str, "array[float]"]
+    lines: Sequence[int]
+    na: frozenset[Key]
+
+    def texts(self) -> list[str]:
+        return unpack(self.packed)
+
+    def error_at(self, text: str, problem: str) -> InputError:
+        """An error about the first cell that holds this text."""
+        line = self.lines[[cell.strip() for cell in self.texts()].index(text.strip())]
+        place = f"{self.source}, line {line}, column {quote(self.name)}"
+        return InputError(f"{place}: {quote(text.strip())} {problem}")
+
+
+def cells_of(table: Table, index: int, rows: Sequence[int], na: Marks, alias: str = "") -> Cells:
+    """`alias` is the name that the column had in training."""
+    name, packed = table.names[index], table.columns[index]
+    marks = frozenset(key(mark) for owner in ("", name, alias) for mark in na.get(owner, []))
+    if marks or len(rows) < table.row_count:
+        texts = select(unpack(packed), rows)
+        blanks = {text: "" for text in set(texts) if key(text) in marks} if marks else {}
+        packed = BETWEEN_CELLS.join(map(blanks.get, texts, texts))
+    return Cells(table.source, name, packed, select(table.lines, rows), marks)
+
+
+class NumberStyle(NamedTuple):
+    """How a column wrote its numbers in training, which settles 1,234 in a new file that does not."""
+
+    decimal_mark: str
+    thousands_marks: bool
+    unit: str  # "%", a currency sign or ""; it is dropped, so 12% is 12
+
+
+class Column(NamedTuple):
+    """A column of the file that the model uses. It is categorical if it has levels."""
+
+    name: str
+    position: int  # in the training file, from 1
+    levels: Optional[list[str]] = None  # the reference first
+    pooled: Optional[list[str]] = None  # rare levels, which count as the level "(other)"
+    fill: Optional[float] = None  # what a missing number becomes
+    binary: bool = False  # a numeric column of only 0 and 1
+    style: Optional[NumberStyle] = None  # None for plain numbers
+    fill_level: Optional[str] = None  # what a missing level becomes
+    unseen_level: Optional[str] = None  # what a level that training never saw becomes
+
+
+class Variable(NamedTuple):
+    column: Column
+    values: Sequence[Any]  # numbers with NaN in a gap, or levels with None
+
+    @property
+    def index(self) -> int:  # type: ignore[override]  # it hides tuple.index, which nothing needs
+        return self.column.position - 1
+
+    def gaps(self) -> list[int]:
+        """The positions of the rows that have no value."""
+        if self.column.levels is None:
+            return gaps_in(self.values)
+        return [row for row, level in enumerate(self.values) if level is None] if None in self.values else []
+
+
+def all_finite(values: Sequence[float]) -> bool:
+    """Whether there is no NaN or infinity. A finite sum proves it in one quick pass."""
+    return math.isfinite(sum(values)) or all(map(math.isfinite, values))
+
+
+def gaps_in(values: Sequence[float]) -> list[int]:
+    return [] if all_finite(values) else [row for row, value in enumerate(values) if not math.isfinite(value)]

@@ -1,0 +1,119 @@
+"""Which columns are of no use to a model, and which are not what they seem?"""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Optional
+
+from ..cells import looks_numeric, tidy
+from ..table import Table, select
+from .column import Cells, Variable, Weights
+from .numbers import CORRECT_IT, NUMERIC_SHARE, OTHER_WAYS
+
+CONSTANT = "constant"
+MOSTLY_MISSING = "over half missing"
+IDENTIFIER = "a row number or identifier"
+MANY_LEVELS = 20
+LONG_COLUMN = 30  # so many measurements would have ties, if they nearly filled their range
+CASES = "row|record|case|obs|observation|serial|sample|subject|participant|customer|user|patient|passenger"
+SURE_NAMES = f"uid|identifier|({CASES})(id|no|nr|num|number|names?|index)"
+VAGUE_NAMES = rf"|#|№|index|idx|no|nr|sno|unnamed\d*|{CASES}"
+MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+DATES = [
+    r"\d{4}[-/.年]\d\d?[-/.月]\d\d?",
+    r"\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{4}|\d\d)\b",
+    r"(?:19|20)\d\d[-/](?:0[1-9]|1[0-2])$",
+    rf"(?:[a-z]+,? )?{DAY}[- ]{MONTH}(?:,?[- ]\d\d|$)",
+    rf"(?:[a-z]+,? )?{MONTH}[- ](?:{DAY},? )?\d\d",
+    r"\d\d?:\d\d\b",
+]
+
+
+def why_useless(variable: Variable, table: Table, weights: Weights, fill: bool) -> Optional[str]:
+    """Why a model should not use this column unless the user asks for it, or None."""
+    index, levels, gaps = variable.index, variable.column.levels, variable.gaps()
+    declared = table.declared.get(index)
+    if is_over_half(gaps, len(variable.values), weights):
+        return MOSTLY_MISSING
+    if is_constant(variable.values) and not (fill and gaps and levels):
+        return CONSTANT
+    if levels is not None and not (isinstance(declared, list) and len(levels) <= MANY_LEVELS):
+        if declared == "date" or are_dates(levels):
+            return "dates"
+        if is_free_text(variable, weights):
+            return f"text with {len(levels):,} distinct values in {len(variable.values) - len(gaps):,} cells"
+    return IDENTIFIER if table.header and is_named_identifier(table.header[index], variable) else None
+
+
+def is_over_half(rows: Sequence[int], row_count: int, weights: Weights) -> bool:
+    """Whether these rows are more than half of all, where a row of weight k counts k times."""
+    return 2 * len(rows) > row_count if weights is None else 2 * sum(select(weights, rows)) > sum(weights)
+
+
+def is_constant(values: Sequence[object]) -> bool:
+    present = (value for value in values if value is not None and value == value)  # NaN differs from itself
+    first = next(present, None)
+    return all(value == first for value in present)
+
+
+def are_dates(levels: list[str]) -> bool:
+    """Whether nearly all start with a date or a time of day.
+
+    >>> [are_dates([text]) for text in ("2024-03-01T10:00", "1/3/24", "1 March 2024", "Decile 10", "10-20")]
+    [True, True, True, False, False]
+    """
+    some = levels[:: len(levels) // 100 + 1]
+    dates = sum(re.match("|".join(DATES), text, re.I) is not None for text in some if re.search(r"\d", text))
+    return dates >= NUMERIC_SHARE * len(some)
+
+
+def is_free_text(variable: Variable, weights: Weights) -> bool:
+    """Whether most cells differ. Weights count as rows only in a short table, not in a long list of names."""
+    count, values = len(variable.column.levels or []), variable.values
+    if weights is None or count > MANY_LEVELS:
+        return 2 * count > len(values) - values.count(None)
+    return 2 * count > sum(max(weight, 1.0) for weight, level in zip(weights, values) if level is not None)
+
+
+def words_of(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+
+
+def is_named_identifier(name: str, variable: Variable) -> bool:
+    """Whole numbers or many codes, named as an id. A vaguer name needs the first column, or no repeats."""
+    words = words_of(name) or [name.strip()]
+    is_sure = "id" in (words[0], words[-1]) or bool(re.fullmatch(SURE_NAMES, "".join(words)))
+    if not is_sure and not re.fullmatch(VAGUE_NAMES, "".join(words)):
+        return False
+    may_repeat = is_sure or variable.index == 0
+    if variable.column.levels is not None:
+        return may_repeat and len(variable.column.levels) > MANY_LEVELS / 2
+    present = [value for value in variable.values if not math.isnan(value)]
+    is_distinct, is_flag = len(set(present)) == len(present), set(present) == {0, 1}
+    return all(value.is_integer() for value in present) and (is_distinct or (may_repeat and not is_flag))
+
+
+def is_numbering(variable: Variable) -> bool:
+    """A long column of distinct whole numbers that nearly fill their range, and are not years."""
+    if variable.column.levels is not None or any(value % 1 > 0 for value in variable.values):
+        return False
+    present = [value for value in variable.values if not math.isnan(value)]
+    low, high = min(present, default=0), max(present, default=0)
+    is_full = len(present) >= max(LONG_COLUMN, 0.75 * (high - low + 1))
+    return is_full and len(set(present)) == len(present) and not 1500 <= low <= high <= 2100
+
+
+def check_not_spoilt_numbers(cells: Cells, levels: list[str]) -> None:
+    """Stop on numbers that a few words spoil: a mark for gaps, a unit, or a limit such as <5."""
+    numeral = r"^(\W*?)[-+]?\d+(?:[.,]\d+)?"
+    words = [level for level in levels[:: len(levels) // 1000 + 1] + levels[-3:] if not looks_numeric(level)]
+    forms = {re.sub(numeral, r"\1#", word) for word in words}
+    numbers = sum(re.match(numeral, level) is not None for level in levels[:100])
+    least = MANY_LEVELS if re.search(r"\d", "".join(words)) else 2  # 1, 2, 3 and 4+ are levels
+    if 0 < len(forms) <= 3 and numbers > least and not are_dates(levels):
+        first = next(text for text in cells.texts() if tidy(text) in words)
+        raise cells.error_at(first, f"is not a number, in a column with many. {CORRECT_IT}{OTHER_WAYS}.")

@@ -1,0 +1,45 @@
+"""Which rows are not data?"""
+
+from collections.abc import Sequence
+from typing import Optional
+
+from ...errors import InputError
+from ..cells import is_missing, looks_numeric
+from ..formats.layout import Known, weigh
+from ..formats.splitting import Row
+from ..table import BETWEEN_CELLS, Table, unpack
+
+TOTALS = ("total", "totals", "grand total", "sum")
+
+
+def ends_with_totals(table: Table) -> bool:
+    """Whether the last row opens with a word like Total, in a column that has it nowhere else."""
+    for index, column in enumerate(table.columns):
+        if last := column.rpartition(BETWEEN_CELLS)[2].strip() if isinstance(column, str) else "0":
+            is_total = last.rstrip(":").lower() in TOTALS
+            return (
+                is_total
+                and table.row_count > 1
+                and [cell.strip() for cell in table.cells(index)].count(last) == 1
+            )
+    return False
+
+
+def check_one_header(table: Table, known: Known, target: Optional[int] = None) -> None:
+    """Stop on the header repeated, or on a labelled first row of questions or units, as surveys export."""
+    if not (table.header and table.delimiter):
+        return
+    has_words = not all(looks_numeric(name) for name in table.header if name)
+    repeats: Sequence[int] = range(table.row_count if has_words else 0)
+    for name, column in reversed(list(zip(table.header, map(str, table.columns)))):
+        cells = unpack(column) if repeats and name in column else []
+        repeats = [row for row in repeats if cells[row].strip("\ufeff ") == name] if cells else []
+    tops = zip(*(str(column).split(BETWEEN_CELLS, 50)[:50] for column in table.columns))
+    rows = [Row(0, list(map(str.strip, cells))) for cells in tops]
+    first = weigh(rows, known)
+    is_words = not first.numbers and not first.repeated_words and bool(first.names or first.odd_words[1:])
+    if repeats or (is_words and len(rows) > 2 and (target is None or not is_missing(rows[0].cells[target]))):
+        raise InputError(
+            f"{table.source}, line {table.lines[min(repeats or [0])]} looks like a second header, not like "
+            "data. Remove that line."
+        )

@@ -1,0 +1,1 @@
+"""From text or Python objects to a table. Nothing here decides what a column means."""

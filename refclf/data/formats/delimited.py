@@ -1,0 +1,123 @@
+"""Read CSV and its relatives into a table."""
+
+from array import array
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple, Optional
+
+from ...errors import InputError
+from ...text import counted, quote
+from ..table import BETWEEN_CELLS, Table, check_size
+from ..text import Text
+from . import layout
+from .layout import Known
+from .splitting import SPACE, split_rows
+
+DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": SPACE}
+BLOCK_CELLS = 5_000  # rows are turned into columns a block at a time, so few cells are ever held apart
+
+
+class Shape(NamedTuple):
+    delimiter: str
+    first_line: int  # of the header, or of the data if there is none
+    names: Optional[list[str]]
+    width: int
+    least_width: int  # a row may stop here, because the columns after it are empty
+    has_row_names: bool
+    notes: list[str]  # on the guesses that may surprise
+
+
+def read_delimited(text: Text, delimiter: Optional[str], header: Optional[bool], known: Known) -> Table:
+    """The table. `delimiter` and `header` are the user's word, if any."""
+    shape = _find_shape(text, delimiter, header, known)
+    # Blank lines add to the count of lines and quoted delimiters to that of delimiters, so take the lesser.
+    marks = sum(chunk.count(mark) for chunk in text.chunks for mark in {shape.delimiter, "\t"})
+    count = min(text.line_count - shape.first_line + 1, marks // max(shape.width - 1, 1))
+    check_size(f"{text.source} has", count - (shape.names is not None), shape.width)
+    lines, blanks = array("i"), array("i")
+    columns = pack_columns(_rows(text, shape, lines, blanks), shape.width)
+    kept = max(shape.least_width, 1 if shape.names else known.width)
+    while len(columns) > kept and not columns[-1].replace(BETWEEN_CELLS, "").strip():
+        columns.pop()
+    table = Table(text.source, shape.names and shape.names[: len(columns)], columns, lines, shape.notes)
+    table.delimiter, table.blank_lines = shape.delimiter, [n for n in blanks if lines[0] < n < lines[-1]]
+    if shape.has_row_names and len(set(table.cells(0))) < table.row_count:
+        raise InputError(
+            f"{text.source}, line {shape.first_line}: the header is one cell short, but the rows do not "
+            "start with different names. Name every column, and quote any cell that holds the delimiter."
+        )
+    return table
+
+
+def _find_shape(text: Text, given: Optional[str], header: Optional[bool], known: Known) -> Shape:
+    sample, notes = text.sample() or [""], []
+    first = sample[0].strip('" ')
+    if first[:4].lower() == "sep=" and len(set(first[4:])) == 1:  # Excel reads such a line
+        sample[0], given = "", first[4] if given is None else given
+    delimiter = layout.find_delimiter(sample, known) if given is None else _named_delimiter(given)
+    rows = layout.sample_rows(sample, delimiter)
+    if not rows:
+        raise InputError(f"{text.source} does not start with rows of data. Check that it is a CSV file.")
+    for line, cells, _ in rows:
+        check_size(f"Line {line} has", 1, len(cells), "Keep fewer columns, and put each row on its own line.")
+        if delimiter == SPACE and cells[0] == "#" and len(cells) > 1:  # a comment, or NumPy's header
+            cells[:2] = [f"# {cells[1]}"]
+    named = None if header is False else layout.with_row_names(rows, known)
+    rows = named or rows[layout.count_titles(rows, known) :]
+    line, first_cells, _ = rows[0]
+    if titles := [title for title in sample[: line - 1] if title.strip(delimiter + '" \t')]:
+        notes.append(f"Skipped {counted(len(titles), 'line')} above the table, from {quote(titles[0])}.")
+    if named:
+        notes.append(f"The header on line {line} is one cell short, so each row starts with its name.")
+    elif header is None:
+        header, is_shown = layout.starts_with_header(text.source, rows, known)
+        if header and not is_shown:
+            notes.append(f"Read line {line} as the header; --no-header makes it data.")
+        elif not (header or known.names):
+            notes.append(f"Read line {line} as data; --header makes it the header.")
+    if not (header or named):
+        return Shape(delimiter, line, None, layout.usual_width(rows), layout.used_width(rows), False, notes)
+    names = [first_cells[0].removeprefix("# " * (delimiter == SPACE)), *first_cells[1:]]
+    return Shape(delimiter, line, names, len(names), layout.filled_width(names), bool(named), notes)
+
+
+def _named_delimiter(name: str) -> str:
+    delimiter = DELIMITER_NAMES.get(name.lower(), name)
+    if len(delimiter) != 1 or delimiter in '"\r\n\0' or delimiter.isalnum():
+        raise InputError(f"--delimiter must be one mark such as ';', or 'tab' or 'space', not {quote(name)}.")
+    return delimiter
+
+
+def _rows(text: Text, shape: Shape, lines: "array[int]", blanks: "array[int]") -> Iterator[list[str]]:
+    """The rows of data, all of one width. Each row's line goes in `lines` or in `blanks`."""
+    delimiter, first_line, names, width, least_width, *_ = shape
+    table_lines = islice(text.take_lines(), first_line - 1, None)
+    for line, cells, has_stray_quote in split_rows(table_lines, delimiter, first_line, width):
+        if has_stray_quote and delimiter != "\t":
+            problem = 'a quote is not closed at the end of its cell. Write a quote inside a cell as ""'
+            raise _fault(f"{text.source}, line {line}: {problem}", delimiter)
+        # In a table of one column, programs write a gap as "", and that is a row.
+        if not (cells and (width == len(cells) == 1 or cells[0].strip() or "".join(cells).strip())):
+            blanks.append(line)
+        elif line > first_line or names is None:
+            if len(cells) != width and (len(cells) < least_width or layout.filled_width(cells) > width):
+                others = f"the header on line {first_line} has" if names else "other rows have"
+                problem = f"the row has {counted(len(cells), 'cell')}, but {others} {width}"
+                remedy = "Quote any cell that holds the delimiter" if cells[width:] else "Add its cells"
+                place = f"{text.source}, line {line}, column {min(len(cells), width) + 1}"
+                raise _fault(f"{place}: {problem}. {remedy}, or remove the row", delimiter)
+            lines.append(line)
+            yield cells if len(cells) == width else (cells + [""] * width)[:width]
+
+
+def _fault(message: str, delimiter: str) -> InputError:
+    other = " space" * (delimiter == "\t")
+    return InputError(f"{message}; if not every {quote(delimiter)} splits cells, pass --delimiter{other}.")
+
+
+def pack_columns(rows: Iterator[list[str]], width: int) -> list[str]:
+    parts: list[list[str]] = [[] for _ in range(width)]
+    while block := list(islice(rows, max(50, BLOCK_CELLS // width))):
+        for part, cells in zip(parts, zip(*block)):
+            part.append(BETWEEN_CELLS.join(cells))
+    return [BETWEEN_CELLS.join(parts.pop(0)) for _ in range(width)]  # each part is freed as it is joined

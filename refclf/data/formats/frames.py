@@ -1,0 +1,66 @@
+"""A table from Python objects: a dict of columns, a pandas or polars frame, a list of records, or one."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ...errors import InputError
+from ...text import counted, quote
+from ..table import BETWEEN_CELLS, Table, check_size
+
+
+def table_from_python(data: Any) -> Table:
+    """None and NaN are gaps, and lines count the rows from 1.
+
+    >>> table_from_python([{"age": 31, "sex": "f"}, {"sex": "m"}]).texts("age")
+    ['31', '']
+    """
+    columns, rows = _named_columns(data), 0
+    packed: list[str] = []
+    for name, values in columns:
+        if not _is_sequence(values):
+            raise InputError(f"Column {quote(name)} needs a sequence with a value for each row.")
+        cells = list(map(_cell, values))
+        if packed and len(cells) != rows:
+            raise InputError(
+                f"Column {quote(name)} has {counted(len(cells), 'value')}, but {quote(columns[0][0])} has "
+                f"{rows:,}. Give every column the same length."
+            )
+        rows = len(cells)
+        check_size("The table has", rows, len(columns))
+        packed.append(BETWEEN_CELLS.join(cells))
+        if packed[-1].count(BETWEEN_CELLS) > max(rows - 1, 0):
+            raise InputError(f"Remove the null characters from column {quote(name)}.")
+    table = Table("table", [name for name, _ in columns], packed, range(1, rows + 1))
+    for index, (_, values) in enumerate(columns):
+        kind = getattr(values, "dtype", None)
+        if str(kind).startswith("Categorical"):  # polars' has no order of its own, unlike its Enum
+            table.declared[index] = "string"
+        elif (levels := getattr(kind, "categories", None)) is not None:
+            table.declared[index] = list(map(_cell, levels))
+    return table
+
+
+def _named_columns(data: Any) -> list[tuple[str, Any]]:
+    if hasattr(data, "get_columns"):
+        return [(column.name, column) for column in data.get_columns()]
+    if hasattr(data, "items"):
+        columns = [(str(name), values) for name, values in data.items()]
+        is_record = not any(_is_sequence(values) for _, values in columns)
+        return [(name, [value]) for name, value in columns] if is_record else columns
+    records: list[Any] = list(data) if _is_sequence(data) else [None]
+    if not all(hasattr(record, "get") for record in records):
+        raise InputError("The data must be a path, a dict of columns, a data frame or a list of dicts.")
+    names = dict.fromkeys(name for record in records for name in record.keys())  # noqa: SIM118
+    check_size("The table has", len(records), len(names))
+    return [(str(name), [record.get(name) for record in records]) for name in names]
+
+
+def _is_sequence(values: object) -> bool:
+    return isinstance(values, Iterable) and not isinstance(values, (str, bytes))
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    text = str(value)
+    return "" if text in ("None", "nan", "<NA>", "NaT") else text  # the gaps of Python, NumPy and pandas

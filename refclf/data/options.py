@@ -1,0 +1,105 @@
+"""The options that choose rows and columns, and the role that they give to each column."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Optional, Union
+
+from ..errors import InputError
+from ..text import quote
+from .cells import key
+from .columns.column import Marks
+from .columns.target import choose_target
+from .table import Table
+
+ColumnName = Union[str, int]  # a name, or a number from 1
+ColumnNames = Union[ColumnName, Iterable[ColumnName], None]
+
+
+class Options(NamedTuple):
+    """As the options of `refclf fit`."""
+
+    target: Optional[ColumnName] = None
+    features: ColumnNames = None
+    ignore: ColumnNames = None
+    categorical: ColumnNames = None
+    exact: ColumnNames = None
+    na: Any = None
+    weights: Optional[ColumnName] = None
+    positive: Optional[str] = None
+    reference: Optional[Mapping[Any, str]] = None
+    min_level: Optional[int] = None
+    missing: str = "drop"
+    degree: int = 1
+
+
+class Roles(NamedTuple):
+    """Columns by their index in the table."""
+
+    target: int
+    weights: Optional[int]
+    features: list[int]
+    insisted: set[int]  # the features that the user named, which no rule leaves out
+    categorical: set[int]
+    exact: set[int]
+    reference: dict[int, str]
+
+
+def checked_options(given: dict[str, Any]) -> Options:
+    if unknown := given.keys() - set(Options._fields):
+        raise InputError(
+            f"There is no option {min(unknown)!r} here. A model's settings go to its estimator, as in "
+            f"SVM(C=10), and a file's to read_table. Here there are {', '.join(Options._fields)}."
+        )
+    options = Options(**given)
+    if options.missing not in ("drop", "fill"):
+        raise InputError(f"--missing must be drop or fill, not {quote(str(options.missing))}.")
+    if (least := options.min_level) is not None and not (hasattr(least, "__float__") and least >= 1):
+        raise InputError(f"--min-level must be a number of rows, 1 or more, not {quote(str(least))}.")
+    return options
+
+
+def assign_roles(table: Table, options: Options) -> Roles:
+    target = choose_target(table, options.target)
+    weights, named, ignored, categorical, exact = (
+        list(dict.fromkeys(table.index(column, f"--{option}") for column in listed(getattr(options, option))))
+        for option in ("weights", "features", "ignore", "categorical", "exact")
+    )
+    taken = {target: "the target"}
+    for option, indices in [("--weights", weights), ("--features", named), ("--ignore", ignored)]:
+        for index in indices:
+            if index in taken and not (option == "--ignore" and index in weights):
+                name = quote(table.names[index])
+                raise InputError(f"Column {name} is {taken[index]} and also in {option}. Give it one role.")
+            taken[index] = f"in {option}"
+    used = named if options.features is not None else [i for i in range(len(table.names)) if i not in taken]
+    levels = {table.index(name, "--reference"): str(x) for name, x in (options.reference or {}).items()}
+    # Declared levels that differ only in spelling are meant to.
+    declared = {index: kind for index, kind in table.declared.items() if isinstance(kind, list)}
+    apart = {index for index, kind in declared.items() if len(set(map(key, kind))) < len(set(kind))}
+    # A LIBSVM column that is all zeros in training still counts in a kernel's distance to new rows.
+    insisted = {*(used if table.format == "libsvm" else named), *categorical, *exact}
+    as_levels = {*categorical, *(set(exact) - {target}), *({target} & declared.keys())}
+    return Roles(target, weights[0] if weights else None, used, insisted, as_levels, {*exact, *apart}, levels)
+
+
+def gap_marks(table: Table, na: Any) -> Marks:
+    if isinstance(na, Mapping):
+        na = [f"{column}={mark}" for column, marks in na.items() for mark in listed(marks)]
+    marks: Marks = {}
+    for text in map(str, listed(na)):
+        column, mark = split_setting(text, table)
+        is_mark = not column or (table.find(column) is None and any(text in str(c) for c in table.columns))
+        name, mark = ("", text) if is_mark else (table.names[table.index(column, "--na")], mark)
+        marks.setdefault(name, []).append(mark)
+    return marks
+
+
+def split_setting(text: str, table: Table) -> tuple[str, str]:
+    """Split COL=VALUE. Either side may have an = of its own, as `<=50K` does. With no =, the column is ""."""
+    splits = [(text[:i], text[i + 1 :]) for i, character in enumerate(text) if character == "="]
+    return min(splits, key=lambda split: table.find(split[0]) is None, default=("", text))
+
+
+def listed(values: Any) -> list[Any]:
+    """None, one value or several, as a list."""
+    is_several = isinstance(values, Iterable) and not isinstance(values, str)
+    return list(values) if is_several else [] if values is None else [values]

@@ -1,0 +1,75 @@
+"""What a model remembers of its training file, and the terms that it makes of the columns.
+
+A term is one encoded column. A numeric column gives one, and a categorical column gives a 0/1 term for each
+level but its first. The products of numeric columns, if any, come after those. Each term is then scaled.
+"""
+
+import math
+from itertools import groupby
+from typing import NamedTuple, Optional
+
+from .. import limits
+from ..errors import InputError, LimitError
+from ..learn.features import polynomial_terms
+from ..learn.scaling import Scaling
+from ..text import distinct_terms, quote
+from .columns.column import Column, Marks
+from .table import check_size
+
+
+class Term(NamedTuple):
+    name: str  # such as age, sex=male or age^2
+    columns: list[int]  # by their place in `Encoding.columns`; the term is their product
+    level: Optional[str] = None  # if given, the term is instead 1 where its one column has this level
+
+
+class Encoding(NamedTuple):
+    format: str  # of the training file
+    has_header: bool
+    width: int  # its number of columns, with the target
+    index_base: int  # the LIBSVM index of its first column
+    target: str
+    target_position: int
+    classes: list[str]  # of two, the second is positive
+    na: Marks
+    exact: list[str]  # the columns whose spellings are kept apart
+    columns: list[Column]
+    degree: int
+    terms: list[Term]
+    scalings: list[Scaling]  # one for each term
+
+    @property
+    def term_names(self) -> list[str]:
+        return [term.name for term in self.terms]
+
+
+def make_terms(columns: list[Column], degree: int, rows: int) -> list[Term]:
+    """The terms in order, unless so many rows of them would be past the limits."""
+    _check_term_count(columns, degree, rows)
+    terms = []
+    for j, column in enumerate(columns):
+        indicators = [Term(f"{column.name}={level}", [j], level) for level in (column.levels or [])[1:]]
+        terms += indicators or [Term(column.name, [j])]
+    numeric = [j for j, column in enumerate(columns) if column.levels is None]
+    for product in polynomial_terms(len(numeric), degree)[len(numeric) :]:
+        powers = [(columns[numeric[k]], len(list(run))) for k, run in groupby(product)]
+        if not any(column.binary and power > 1 for column, power in powers):  # 0² and 1² are nothing new
+            name = "*".join(column.name + f"^{power}" * (power > 1) for column, power in powers)
+            terms.append(Term(name, [numeric[k] for k in product]))
+    return [term._replace(name=name) for term, name in zip(terms, distinct_terms([t.name for t in terms]))]
+
+
+def _check_term_count(columns: list[Column], degree: int, rows: int) -> None:
+    if not isinstance(degree, int) or degree < 1:
+        raise InputError(f"--degree must be a whole number, 1 or more, not {quote(str(degree))}.")
+    if degree > limits.DEGREE:
+        raise LimitError(f"--degree is past the limit of {limits.DEGREE}. Lower it, or use a kernel.")
+    levels = {column.name: len(column.levels) - 1 for column in columns if column.levels is not None}
+    if degree > 1 and len(levels) == len(columns):
+        raise InputError("--degree multiplies numeric columns, and this fit has none. Leave it out.")
+    products, indicators = math.comb(len(columns) - len(levels) + degree, degree) - 1, sum(levels.values())
+    remedy = "Lower --degree, or use a kernel." if degree > 1 else "Use fewer rows or columns."
+    if indicators > products:
+        widest = quote(max(levels, key=levels.__getitem__))
+        remedy = f"Pool rare levels with --min-level, or --ignore {widest}, which has the most."
+    check_size("Encoding would make", rows, products + indicators, remedy)
