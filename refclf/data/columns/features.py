@@ -99,7 +99,8 @@ def is_named_identifier(name: str, variable: Variable) -> bool:
 
 def is_numbering(variable: Variable) -> bool:
     """A long column of distinct whole numbers that nearly fill their range, and are not years."""
-    if variable.column.levels is not None or any(value % 1 > 0 for value in variable.values):
+    first = variable.values[:100]  # enough to rule out most columns
+    if variable.column.levels or len(set(first)) < len(first) or any(x % 1 > 0 for x in variable.values):
         return False
     present = [value for value in variable.values if not math.isnan(value)]
     low, high = min(present, default=0), max(present, default=0)

@@ -91,7 +91,7 @@ def settle_levels(
     """Give any gaps a level of their own, pool the rare levels, and put the given reference first."""
     column, names = variable.column, variable.column.levels or []
     gap = read_levels([MISSING_LEVEL], names, exact)[0] or MISSING_LEVEL
-    values = [level or gap for level in variable.values]
+    values = [level or gap for level in variable.values] if None in variable.values else variable.values
     found = totals(values, weights)
     counts = {level: found[level] for level in [*names, gap] if level in found}
     reference = None if given is None else read_levels([given], [POOLED_LEVEL, *counts], exact)[0]
@@ -102,8 +102,8 @@ def settle_levels(
         problem = f"the rows in use have no level {quote(given)} of {quote(column.name)}"
         raise InputError(f"--reference: {problem}. Give one of {listing(levels)}.")
     other = next((level for level in levels if key(level) == POOLED_LEVEL), None)
-    column = column._replace(levels=levels, pooled=pooled or None, unseen_level=other)
-    return Variable(column._replace(fill_level=level_of.get(gap)), list(map(level_of.get, values)))
+    column = column._replace(levels=levels, pooled=pooled or None, fill_level=level_of.get(gap))
+    return Variable(column._replace(unseen_level=other), [*map(level_of.get, values)] if pooled else values)
 
 
 def rare_levels(counts: dict[str, float], least: float, reference: Optional[str]) -> list[str]:
