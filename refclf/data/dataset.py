@@ -118,7 +118,7 @@ class _Draft:
 
     def read_target(self) -> None:
         index, cells = self.roles.target, self.cells(self.roles.target)
-        target.check_not_endless(cells)
+        target.check_class_count(cells.name, len(set(cells.texts())), slack=50)  # before merging spellings
         self.target = whole = self.read_levels(index, cells)
         self.drop(whole.gaps(), gaps_of=index)
         if index not in self.roles.categorical:

@@ -38,7 +38,7 @@ class Table:
             raise InputError(" ".join([f"{source} has no rows of data.", *notes, "Check the file."]))
         self.source, self.header, self.columns, self.lines = source, names, columns, lines
         self.has_header, self.row_count, self.notes = names is not None, len(lines), list(notes)
-        self.declared: dict[int, str | list[str]] = {}  # a column's levels, or "numeric", "string" or "date"
+        self.declared: dict[int, str | list[str]] = {}  # levels, or a type such as "numeric" or "date"
         self.set_names([f"x{j + 1}" for j in range(len(columns))] if names is None else names)
 
     def set_names(self, names: list[str]) -> None:

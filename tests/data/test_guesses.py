@@ -97,7 +97,8 @@ def test_spellings_that_are_all_a_column_has_need_exact():
 @pytest.mark.parametrize(
     ("cells", "stray"),
     [
-        ([1, 2, 3, "-"] * 10, "-"),
+        ([1, 2, 3, "?!"] * 10, "\\?!"),
+        ([0, 1, 1, "-"] * 10, "-"),
         ([x if i % 3 else "missing" for i, x in enumerate(range(100, 500, 10))], "missing"),
         ([x if i % 3 else "<5" for i, x in enumerate(range(100, 500, 10))], "<5"),
         ([f"{x} kg" for x in range(100, 500, 10)], "100 kg"),
@@ -147,6 +148,8 @@ def test_a_numbering_stays_if_it_is_the_only_feature():
     [
         ([*zip(X, X, ["no", "yes"] * 5), (1, 1, "yes.")], {}, "line 12.*'yes.' is the only row"),
         ([*zip(X, X, [0, 1] * 5), (31, 31, 5)], {}, "line 12.*'5' is the only row"),
+        (zip(X, X, [0, 1, "-"] * 5), {}, "line 4.*'-' is not a number"),
+        (zip(X, X, [0, 0.5, 0.75, 1] * 5), {}, "a measurement"),
         (zip(range(6), [20] * 6, [1, 4, 9, 13, 18, 20]), {}, "counts of events out of 'b'"),
         (zip(X, [6, 8] * 10, [0, 1, 3, 5] * 5), {"weights": "b"}, "counts of events out of 'b'"),
     ],
@@ -177,6 +180,15 @@ def test_a_frequency_table_needs_weights(name, levels):
     model = refclf.fit(table_of(text), target="y", weights=name)
     assert model.coefficients()[1].estimate == approx(math.log(20 / 5 * 30 / 10))
     assert len(dataset_of(text, features=["c", name]).values) == 2
+
+
+def test_percentages_beside_the_counts_do_not_hide_a_frequency_table():
+    with refused("counts in 'n'"):
+        dataset_of("c,y,n,share\na,0,30,0.3\na,1,10,0.1\nb,0,40,0.4\nb,1,20,0.2\n")
+
+
+def test_row_names_are_never_a_feature():
+    assert dataset_of("x,y\n1,5,0\n1.1,5,1\n2,7,1\n").left_out == {"column1": "a row number or identifier"}
 
 
 def test_a_count_among_ordinary_rows_is_a_predictor():

@@ -91,6 +91,11 @@ def test_a_header_one_cell_short_means_row_names(delimiter):
     assert "one cell short" in table.notes[0]
 
 
+def test_a_short_row_further_down_is_not_a_header_over_row_names():
+    with refused("line 4.*the row has 2 cells"):
+        table_of("a,b\n1,5,0\n2,6,1\na,b\n3,5,0\n4,6,1\n")
+
+
 def test_decimal_commas_without_quotes_are_not_row_names():
     with refused("one cell short.*quote"):
         table_of("x,y\n1,5,0\n1,7,1\n")

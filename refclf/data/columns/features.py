@@ -16,7 +16,7 @@ IDENTIFIER = "a row number or identifier"
 MANY_LEVELS = 20
 LONG_COLUMN = 30  # so many measurements would have ties, if they nearly filled their range
 CASES = "row|record|case|obs|observation|serial|sample|subject|participant|customer|user|patient|passenger"
-SURE_NAMES = f"uid|identifier|({CASES})(id|no|nr|num|number|names?|index)"
+SURE_NAMES = rf"uid|identifier|unnamed0\d*|level0|({CASES})(id|no|nr|num|number|names?|index)"
 VAGUE_NAMES = rf"|#|№|index|idx|no|nr|sno|unnamed\d*|{CASES}"
 MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -37,6 +37,8 @@ def why_useless(variable: Variable, table: Table, weights: Weights, fill: bool) 
     """Why a model should not use this column unless the user asks for it, or None."""
     index, levels, gaps = variable.index, variable.column.levels, variable.gaps()
     declared = table.declared.get(index)
+    if declared == "row names":
+        return IDENTIFIER
     if is_over_half(gaps, len(variable.values), weights):
         return MOSTLY_MISSING
     if is_constant(variable.values) and not (fill and gaps and levels):
@@ -114,7 +116,8 @@ def check_not_spoilt_numbers(cells: Cells, levels: list[str]) -> None:
     words = [level for level in levels[:: len(levels) // 1000 + 1] + levels[-3:] if not looks_numeric(level)]
     forms = {re.sub(numeral, r"\1#", word) for word in words}
     numbers = sum(re.match(numeral, level) is not None for level in levels[:100])
-    least = MANY_LEVELS if re.search(r"\d", "".join(words)) else 2  # 1, 2, 3 and 4+ are levels
+    # 1, 2, 3 and 4+ are levels, and so are 0, 1 and unknown. 0, 1 and a dash are not.
+    least = MANY_LEVELS if re.search(r"\d", "".join(words)) else 2 if re.search(r"\w", "".join(words)) else 1
     if 0 < len(forms) <= 3 and numbers > least and not are_dates(levels):
         first = next(text for text in cells.texts() if tidy(text) in words)
         raise cells.error_at(first, f"is not a number, in a column with many. {CORRECT_IT}{OTHER_WAYS}.")

@@ -1,5 +1,6 @@
 """Which column is the target, does it hold classes, and does each row stand for one case?"""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Optional, Union
@@ -39,25 +40,19 @@ def choose_target(table: Table, target: Union[str, int, None]) -> int:
     raise InputError(f"Name the column of {table.source} to predict, with --target. {choices}")
 
 
-def check_not_endless(cells: Cells) -> None:
-    """Refuse at once far more values than merging their spellings could bring under the limit."""
-    if (count := len(set(cells.texts()))) > 50 * limits.CLASSES:
-        raise _too_many(cells.name, count)
-
-
-def _too_many(name: str, count: int) -> LimitError:
-    return LimitError(
-        f"The target {quote(name)} has {count:,} different values; the limit is {limits.CLASSES:,} classes. "
-        "If it is a measurement or an identifier, choose another --target; otherwise merge rare classes."
-    )
+def check_class_count(name: str, count: int, slack: int = 1) -> None:
+    if count > slack * limits.CLASSES:
+        raise LimitError(
+            f"The target {quote(name)} has {count:,} different values; the limit is {limits.CLASSES:,}. "
+            "If it is a measurement or an identifier, choose another --target; otherwise merge rare classes."
+        )
 
 
 def classes_of(target: Variable, where: str) -> list[str]:
     """The classes that the rows have. There must be two at least."""
     name, present = target.column.name, set(target.values)
     classes = [level for level in target.column.levels or [] if level in present]
-    if len(classes) > limits.CLASSES:
-        raise _too_many(name, len(classes))
+    check_class_count(name, len(classes))
     if len(classes) < 2:
         found = f"only one class{where}, {listing(classes)}" if classes else f"no values{where}"
         raise InputError(f"The target {quote(name)} has {found}. A fit needs two classes; check --target.")
@@ -78,15 +73,17 @@ def check_holds_classes(cells: Cells, classes: Variable) -> None:
     levels, labels = classes.column.levels or [], [label for label in classes.values if label is not None]
     words = {level for level in levels if isinstance(key(level), str)}
     strays = [text for text, label in zip(cells.texts(), classes.values) if label in words] if words else []
-    if strays and len(levels) - len(words) > 1 and len(strays) <= (1 - NUMERIC_SHARE) * len(labels) + 1e-9:
+    is_odd = len(labels) - len(strays) >= NUMERIC_SHARE * len(labels) or not re.search(r"\d", "".join(words))
+    if strays and is_odd and len(levels) - len(words) > max(1, len(words) - 1):
         raise cells.error_at(strays[0], f"is not a number, as the other labels are. {CORRECT_IT}; {INSIST}")
     count, keys, is_many = len(levels), list(map(key, levels)), len(levels) > len(labels) / 2
     kind = "a name or an identifier" if count > MANY_CLASSES and is_many else ""
     if count > 2 and all(map(looks_numeric, levels)):
         is_whole = not any(isinstance(number, str) or number % 1 for number in keys)
         is_numbering = keys in (list(range(count)), list(range(1, count + 1)))
-        if (count > MANY_CLASSES and not is_numbering) if is_whole else (count > MANY_CLASSES / 2 or is_many):
-            kind = "a measurement"
+        is_share = all(not isinstance(number, str) and 0 <= number <= 1 for number in keys)
+        most = MANY_CLASSES if is_whole else 2 if is_many or is_share else MANY_CLASSES / 2
+        kind = "a measurement" if count > most and not is_numbering else kind
     if kind:
         raise InputError(
             f"The target {quote(cells.name)} in {cells.source} looks like {kind}: it has {count:,} values in "
@@ -113,15 +110,15 @@ def check_not_events(table: Table, rows: Sequence[int], target: Variable, weight
     if table.format == "libsvm" or len(count_of) < 3 or not all(map(_is_count, count_of.values())):
         return
     events = list(map(count_of.__getitem__, target.values))
-    for j, other in enumerate(table.names if max(events) - min(events) > 2 else []):
-        texts = select(table.cells(j), rows)
-        if j == index or not all(_is_count(n) and n >= k for n, k in zip(map(key, texts), events)):
-            continue
-        nearest = max(k / (float(key(text)) or 1) for text, k in zip(texts, events))
-        # The less there is to mark the column as trials, the nearer the events must come to it.
+    for j, other in enumerate(table.names):
+        # The less there is to mark a column as trials, the more the numbers must show it.
         is_count = [word in COUNT_WORDS for word in words_of(other)] or [False]
-        needed = 0.1 if all(is_count) else 0.5 if j == weights or any(is_count) else 1.0
-        if nearest < needed or (needed == 1.0 and len(count_of) < 5):
+        hints = all(is_count) + (any(is_count) or j == weights)
+        near = (1.0, 0.5, 0.1)[hints] if len(count_of) > 3 else 1.0
+        texts = select(table.cells(j), rows) if j != index and len(count_of) + hints > 4 else []
+        if not all(_is_count(n) and n >= k for n, k in zip(map(key, texts), events)):
+            continue
+        if not any(k >= near * float(key(text)) > 0 for text, k in zip(texts, events)):
             continue
         rest = [select(table.cells(k), rows) for k in range(len(table.names)) if k not in (j, index)]
         if not _is_crossed(rest, events, 0.6 * len(count_of)):
@@ -141,12 +138,19 @@ def check_not_frequencies(
         is_named = bool({"weight", *COUNT_WORDS}.intersection(words_of(column.name)))
         is_placed = column.position == len(table.names) or (len(numeric) == 1 and len(features) > 2)
         if (is_named or is_placed) and column.position - 1 not in insisted and all(map(_is_count, values)):
-            rest = [feature.values for feature in features if feature.column is not column]
+            rest = [
+                feature.values for feature in features if not _is_twin(feature.values[:200], values[:200])
+            ]
             if _is_crossed(rest, labels, 1.25 if is_named else 0.75 * len(set(labels))):
                 raise InputError(
                     f"{table.source} looks like a frequency table, with counts in {quote(column.name)}. "
                     "Pass that column to --weights; if it is a predictor, list it in --features."
                 )
+
+
+def _is_twin(one: Sequence[Any], other: Sequence[Any]) -> bool:
+    """Whether two columns say the same, as counts and their percentages do."""
+    return len(set(one)) == len(set(other)) == len(set(zip(one, other)))
 
 
 def _is_count(value: Any) -> bool:

@@ -41,6 +41,7 @@ def read_delimited(text: Text, delimiter: Optional[str], header: Optional[bool],
         columns.pop()
     table = Table(text.source, shape.names and shape.names[: len(columns)], columns, lines, shape.notes)
     table.delimiter, table.blank_lines = shape.delimiter, [n for n in blanks if lines[0] < n < lines[-1]]
+    table.declared = {0: "row names"} if shape.has_row_names else {}
     if shape.has_row_names and len(set(table.cells(0))) < table.row_count:
         raise InputError(
             f"{text.source}, line {shape.first_line}: the header is one cell short, but the rows do not "

@@ -103,9 +103,9 @@ def used_width(rows: list[Row]) -> int:
 def with_row_names(rows: list[Row], known: Known) -> Optional[list[Row]]:
     """R leaves its row names out of the header. If it did so here, the table with a blank name put in."""
     width = usual_width(rows)
-    start = max((place for place, row in enumerate(rows[:-1]) if len(row.cells) != width), default=0)
-    header, *data = rows[start:]
-    if len(header.cells) + 1 != width or not data or used_width(data) < width:
+    start = next((k for k, row in enumerate(rows) if len(row.cells) == width and row.cells[0][:2] != "# "), 0)
+    header, data = rows[start - 1], rows[start:]
+    if not start or len(header.cells) + 1 != width or used_width(data) < width:
         return None
     table = [Row(header.line, ["", *header.cells]), *data]
     is_header = known.is_header(header.cells) or (width > 2 and weigh(table, known).favours_header)
