@@ -8,6 +8,7 @@ from typing import NamedTuple, Optional, Union
 LONGEST_QUOTE = 40
 LONGEST_LIST = 12
 WIDTH = 100
+JOINERS = "\u200c\u200d"  # invisible, but part of the spelling of Persian and of Indic scripts
 
 
 class Facts(NamedTuple):
@@ -32,12 +33,19 @@ def printable(text: str) -> str:
     >>> print(printable("red\x1b[31m"))
     red\x1b[31m
     """
-    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    return text if text.isprintable() else "".join(c if _is_text(c) else repr(c)[1:-1] for c in text)
+
+
+def _is_text(character: str) -> bool:
+    """Python counts neither the joiners nor any space but ASCII's as printable."""
+    return character.isprintable() or character in JOINERS or unicodedata.category(character) == "Zs"
 
 
 def quote(text: str) -> str:
     """The text in quotes, with control codes escaped and a long tail cut off."""
-    return repr(text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "...")
+    text = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "..."
+    mark = repr(text)[0]
+    return mark + printable(text.replace("\\", "\\\\").replace(mark, "\\" + mark)) + mark
 
 
 def joined(texts: Sequence[str], most: int = LONGEST_LIST) -> str:
@@ -123,13 +131,13 @@ def _aligned(rows: list[list[str]]) -> list[str]:
     for row in rows:
         gaps = [" " * (width - _columns_taken(cell)) for cell, width in zip(row, widths)]
         cells = [row[0] + gaps[0]] + [gap + cell for gap, cell in zip(gaps[1:], row[1:])]
-        lines.append("  ".join(cells).rstrip())
+        lines.append("  ".join(cells).rstrip(" "))
     return lines
 
 
 def _columns_taken(text: str) -> int:
-    """On a terminal an East Asian character takes two columns, and a combining accent none."""
+    """On a terminal an East Asian character takes two columns, and an accent or a joiner none."""
     if text.isascii():
         return len(text)
-    narrow = [c for c in text if unicodedata.east_asian_width(c) not in "WF"]
-    return 2 * (len(text) - len(narrow)) + sum(not unicodedata.combining(c) for c in narrow)
+    spacing = [c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf")]
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)
