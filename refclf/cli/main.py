@@ -1,8 +1,8 @@
 """Choose the command, run it, and turn any error into a sentence and an exit status."""
 
 import argparse
+import errno
 import importlib
-import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn, Optional
@@ -52,7 +52,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
             module.add_arguments(command)
             command.set_defaults(run=module.run, parser=command)
     if not words:
-        parser.print_help(sys.stderr)
+        terminal.tell(parser.format_help())
         parser.exit(2)
     arguments, unknown = parser.parse_known_args(words)
     if unknown:
@@ -64,11 +64,8 @@ def main(words: Optional[Sequence[str]] = None) -> int:
     """Run a command, and return its exit status."""
     terminal.prepare_streams()
     try:
-        arguments = parse(sys.argv[1:] if words is None else words)
-        status: int = arguments.run(arguments)
+        status = _run(sys.argv[1:] if words is None else words)
         sys.stdout.flush()
-    except SystemExit as finished:  # --help and --version
-        return int(finished.code or 0)
     except RefclfError as error:
         return _fail(str(error), 2 if isinstance(error, InputError) else 1)
     except MemoryError:
@@ -76,12 +73,20 @@ def main(words: Optional[Sequence[str]] = None) -> int:
     except KeyboardInterrupt:
         return _fail("Interrupted.", 130)
     except OSError as error:
-        # Python flushes standard output once more as it exits, which must not fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        terminal.discard(sys.stdout)
+        # Windows reports a closed pipe as an invalid argument.
+        if isinstance(error, BrokenPipeError) or (sys.platform == "win32" and error.errno == errno.EINVAL):
             return 141
         return _fail(f"Cannot write the output: {error.strerror}.", 2)
     return status
+
+
+def _run(words: Sequence[str]) -> int:
+    try:
+        arguments = parse(words)
+        return int(arguments.run(arguments))
+    except SystemExit as finished:  # --help and --version
+        return int(finished.code or 0)
 
 
 def _fail(message: str, status: int) -> int:

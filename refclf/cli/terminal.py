@@ -1,11 +1,12 @@
 """Results go to standard output, and notes and progress to standard error."""
 
 import io
+import os
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import Any, Callable, Protocol
+from contextlib import contextmanager, suppress
+from typing import Any, Callable, Optional, Protocol, TextIO
 
 from ..data.records import readable
 from ..text import printable
@@ -19,10 +20,30 @@ class Result(Protocol):
 
 
 def prepare_streams() -> None:
-    """A file or pipe gets UTF-8 whatever the locale, and a terminal an escape for what it cannot show."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    """Make standard output and error behave the same under every platform, locale and shell."""
+    sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
+
+
+def _prepared(stream: Optional[TextIO]) -> TextIO:
+    if stream is None:  # it was closed, so stand in a read-only file, to which every write fails
+        stream = _writer(os.open(os.devnull, os.O_RDONLY))
+    elif isinstance(getattr(stream, "buffer", None), io.FileIO):  # `python -u` ignores a partial write
+        stream = _writer(stream.fileno(), stream.encoding)
+    if isinstance(stream, io.TextIOWrapper):
+        # A file or pipe gets UTF-8, and a terminal an escape for what it cannot show.
+        encoding = None if stream.isatty() else "utf-8"
+        stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
+    return stream
+
+
+def _writer(descriptor: int, encoding: str = "utf-8") -> TextIO:
+    return open(descriptor, "w", encoding=encoding, closefd=False)
+
+
+def discard(stream: TextIO) -> None:
+    """Send a failed stream to the null device, or Python's own flush would fail again as it exits."""
+    with suppress(OSError), open(os.devnull, "wb") as null:
+        os.dup2(null.fileno(), stream.fileno())
 
 
 def show(result: Result, as_json: bool) -> None:
@@ -30,8 +51,15 @@ def show(result: Result, as_json: bool) -> None:
 
 
 def note(lines: Iterable[str]) -> None:
-    for line in lines:
-        print(printable(line), file=sys.stderr)
+    tell("".join(printable(line) + "\n" for line in lines))
+
+
+def tell(text: str) -> None:
+    """Write to standard error if that is possible. No result or exit status depends on it."""
+    try:
+        print(text, end="", file=sys.stderr, flush=True)
+    except OSError:
+        discard(sys.stderr)
 
 
 @contextmanager
@@ -49,9 +77,9 @@ def progress(activity: str) -> Iterator[Callable[[str], None]]:
         width = 0
         while not finished.wait(PATIENCE):
             line = f"{news[-1]} ({time.monotonic() - started:.0f} s; Ctrl-C stops)".ljust(width)
-            print(f"\r{line}", end="", file=sys.stderr, flush=True)
+            tell(f"\r{line}")
             width = len(line)
-        print(f"\r{' ' * (width + 2)}\r" if width else "", end="", file=sys.stderr, flush=True)
+        tell(f"\r{' ' * (width + 2)}\r" if width else "")
 
     thread = threading.Thread(target=draw, daemon=True)
     thread.start()

@@ -1,17 +1,15 @@
 """Predictions for the rows of a table, and their form as CSV."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import Any, NamedTuple, Optional
 
 from ..numerics.vectors import Vector
 from ..text import counted
 from .output import Path, check_output, write_text
 
-FORMULA = re.compile(r"\s*[=+\-@]\s*\S")
+FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]\s*\S")
+SEPARATOR = re.compile(r'[,;\t\r\n"]')  # a spreadsheet may split an unquoted cell at any of these
 SIGNED_NUMBER = re.compile(r"[+-][0-9.,]+([eE][+-]?[0-9]+)?%?")
 
 
@@ -43,19 +41,12 @@ class Predictions(NamedTuple):
 
     def skipped_message(self) -> list[str]:
         skipped = self.labels.count(None)
-        if not skipped:
-            return []
-        return [
-            f"No prediction for {counted(skipped, 'row')} of {len(self.labels):,}: the note column says why."
-        ]
+        rows = f"{counted(skipped, 'row')} of {len(self.labels):,}"
+        return [f"No prediction for {rows}: the note column says why."] if skipped else []
 
     def to_csv(self) -> str:
         """What `refclf predict` writes."""
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        for row in chain([self.header()], self.rows()):
-            writer.writerow([as_spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row])
-        return text.getvalue()
+        return "".join(",".join(map(_csv_cell, row)) + "\n" for row in [self.header(), *self.rows()])
 
     def to_dict(self) -> dict[str, Any]:
         """What `refclf predict --json` prints."""
@@ -67,6 +58,12 @@ class Predictions(NamedTuple):
         """Write the CSV, whole or not at all."""
         check_output(path, self.inputs)
         write_text(path, self.to_csv())
+
+
+def _csv_cell(cell: object) -> str:
+    """Whether the csv module quotes a lone carriage return depends on Python's version, so quote here."""
+    text = "" if cell is None else as_spreadsheet_text(str(cell))
+    return '"' + text.replace('"', '""') + '"' if SEPARATOR.search(text) else text
 
 
 def as_spreadsheet_text(cell: str) -> str:

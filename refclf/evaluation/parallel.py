@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from collections.abc import Iterator, Sequence
 from typing import Any, Callable, TypeVar
 
@@ -10,6 +11,8 @@ from ..errors import InputError
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+MAX_WINDOWS_WORKERS = 61  # the most that Windows can wait for at once
 
 _job: list[Any] = []  # in a worker: the work, and what its tasks share
 
@@ -47,6 +50,8 @@ def results_of(
 
         others = set(active_children())
         workers = min(jobs, len(tasks), os.cpu_count() or 1)
+        if sys.platform == "win32":
+            workers = min(workers, MAX_WINDOWS_WORKERS)
         pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(work, shared))
     except (ImportError, NotImplementedError, OSError):
         raise InputError("This Python cannot start processes. Leave out --jobs.") from None

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from refclf.data.samples import sample_text
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's terminals, signals and limits")
 ROOT = Path(__file__).resolve().parents[2]
+FIT = "fit sample:exams --target admitted"
 
 
 def start(words, **how):
@@ -26,7 +28,7 @@ def start(words, **how):
 
 @pytest.fixture
 def model(refclf):
-    assert refclf("fit sample:exams --target admitted -o m.json").status == 0
+    assert refclf(FIT, "-o m.json").status == 0
     Path("many.csv").write_text("exam1,exam2\n" + "50,60\n" * 20_000, encoding="utf-8")
 
 
@@ -39,10 +41,74 @@ def test_standard_input_is_data_and_is_not_replaced(model):
     assert Path("exams.csv").read_text("utf-8") == sample_text("exams")
 
 
-def test_a_closed_pipe_ends_the_command_quietly(model):
-    with start("predict m.json many.csv") as process:
+@pytest.mark.parametrize(("option", "unbuffered"), [("", ""), ("", "1"), ("-o /dev/stdout", "")])
+def test_a_closed_pipe_ends_the_command_quietly(model, monkeypatch, option, unbuffered):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
+    with start(f"predict m.json many.csv {option}") as process:
+        process.stdout.read(1)
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def in_shell(line):
+    """The status, output and error of a command line that has redirections."""
+    command = ["sh", "-c", f'"$0" -B -m refclf {line}', sys.executable]
+    done = subprocess.run(command, capture_output=True, env={**os.environ, "PYTHONPATH": str(ROOT)})
+    return done.returncode, done.stdout, done.stderr
+
+
+def test_an_output_that_is_a_stream_is_added_to(model, refclf):
+    Path("log").write_bytes(b"earlier\n")
+    assert in_shell("predict m.json sample:exams -o /dev/stdout >> log")[0] == 0
+    assert Path("log").read_text("utf-8") == "earlier\n" + refclf("predict m.json sample:exams").out
+
+    Path("log").write_bytes(b"earlier\n")
+    assert in_shell(f"{FIT} -o /dev/stdout --report /dev/stderr > out 2>> log")[0] == 0
+    assert Path("out").read_text("utf-8") == Path("m.json").read_text("utf-8") + refclf(FIT).out
+    assert Path("log").read_bytes().lower().startswith(b"earlier\n<!doctype html>")
+
+
+def test_the_descriptor_of_another_process_is_added_to(model):
+    with open("log", "wb", buffering=0) as log:
+        log.write(b"earlier\n")
+        assert in_shell(f"predict m.json sample:exams -o /proc/{os.getpid()}/fd/{log.fileno()}")[0] == 0
+    assert Path("log").read_bytes().startswith(b"earlier\nprediction,")
+
+
+@pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full"])
+def test_no_result_or_status_depends_on_standard_error(model, refclf, redirection):
+    assert in_shell(f"{FIT} -o new.json {redirection}")[:2] == (0, refclf(FIT).out.encode())
+    assert Path("new.json").read_bytes() == Path("m.json").read_bytes()
+    assert in_shell(f"{FIT} --model svm --C inf {redirection}")[:2] == (1, b"")
+    assert in_shell(f"{FIT} -o /dev/stderr {redirection}")[:2] == (2, b"")
+    assert in_shell(redirection)[:2] == (2, b"")
+
+
+@pytest.mark.parametrize("line", [f"{FIT} >&-", "predict m.json sample:exams <&- >&-", "--help >/dev/full"])
+def test_a_result_that_cannot_be_printed_is_an_error(model, line):
+    status, _, error = in_shell(line)
+    assert (status, error.count(b"\n")) == (2, 1)
+    assert error.startswith(b"refclf: Cannot write the output")
+
+
+def test_a_command_that_prints_no_result_needs_no_standard_stream(model):
+    assert in_shell("predict m.json sample:exams -o out.csv <&- >&- 2>&-")[0] == 0
+    assert Path("out.csv").read_bytes().count(b"\n") == 101
+
+
+@pytest.mark.parametrize("option", ["-o", "--report"])
+def test_a_folder_that_cannot_be_written_is_found_before_the_fit(refclf, monkeypatch, option):
+    monkeypatch.setattr("refclf.cli.fit.fit", None)
+    refclf("fit --help")  # the other user may not be able to import what the command needs
+    user = os.geteuid()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o555)
+        os.seteuid(user or 65534)  # root can write anywhere
+        try:
+            status, _, error = refclf(FIT, option, Path(folder, "out"))
+        finally:
+            os.seteuid(user)
+    assert (status, "its folder is not writable" in error) == (2, True)
 
 
 def test_a_full_device_is_an_error(model):
