@@ -5,7 +5,13 @@ from typing import Any, NamedTuple, Optional, Union
 
 from ..errors import ConvergenceError, InputError, NoOptimumError
 from ..learn.folds import stratified_folds
-from ..learn.positive_unlabeled import LabelFrequency, intercept_shift, label_frequency
+from ..learn.positive_unlabeled import (
+    LabelFrequency,
+    Scored,
+    full_std_error,
+    intercept_shift,
+    label_frequency,
+)
 from ..numerics.generator import Generator
 from ..numerics.sigmoid import sigmoid, softplus
 from ..numerics.vectors import Vector
@@ -26,7 +32,7 @@ ASSUMPTIONS = (
 
 
 class Details(NamedTuple):
-    frequency: LabelFrequency
+    frequency: LabelFrequency  # with the full standard error
     folds: Optional[int]  # of the cross-fitting; None if there were validation rows
     logistic: logistic_details.Details
 
@@ -116,10 +122,16 @@ class PositiveUnlabeled(KernelClassifier):
             raise NoOptimumError(
                 "The model gives the held-out labelled rows no chance of a label. Try --l2 1."
             )
+        error = None
+        # The error takes weights as counts of rows, which fractions cannot be.
+        if frequency.labelled > 1 and not any(weight % 1.0 for weight in sample.weights + held_out.weights):
+            training = Scored([z for (z,) in naive.scores(sample.rows)], sample.labels, sample.weights)
+            held = Scored(scores, held_out.labels, held_out.weights)
+            error = full_std_error(training, held, cross_fitted=folds is not None)
         assert naive.rule_ is not None
         self.rule_ = naive.rule_._replace(intercepts=[naive.intercept_[0] + intercept_shift(frequency.alpha)])
         self.evidence_, self.history_ = naive.evidence_, naive.history_
-        self.details_ = Details(frequency, folds, naive.details_)
+        self.details_ = Details(frequency._replace(std_error=error), folds, naive.details_)
 
     def _cross_fitted_scores(self, sample: Sample, folds: int) -> Vector:
         """Each row's score under a model that was fitted without its fold."""
@@ -159,7 +171,7 @@ class PositiveUnlabeled(KernelClassifier):
 
     @property
     def label_frequency_std_error_(self) -> Optional[float]:
-        """Its standard error, with h held fixed. None if it rests on one row."""
+        """Its standard error, which covers the fit of h. None from one row, or with fractional weights."""
         self.check_fitted()
         error: Optional[float] = self.details_.frequency.std_error
         return error
@@ -172,13 +184,17 @@ class PositiveUnlabeled(KernelClassifier):
         return naive
 
     def is_sound(self) -> bool:
-        return 1e-300 < self.details_.frequency.alpha <= 1.0 and self._as_logistic().is_sound()
+        alpha, error, _ = self.details_.frequency
+        return 1e-300 < alpha <= 1.0 and math.isfinite(error or 0.0) and self._as_logistic().is_sound()
 
     def remarks(self, legend: Legend) -> Remarks:
         naive = self._as_logistic().remarks(legend)
         frequency, folds = self.details_.frequency, self.details_.folds
         source = "of the validation set" if folds is None else f"in {folds}-fold cross-fitting"
         error = f"standard error {number(frequency.std_error, 3)}"
+        if frequency.std_error is None:
+            need = "two labelled rows" if frequency.labelled == 1 else "weights that are whole counts of rows"
+            error = f"no standard error, which needs {need}"
         rows, shift = counted(frequency.labelled, "labelled row"), intercept_shift(frequency.alpha)
         boundary = f"the intercept includes a shift of {number(shift)}, so that it is where p(t=1|x) = 0.5"
         facts = [

@@ -158,6 +158,7 @@ def test_positive_only_labels(as_json, published, expected):
     evaluate = ("evaluate m.json", published / "ds3_test.csv", "--target t")
     result = as_json(*fit, "--model pu --validation", published / "ds3_valid.csv")
     assert result["label_frequency"] == approx(expected["ds3"]["alpha"], rel=1e-8)
+    assert abs(result["label_frequency"] - 0.2) < 2 * result["label_frequency_std_error"]
     assert list(column(result, "estimate").values()) == approx(expected["ds3"]["theta_corrected"], rel=1e-8)
     assert as_json(*evaluate)["accuracy"] == approx(118 / 124)
     assert as_json(*fit)["only_prediction"] == "0"

@@ -14,6 +14,7 @@ from refclf.conformance.certificates import CERTIFICATES
 from refclf.conformance.compare import compare
 from refclf.conformance.reference import OPERATIONS
 from refclf.conformance.suite import Tolerance, file_name
+from refclf.learn.positive_unlabeled import fit_influences, full_std_error
 from tests import hard_cases
 from tests.conformance import core
 from tests.conformance.regenerate import FOLDER, make_stage
@@ -76,6 +77,7 @@ def reached():
 def test_the_suite_reaches_every_function_of_the_core(reached):
     # The shortcuts start at sizes too large to ship, and the guide lets a port leave them out.
     everything = {function for function in core.functions() if not function.__module__.endswith(".many_rows")}
+    everything -= {full_std_error, fit_influences}  # optional too: no prediction depends on them
     assert len(everything) > 150
     assert everything.difference(*(reached[stage] for stage in STAGES[:-1])) == set()
 

@@ -2,8 +2,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from refclf.learn.positive_unlabeled import corrected_probability, intercept_shift, label_frequency
-from refclf.numerics.sigmoid import sigmoid
+from refclf.learn.positive_unlabeled import (
+    Scored,
+    corrected_probability,
+    full_std_error,
+    intercept_shift,
+    label_frequency,
+)
+from refclf.numerics.sigmoid import logit, sigmoid
 from tests.laws.cases import estimate, probabilities
 
 shares = st.floats(0.05, 0.95)
@@ -28,6 +34,14 @@ def test_the_mean_prediction_on_labelled_rows_is_alpha_when_the_classes_do_not_o
     """If p(t=1 | x) is 0 or 1, then h(x) = α on every labelled row."""
     predictions, weights = population([1e-9, 1.0], alpha)
     assert label_frequency(predictions, LABELS, weights).alpha == approx(alpha)
+
+
+@given(shares, st.integers(10, 10_000), st.booleans())
+def test_the_error_of_alpha_is_that_of_a_share_of_the_positives(alpha, positives, cross_fitted):
+    """If h = α on all m true positives and 0 elsewhere, the standard error is √(α (1 − α) / m)."""
+    weights = [500.0, (1 - alpha) * positives, alpha * positives]
+    rows = Scored([-50.0, logit(alpha), logit(alpha)], [0, 0, 1], weights)
+    assert full_std_error(rows, rows, cross_fitted) == approx((alpha * (1 - alpha) / positives) ** 0.5)
 
 
 @given(shares, shares, shares)

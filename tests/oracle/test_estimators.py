@@ -181,7 +181,12 @@ def test_positive_unlabeled(seed):
     h = sm.Logit(y[:300], sm.add_constant(X[:300])).fit(tol=1e-12, disp=0).predict(sm.add_constant(X))
     labelled = h[300:][y[300:] == 1]
     ours = PositiveUnlabeled().fit(X[:300], y[:300], validation=(X[300:], y[300:]))
-    assert ours.label_frequency_std_error_ == approx(labelled.std(ddof=1) / len(labelled) ** 0.5)
+    # The delta method, with the sandwich covariance of a second fit whose one column is the first's score.
+    Z = sm.add_constant(np.log(h / (1 - h)))
+    covariance = sm.Logit(y[:300], Z[:300]).fit(tol=1e-12, disp=0, cov_type="HC0").cov_params()
+    gradient = labelled * (1 - labelled) @ Z[300:][y[300:] == 1] / len(labelled)
+    variance = labelled.var() / len(labelled) + gradient @ covariance @ gradient
+    assert ours.label_frequency_std_error_ == approx(variance**0.5)
     assert ours.predict_proba(X)[:, 1] == approx(np.minimum(1, h / labelled.mean()))
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from refclf.learn.positive_unlabeled import Scored, full_std_error
 from refclf.learn.regression import fit_penalised
 from refclf.optimize.minimize import METHODS
 from tests.learn.test_many_rows import table
@@ -97,3 +98,19 @@ def test_the_port_takes_the_shortcuts_for_many_rows_to_the_same_optimum():
     )
     plain = fit_penalised(rows, labels, weights, [0.5, 0.5], METHODS["lbfgs"])
     assert json.loads(reply.stdout)["result"]["thetas"] == [pytest.approx(plain.thetas[0], abs=1e-7)]
+
+
+def call(module, expression):
+    """The value of an expression in which `port` is one module of the port."""
+    script = f"const port = await import(process.argv[1]); console.log(JSON.stringify({expression}));"
+    return json.loads(run(NODE, "--input-type=module", "--eval", script, (PORT / f"{module}.mjs").as_uri()))
+
+
+@needs_node
+def test_the_port_has_the_same_full_error_of_the_label_frequency():
+    """No operation of the suite asks for it."""
+    training = Scored([-3.0, -1.0, 0.5, 0.2], [0, 0, 1, 1], [1.0, 2.0, 1.0, 3.0])
+    held = training._replace(scores=[-2.0, -1.5, 0.1, 0.4])
+    rows = f"{json.dumps(training._asdict())}, {json.dumps(held._asdict())}"
+    found = call("learn/positive_unlabeled", f"[false, true].map((both) => port.fullStdError({rows}, both))")
+    assert found == pytest.approx([full_std_error(training, held, both) for both in (False, True)])
