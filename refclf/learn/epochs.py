@@ -6,15 +6,18 @@ averaged   the mean of θ after every row visited (Freund and Schapire, 1999)
 """
 
 import math
+from bisect import bisect
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Callable, NamedTuple, Optional
 
 from ..numerics.generator import Generator
-from ..numerics.vectors import Vector, add_scaled, scale
+from ..numerics.vectors import Vector, add_scaled, dot, scale
 from ..optimize.driver import run
 
 EXACT_ROWS = 1000  # up to this many rows, the pocket counts a candidate's mistakes on all of them
 FIRST_SAMPLE = 128
+BY_WEIGHT = 0.75  # the share of a sample that is drawn by weight; the rest keeps light rows in view
 
 
 class Learner(NamedTuple):
@@ -23,18 +26,26 @@ class Learner(NamedTuple):
     weights: Vector
 
 
+class Sample(NamedTuple):
+    rows: Sequence[int]  # a heavy row can be drawn more than once
+    weights: Vector  # for each row of the table, what one draw of it counts for
+    leeway: float  # the standard deviations by which a candidate may trail the pocket here
+
+
 class State(NamedTuple):
     theta: Vector
     updates: int
     visits: int
     lag: Vector  # Σ (visits before an update) × (its change): all that the average needs
     pocket: Vector
-    pocket_errors: Vector  # the pocket's errors on each of the `samples`; empty unless there is a pocket
+    pocket_errors: Vector  # its errors on each of the samples
+    samples: list[Sample]  # empty unless there is a pocket
 
 
 def start(learner: Learner, theta: Vector, variant: str) -> State:
-    counts = [errors(learner, theta, rows) for rows in samples(learner)] if variant == "pocket" else []
-    return State(theta, 0, 0, [0.0] * len(theta), theta, counts)
+    screens = samples(learner.weights) if variant == "pocket" else []
+    counts = [errors(learner._replace(weights=s.weights), theta, s.rows) for s in screens]
+    return State(theta, 0, 0, [0.0] * len(theta), theta, counts, screens)
 
 
 def errors(learner: Learner, theta: Vector, among: Sequence[int]) -> float:
@@ -42,43 +53,54 @@ def errors(learner: Learner, theta: Vector, among: Sequence[int]) -> float:
     return sum([learner.weights[i] for i in learner.mistakes(theta, among)])
 
 
-def samples(learner: Learner) -> list[range]:
-    """Evenly spaced samples of the rows, each about four times the last, ending with every row."""
-    count = len(learner.weights)
-    strides = [1]
-    while count > EXACT_ROWS and count // (4 * strides[-1] + 1) >= FIRST_SAMPLE:
-        strides.append(4 * strides[-1] + 1)
-    return [range(0, count, stride) for stride in reversed(strides)]
+def samples(weights: Vector) -> list[Sample]:
+    """Samples of the rows, each about four times the last, ending with the whole table.
+
+    A few heavy rows can decide the error, so a sample must not miss them. Lay the rows end to end, the
+    heavier the longer, and draw at even steps. A draw then counts for its row's weight over its length.
+    """
+    count, mean = len(weights), sum(weights) / len(weights)
+    lengths = [BY_WEIGHT * (weight / mean) + (1.0 - BY_WEIGHT) for weight in weights]
+    ends = list(accumulate(lengths))
+    per_draw = [weight / mean / length for weight, length in zip(weights, lengths)]
+    found, stride = [Sample(range(count), weights, 0.0)], 5
+    while count > EXACT_ROWS and count // stride >= FIRST_SAMPLE:
+        rows = [bisect(ends, step + 0.5) for step in range(0, count, stride)]
+        # Uneven steps make θ jump, so a good θ that a small sample drops may have no successor as good.
+        wide = 2.5 * math.sqrt(FIRST_SAMPLE / len(rows)) if min(weights) < max(weights) else 0.0
+        found.insert(0, Sample(rows, per_draw, max(0.5, wide)))
+        stride = 4 * stride + 1
+    return found
 
 
-def challenge(learner: Learner, theta: Vector, record: Vector) -> Optional[Vector]:
+def challenge(learner: Learner, theta: Vector, screens: list[Sample], record: Vector) -> Optional[Vector]:
     """θ's errors on each sample, if it has fewer on the whole table than the pocket's record.
 
     Reading every row after every update takes time that grows as the square of the rows. So on a large
     table a candidate is dropped as soon as a sample puts it behind the pocket by more than chance would.
     """
     counts = []
-    for rows, to_beat in zip(samples(learner), record):
-        wrong = learner.mistakes(theta, rows)
-        counts.append(sum([learner.weights[i] for i in wrong]))
-        if wrong and counts[-1] - to_beat > counts[-1] / math.sqrt(len(wrong)) / 2:
+    for sample, to_beat in zip(screens, record):
+        lost = [sample.weights[i] for i in learner.mistakes(theta, sample.rows)]
+        counts.append(sum(lost))
+        if counts[-1] - to_beat > sample.leeway * math.sqrt(dot(lost, lost)):
             return None
     return counts if counts[-1] < record[-1] else None
 
 
 def epoch(learner: Learner, state: State, order: Sequence[int]) -> State:
     """Visit rows in the given order, and learn from each one that is wrong when its turn comes."""
-    theta, updates, visits, lag, pocket, record = state
+    theta, updates, visits, lag, pocket, record, screens = state
     for i in order:
         if learner.mistakes(theta, [i]):
             before, theta = theta, learner.update(theta, i)
             lag = [total + visits * (new - old) for total, new, old in zip(lag, theta, before)]
             updates += 1
-            counts = challenge(learner, theta, record) if record else None
+            counts = challenge(learner, theta, screens, record) if record else None
             if counts is not None:
                 pocket, record = theta, counts
         visits += 1
-    return State(theta, updates, visits, lag, pocket, record)
+    return State(theta, updates, visits, lag, pocket, record, screens)
 
 
 def answer(state: State, variant: str) -> Vector:

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 from pytest import approx
 
@@ -6,6 +8,7 @@ from refclf.learn.kernel_perceptron import kernel_learner
 from refclf.learn.online import online_epoch
 from refclf.numerics.generator import Generator
 from refclf.numerics.sigmoid import step
+from refclf.numerics.vectors import dot
 
 # From θ = 0 every row is a mistake in turn, and θ goes (1, 1), (0, −1), (1, 2), with 1, 2 and 1 rows wrong.
 ROWS, LABELS = [[1.0, 1.0], [1.0, 2.0], [1.0, 3.0]], [1, 0, 1]
@@ -89,17 +92,76 @@ def listed(count, asked):
     ("count", "strides"), [(1000, [1]), (1001, [5, 1]), (2687, [5, 1]), (2688, [21, 5, 1])]
 )
 def test_only_a_large_table_is_sampled(count, strides):
-    assert epochs.samples(listed(count, [])) == [range(0, count, stride) for stride in strides]
+    for weight in (1.0, 0.1):
+        found = [list(sample.rows) for sample in epochs.samples([weight] * count)]
+        assert found == [list(range(0, count, stride)) for stride in strides]
+
+
+def test_a_sample_draws_a_heavy_row_often_and_counts_it_fairly():
+    # Row 1 has half of the weight, so it fills ¾ × ½ of the 400 draws, and counts for half of them.
+    sample, _ = epochs.samples([1.0, 1999.0] + [1.0] * 1998)
+    assert sample.rows.count(1) == 150
+    assert 150 * sample.weights[1] == approx(200, abs=0.1)
+    assert 250 * sample.weights[0] == approx(200, abs=0.1)
 
 
 def test_a_candidate_far_behind_on_a_sample_is_dropped_unread():
     asked = []
     learner, sixteen_in_the_sample = listed(2000, asked), set(range(0, 80, 5))
+    samples = epochs.samples(learner.weights)
+
+    def challenge(theta, record):
+        return epochs.challenge(learner, theta, samples, record)
+
     # Half a standard deviation of a count of 16 is 2.
-    assert (epochs.challenge(learner, sixteen_in_the_sample, [13.0, 99.0]), asked) == (None, [400])
-    assert epochs.challenge(learner, sixteen_in_the_sample, [14.0, 99.0]) == [16, 16]
-    assert epochs.challenge(learner, sixteen_in_the_sample, [14.0, 16.0]) is None
-    assert epochs.challenge(learner, set(), [0.0, 1.0]) == [0, 0]
+    assert (challenge(sixteen_in_the_sample, [13.0, 99.0]), asked) == (None, [400])
+    assert challenge(sixteen_in_the_sample, [14.0, 99.0]) == [16, 16]
+    assert challenge(sixteen_in_the_sample, [14.0, 16.0]) is None
+    assert challenge(set(), [0.0, 1.0]) == [0, 0]
+
+
+WEIGHTS = {
+    "survey": lambda generator, label: math.exp(1.5 * generator.normal()),
+    "twelve orders": lambda generator, label: 10 ** (12 * generator.uniform() - 6),
+    "by class": lambda generator, label: 15.0 if label else 1.0,
+}
+
+
+def weighted_table(kind, count, seed):
+    """Overlapping classes, of which the second is rare."""
+    generator = Generator(seed)
+    rows = [[1.0, *(generator.normal() for _ in range(7))] for _ in range(count)]
+    labels = [int(a - b + 1.5 * generator.normal() > 2) for _, a, b, *_ in rows]
+    return rows, labels, [WEIGHTS[kind](generator, label) for label in labels]
+
+
+@pytest.mark.parametrize("kind", WEIGHTS)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_screened_pocket_is_within_a_point_of_the_best_theta_under_uneven_weights(kind, seed):
+    rows, labels, weights = weighted_table(kind, 1050, seed)
+    signed = [[(2 * label - 1) * x for x in row] for row, label in zip(rows, labels)]
+
+    def error(theta):
+        return sum([weight for row, weight in zip(signed, weights) if dot(theta, row) <= 0])
+
+    theta, least = [0.0] * 8, math.inf
+    for row, weight in zip(signed, weights):
+        if dot(theta, row) <= 0:
+            theta = [t + weight * x for t, x in zip(theta, row)]
+            least = min(least, error(theta))
+    learner = perceptron.rosenblatt_learner(rows, labels, weights, 1.0)
+    state, _ = epochs.train(learner, [0.0] * 8, "pocket", "given", 1, Generator(0))
+    assert error(state.pocket) - least < 0.01 * sum(weights)
+
+
+@pytest.mark.parametrize("heavy", [1.0, 1e9])
+def test_a_poor_candidate_costs_a_small_sample_even_beside_one_huge_weight(heavy):
+    asked = []
+    learner = listed(20_000, asked)._replace(weights=[heavy] + [1.0] * 19_999)
+    state = epochs.start(learner, set(), "pocket")
+    asked.clear()
+    assert epochs.challenge(learner, range(1, 20_000), state.samples, state.pocket_errors) is None
+    assert sum(asked) < 300
 
 
 @pytest.mark.parametrize(

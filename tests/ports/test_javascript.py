@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from refclf.learn.epochs import samples
 from refclf.learn.positive_unlabeled import Scored, full_std_error
 from refclf.learn.regression import fit_penalised
 from refclf.optimize.minimize import METHODS
@@ -114,3 +115,11 @@ def test_the_port_has_the_same_full_error_of_the_label_frequency():
     rows = f"{json.dumps(training._asdict())}, {json.dumps(held._asdict())}"
     found = call("learn/positive_unlabeled", f"[false, true].map((both) => port.fullStdError({rows}, both))")
     assert found == pytest.approx([full_std_error(training, held, both) for both in (False, True)])
+
+
+@needs_node
+def test_the_port_draws_the_same_samples_under_uneven_weights():
+    """The suite's one large table has equal weights."""
+    weights = [1 + i % 11 * i % 97 for i in range(2700)]
+    found = call("learn/epochs", f"port.samples({weights})")
+    assert found == [{**sample._asdict(), "rows": list(sample.rows)} for sample in samples(weights)]

@@ -1,18 +1,21 @@
 // Train a perceptron, epoch by epoch, as the variant "plain", "pocket" or "averaged".
 //
 //   learner  { mistakes(theta, among), update(theta, i), weights }
+//   sample   { rows, weights, leeway }
 
-import { filled, range, sum } from "../builtins.mjs";
-import { addScaled, scale, subtract } from "../numerics/vectors.mjs";
+import { filled, max, min, range, sum } from "../builtins.mjs";
+import { addScaled, dot, scale, subtract } from "../numerics/vectors.mjs";
 import { run } from "../optimize/driver.mjs";
 
 export const EXACT_ROWS = 1000;
 export const FIRST_SAMPLE = 128;
+export const BY_WEIGHT = 0.75;
 
 export function start(learner, theta, variant) {
-  const pocketErrors =
-    variant === "pocket" ? samples(learner).map((rows) => errors(learner, theta, rows)) : [];
-  return { theta, updates: 0, visits: 0, lag: filled(theta.length, 0), pocket: theta, pocketErrors };
+  const screens = variant === "pocket" ? samples(learner.weights) : [];
+  const pocketErrors = screens.map((s) => errors({ ...learner, weights: s.weights }, theta, s.rows));
+  const lag = filled(theta.length, 0);
+  return { theta, updates: 0, visits: 0, lag, pocket: theta, pocketErrors, samples: screens };
 }
 
 /** The total weight of θ's mistakes among some rows. */
@@ -20,23 +23,31 @@ export function errors(learner, theta, among) {
   return sum(learner.mistakes(theta, among).map((i) => learner.weights[i]));
 }
 
-/** Evenly spaced samples of the rows, each about four times the last, ending with every row. */
-export function samples(learner) {
-  const count = learner.weights.length;
-  const strides = [1];
-  while (count > EXACT_ROWS && Math.floor(count / (4 * strides[0] + 1)) >= FIRST_SAMPLE) {
-    strides.unshift(4 * strides[0] + 1);
+/** Samples that favour the heavy rows, each about four times the last, ending with the whole table. */
+export function samples(weights) {
+  const [count, mean] = [weights.length, sum(weights) / weights.length];
+  const lengths = weights.map((weight) => BY_WEIGHT * (weight / mean) + (1 - BY_WEIGHT));
+  const perDraw = weights.map((weight, i) => weight / mean / lengths[i]);
+  const found = [{ rows: range(0, count), weights, leeway: 0 }];
+  for (let stride = 5; count > EXACT_ROWS && count / stride >= FIRST_SAMPLE; stride = 4 * stride + 1) {
+    let [row, end] = [0, lengths[0]];
+    const rows = range(0, count, stride).map((step) => {
+      while (end <= step + 0.5) end += lengths[++row];
+      return row;
+    });
+    const wide = min(weights) < max(weights) ? 2.5 * Math.sqrt(FIRST_SAMPLE / rows.length) : 0;
+    found.unshift({ rows, weights: perDraw, leeway: Math.max(0.5, wide) });
   }
-  return strides.map((stride) => range(0, count, stride));
+  return found;
 }
 
 /** θ's errors on each sample if it beats the pocket's record, and otherwise null. */
-export function challenge(learner, theta, record) {
+export function challenge(learner, theta, screens, record) {
   const counts = [];
-  for (const [k, rows] of samples(learner).entries()) {
-    const wrong = learner.mistakes(theta, rows);
-    const count = sum(wrong.map((i) => learner.weights[i]));
-    if (wrong.length > 0 && count - record[k] > count / Math.sqrt(wrong.length) / 2) return null;
+  for (const [k, sample] of screens.entries()) {
+    const lost = learner.mistakes(theta, sample.rows).map((i) => sample.weights[i]);
+    const count = sum(lost);
+    if (count - record[k] > sample.leeway * Math.sqrt(dot(lost, lost))) return null;
     counts.push(count);
   }
   return counts.at(-1) < record.at(-1) ? counts : null;
@@ -51,12 +62,12 @@ export function epoch(learner, state, order) {
       theta = learner.update(theta, i);
       lag = addScaled(lag, visits, subtract(theta, before));
       updates++;
-      const counts = pocketErrors.length > 0 ? challenge(learner, theta, pocketErrors) : null;
+      const counts = pocketErrors.length > 0 ? challenge(learner, theta, state.samples, pocketErrors) : null;
       if (counts !== null) [pocket, pocketErrors] = [theta, counts];
     }
     visits++;
   }
-  return { theta, updates, visits, lag, pocket, pocketErrors };
+  return { ...state, theta, updates, visits, lag, pocket, pocketErrors };
 }
 
 /** The θ that a variant reports. */
