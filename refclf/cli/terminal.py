@@ -26,18 +26,14 @@ def prepare_streams() -> None:
 
 def _prepared(stream: Optional[TextIO]) -> TextIO:
     if stream is None:  # it was closed, so stand in a read-only file, to which every write fails
-        stream = _writer(os.open(os.devnull, os.O_RDONLY))
+        stream = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w", encoding="utf-8", closefd=False)
     elif isinstance(getattr(stream, "buffer", None), io.FileIO):  # `python -u` ignores a partial write
-        stream = _writer(stream.fileno(), stream.encoding)
+        stream = os.fdopen(stream.fileno(), "w", encoding=stream.encoding, closefd=False)
     if isinstance(stream, io.TextIOWrapper):
         # A file or pipe gets UTF-8, and a terminal an escape for what it cannot show.
         encoding = None if stream.isatty() else "utf-8"
         stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
     return stream
-
-
-def _writer(descriptor: int, encoding: str = "utf-8") -> TextIO:
-    return open(descriptor, "w", encoding=encoding, closefd=False)
 
 
 def discard(stream: TextIO) -> None:

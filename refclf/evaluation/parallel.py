@@ -12,7 +12,7 @@ Shared = TypeVar("Shared")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-MAX_WINDOWS_WORKERS = 61  # the most that Windows can wait for at once
+MAX_WINDOWS_WORKERS = 61
 
 _job: list[Any] = []  # in a worker: the work, and what its tasks share
 

@@ -26,7 +26,7 @@ class Learner(NamedTuple):
     weights: Vector
 
 
-class Sample(NamedTuple):
+class Screen(NamedTuple):
     rows: Sequence[int]  # a heavy row can be drawn more than once
     weights: Vector  # for each row of the table, what one draw of it counts for
     leeway: float  # the standard deviations by which a candidate may trail the pocket here
@@ -38,8 +38,8 @@ class State(NamedTuple):
     visits: int
     lag: Vector  # Σ (visits before an update) × (its change): all that the average needs
     pocket: Vector
-    pocket_errors: Vector  # its errors on each of the samples
-    samples: list[Sample]  # empty unless there is a pocket
+    pocket_errors: Vector  # its errors on each screen
+    screens: list[Screen]  # empty unless there is a pocket
 
 
 def start(learner: Learner, theta: Vector, variant: str) -> State:
@@ -53,7 +53,7 @@ def errors(learner: Learner, theta: Vector, among: Sequence[int]) -> float:
     return sum([learner.weights[i] for i in learner.mistakes(theta, among)])
 
 
-def samples(weights: Vector) -> list[Sample]:
+def samples(weights: Vector) -> list[Screen]:
     """Samples of the rows, each about four times the last, ending with the whole table.
 
     A few heavy rows can decide the error, so a sample must not miss them. Lay the rows end to end, the
@@ -63,27 +63,27 @@ def samples(weights: Vector) -> list[Sample]:
     lengths = [BY_WEIGHT * (weight / mean) + (1.0 - BY_WEIGHT) for weight in weights]
     ends = list(accumulate(lengths))
     per_draw = [weight / mean / length for weight, length in zip(weights, lengths)]
-    found, stride = [Sample(range(count), weights, 0.0)], 5
+    found, stride = [Screen(range(count), weights, 0.0)], 5
     while count > EXACT_ROWS and count // stride >= FIRST_SAMPLE:
         rows = [bisect(ends, step + 0.5) for step in range(0, count, stride)]
         # Uneven steps make θ jump, so a good θ that a small sample drops may have no successor as good.
         wide = 2.5 * math.sqrt(FIRST_SAMPLE / len(rows)) if min(weights) < max(weights) else 0.0
-        found.insert(0, Sample(rows, per_draw, max(0.5, wide)))
+        found.insert(0, Screen(rows, per_draw, max(0.5, wide)))
         stride = 4 * stride + 1
     return found
 
 
-def challenge(learner: Learner, theta: Vector, screens: list[Sample], record: Vector) -> Optional[Vector]:
+def challenge(learner: Learner, theta: Vector, screens: list[Screen], record: Vector) -> Optional[Vector]:
     """θ's errors on each sample, if it has fewer on the whole table than the pocket's record.
 
     Reading every row after every update takes time that grows as the square of the rows. So on a large
     table a candidate is dropped as soon as a sample puts it behind the pocket by more than chance would.
     """
     counts = []
-    for sample, to_beat in zip(screens, record):
-        lost = [sample.weights[i] for i in learner.mistakes(theta, sample.rows)]
+    for screen, to_beat in zip(screens, record):
+        lost = [screen.weights[i] for i in learner.mistakes(theta, screen.rows)]
         counts.append(sum(lost))
-        if counts[-1] - to_beat > sample.leeway * math.sqrt(dot(lost, lost)):
+        if counts[-1] - to_beat > screen.leeway * math.sqrt(dot(lost, lost)):
             return None
     return counts if counts[-1] < record[-1] else None
 

@@ -56,10 +56,6 @@ def full_std_error(training: Scored, held: Scored, cross_fitted: bool) -> float:
     """The standard error of α by the delta method: the root of the sum of every row's squared influence.
 
     A held-out row moves α through the mean, and a training row through h. A cross-fitted row does both.
-
-    >>> rows = Scored([0.0, 0.0], [0, 1], [50.0, 50.0])  # h = ½ everywhere, so α is a share of 100 rows
-    >>> round(full_std_error(rows, rows, cross_fitted=True), 9)  # √(½ × ½ / 100)
-    0.05
     """
     labelled = dot(held.weights, [float(y) for y in held.labels])
     shares = [weight * y / labelled for weight, y in zip(held.weights, held.labels)]

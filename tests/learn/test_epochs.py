@@ -160,7 +160,7 @@ def test_a_poor_candidate_costs_a_small_sample_even_beside_one_huge_weight(heavy
     learner = listed(20_000, asked)._replace(weights=[heavy] + [1.0] * 19_999)
     state = epochs.start(learner, set(), "pocket")
     asked.clear()
-    assert epochs.challenge(learner, range(1, 20_000), state.samples, state.pocket_errors) is None
+    assert epochs.challenge(learner, range(1, 20_000), state.screens, state.pocket_errors) is None
     assert sum(asked) < 300
 
 

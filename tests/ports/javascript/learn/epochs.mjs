@@ -1,7 +1,7 @@
 // Train a perceptron, epoch by epoch, as the variant "plain", "pocket" or "averaged".
 //
 //   learner  { mistakes(theta, among), update(theta, i), weights }
-//   sample   { rows, weights, leeway }
+//   screen   { rows, weights, leeway }
 
 import { filled, max, min, range, sum } from "../builtins.mjs";
 import { addScaled, dot, scale, subtract } from "../numerics/vectors.mjs";
@@ -15,7 +15,7 @@ export function start(learner, theta, variant) {
   const screens = variant === "pocket" ? samples(learner.weights) : [];
   const pocketErrors = screens.map((s) => errors({ ...learner, weights: s.weights }, theta, s.rows));
   const lag = filled(theta.length, 0);
-  return { theta, updates: 0, visits: 0, lag, pocket: theta, pocketErrors, samples: screens };
+  return { theta, updates: 0, visits: 0, lag, pocket: theta, pocketErrors, screens };
 }
 
 /** The total weight of θ's mistakes among some rows. */
@@ -44,10 +44,10 @@ export function samples(weights) {
 /** θ's errors on each sample if it beats the pocket's record, and otherwise null. */
 export function challenge(learner, theta, screens, record) {
   const counts = [];
-  for (const [k, sample] of screens.entries()) {
-    const lost = learner.mistakes(theta, sample.rows).map((i) => sample.weights[i]);
+  for (const [k, screen] of screens.entries()) {
+    const lost = learner.mistakes(theta, screen.rows).map((i) => screen.weights[i]);
     const count = sum(lost);
-    if (count - record[k] > sample.leeway * Math.sqrt(dot(lost, lost))) return null;
+    if (count - record[k] > screen.leeway * Math.sqrt(dot(lost, lost))) return null;
     counts.push(count);
   }
   return counts.at(-1) < record.at(-1) ? counts : null;
@@ -62,7 +62,7 @@ export function epoch(learner, state, order) {
       theta = learner.update(theta, i);
       lag = addScaled(lag, visits, subtract(theta, before));
       updates++;
-      const counts = pocketErrors.length > 0 ? challenge(learner, theta, state.samples, pocketErrors) : null;
+      const counts = pocketErrors.length > 0 ? challenge(learner, theta, state.screens, pocketErrors) : null;
       if (counts !== null) [pocket, pocketErrors] = [theta, counts];
     }
     visits++;
