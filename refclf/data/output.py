@@ -11,10 +11,7 @@ from ..errors import InputError
 from ..text import printable
 
 Path = Union[str, "os.PathLike[str]"]
-FOLDER_FAULTS = {
-    FileNotFoundError: "its folder does not exist",
-    PermissionError: "its folder is not writable",
-}
+REASONS = {FileNotFoundError: "its folder does not exist", PermissionError: "its folder is not writable"}
 
 
 def write_text(path: Path, text: str) -> None:
@@ -74,7 +71,7 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
         elif stream is None:
             _replace(os.path.realpath(path), b"", is_trial=True)
     except OSError as error:
-        raise _unwritable(path, FOLDER_FAULTS.get(type(error), error.strerror)) from None
+        raise _unwritable(path, REASONS.get(type(error), error.strerror)) from None
 
 
 def _unwritable(path: Path, reason: object, may_be_open: bool = False) -> InputError:
