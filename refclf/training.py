@@ -1,15 +1,17 @@
 """From a table to a fitted model: choose the columns, hold rows out, encode, fit, and keep the account."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Optional
 
 from .data.account import Account
+from .data.columns.levels import totals
 from .data.dataset import Dataset, prepare
-from .data.encoding import SCALES, learn_encoding, one_class_levels
+from .data.encoding import SCALES, learn_encoding
 from .data.formats.reading import Data, paths_of, read_table
 from .data.new_rows import read_for
-from .data.table import Table
+from .data.table import Table, select
 from .data.terms import Encoding, make_terms
 from .errors import InputError, NoOptimumError
 from .estimators.base import Classifier
@@ -143,11 +145,19 @@ def _without(dataset: Dataset, idle: list[str]) -> Dataset:
 
 
 def _one_class_sentences(dataset: Dataset, used: Optional[Sequence[int]]) -> list[str]:
-    levels = [
-        f"{quote(term)} ({counted(count, 'row')}, all {quote(label)})"
-        for term, count, label in one_class_levels(dataset, used)
-    ]
-    return [f"Levels with one class: {joined(levels, MOST_LEVELS)}."] if levels else []
+    """Name the levels, and the values of 0/1 columns, whose rows have one class. Each separates the data."""
+    labels, weights = select(dataset.labels, used), dataset.weights and select(dataset.weights, used)
+    found = []
+    for column, values in zip(dataset.encoding.columns, dataset.values):
+        levels: Sequence[object] = column.levels or ((0, 1) if column.binary else ())
+        counts = totals(list(zip(select(values, used), labels)), weights) if levels else {}
+        classes, label_of = Counter(level for level, _ in counts), dict(list(counts))
+        for level in levels:
+            if classes[level] == 1:
+                rows = counted(max(1, round(counts[level, label_of[level]])), "row")
+                label = dataset.encoding.classes[label_of[level]]
+                found.append(f"{quote(f'{column.name}={level}')} ({rows}, all {quote(label)})")
+    return [f"Levels with one class: {joined(found, MOST_LEVELS)}."] if found else []
 
 
 def _account(

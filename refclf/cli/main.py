@@ -54,6 +54,10 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     if not words:
         terminal.tell(parser.format_help())
         parser.exit(2)
+    words = list(words)
+    while "--na" in words[:-1]:  # a mark such as -99,-98 would otherwise be taken for an option
+        place = words.index("--na")
+        words[place : place + 2] = [f"--na={words[place + 1]}"]
     arguments, unknown = parser.parse_known_args(words)
     if unknown:
         getattr(arguments, "parser", parser).error(f"unknown arguments: {' '.join(unknown)}")

@@ -9,7 +9,7 @@ from ..data.formats.reading import FORMATS
 from ..data.options import split_setting
 from ..data.table import Table
 from ..errors import InputError
-from ..text import quote
+from ..text import printable, quote
 
 DATA = (
     "a CSV, ARFF or LIBSVM file, - for standard input, or sample:NAME (penguins, exams, blobs, outliers, "
@@ -66,7 +66,7 @@ def names(lists: Iterable[str], table: Table) -> list[str]:
     """The items of some comma-separated lists. One that has a comma needs quotes, unless it is a column."""
     found = []
     for text in lists:
-        is_one = table.find(text) is not None or not text.isprintable()
+        is_one = table.find(text) is not None or printable(text) != text
         found += [text] if is_one else [name for name in next(csv.reader([text])) if name.strip()]
     return found
 

@@ -31,7 +31,9 @@ def run(arguments: argparse.Namespace) -> int:
     table = model.read(arguments.data, **options.reading(arguments))
     keep = options.names(arguments.keep, table)
     with terminal.progress("Predicting"):
-        result = model.predict(table, threshold=arguments.threshold, keep=keep)
+        result = model.predict(
+            table, threshold=arguments.threshold, keep=keep, na=options.names(arguments.na, table)
+        )
     text = readable(result.to_dict()) + "\n" if arguments.json else result.to_csv()
     if to_file:
         write_text(arguments.output, text)

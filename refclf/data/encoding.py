@@ -21,21 +21,14 @@ SCALES = ("standard", "range", "none")
 BLOCK_ROWS = 500
 
 Values = Sequence[Any]  # of one column: its numbers, or its levels
+Rows = Optional[Sequence[int]]  # positions in the dataset, or None for all
 
 
-def learn_encoding(
-    dataset: Dataset, rows: Optional[Sequence[int]] = None, scale: str = "standard"
-) -> Encoding:
+def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "standard") -> Encoding:
     """Learn fills and scalings from the given rows of the dataset, or all. Levels come from all of them."""
-    if scale not in SCALES:
-        raise InputError(f"--scale must be standard, range or none, not {quote(str(scale))}.")
     weights = list(select(dataset.weights or [1.0] * len(dataset.labels), rows))
-    if not weights:
-        raise InputError("There are no rows to learn from. Hold out fewer of them.")
     encoding, values = dataset.encoding, [select(column, rows) for column in dataset.values]
-    columns = (
-        list(map(_with_fill, encoding.columns, values, repeat(weights))) if dataset.fill else encoding.columns
-    )
+    columns = [_with_fill(c, v, weights) if dataset.fill else c for c, v in zip(encoding.columns, values)]
     values = list(map(filled, values, columns))
     scalings = [
         UNSCALED
@@ -53,10 +46,8 @@ def _with_fill(column: Column, values: Values, weights: list[float]) -> Column:
         commonest = max(column.levels, key=lambda level: counts.get(level, 0.0))
         return column._replace(fill_level=column.fill_level or commonest)
     present = [row for row, value in enumerate(values) if not math.isnan(value)]
-    total = sum(select(weights, present))
-    return column._replace(
-        fill=float(dot([weights[row] / total for row in present], select(values, present)))
-    )
+    shares = map(truediv, select(weights, present), repeat(sum(select(weights, present))))
+    return column._replace(fill=float(dot(list(shares), select(values, present))))
 
 
 def _scaling(term: str, values: list[float], weights: Optional[list[float]], scale: str) -> Scaling:
@@ -87,12 +78,10 @@ def unweighted_scaling(values: list[float]) -> Scaling:
 
 
 def _overflow(term: str) -> InputError:
-    return InputError(
-        f"The term {quote(term)} is too large for a float. Use smaller units or a lower --degree."
-    )
+    return InputError(f"The term {quote(term)} is too large for a float. Use other units, or lower --degree.")
 
 
-def encode(dataset: Dataset, encoding: Encoding, rows: Optional[Sequence[int]] = None) -> list[list[float]]:
+def encode(dataset: Dataset, encoding: Encoding, rows: Rows = None) -> list[list[float]]:
     """The given rows of the dataset, or all, as numbers."""
     values = [
         filled(select(values, rows), column) for values, column in zip(dataset.values, encoding.columns)
@@ -136,21 +125,3 @@ def _raw_term(term: Term, columns: Sequence[Values]) -> Values:
     if wanted is not None:
         return [1.0 if level == wanted else 0.0 for level in factors[0]]
     return factors[0] if len(factors) == 1 else array("d", map(math.prod, zip(*factors)))
-
-
-def one_class_levels(dataset: Dataset, rows: Optional[Sequence[int]] = None) -> list[tuple[str, int, str]]:
-    """The term, rows and class of each level or 0/1 value that has one class, and so separates the data."""
-    labels, weights = select(dataset.labels, rows), dataset.weights and select(dataset.weights, rows)
-    found = []
-    for column, values in zip(dataset.encoding.columns, dataset.values):
-        levels: Values = column.levels or ((0, 1) if column.binary else ())
-        if levels:
-            counts = totals(list(zip(select(values, rows), labels)), weights)
-            classes_of: dict[Any, list[tuple[int, str]]] = {}
-            for (level, label), count in counts.items():
-                classes_of.setdefault(level, []).append(
-                    (max(1, round(count)), dataset.encoding.classes[label])
-                )
-            lone = [level for level in levels if len(classes_of.get(level, [])) == 1]
-            found += [(f"{column.name}={level}", *classes_of[level][0]) for level in lone]
-    return found

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any, Callable, NamedTuple, Optional, Union
 
 from ..data.dataset import Dataset, prepare
-from ..data.encoding import learn_encoding
+from ..data.encoding import SCALES, learn_encoding
 from ..data.formats.reading import Data, paths_of, read_table
 from ..data.output import Path, check_output, write_text
 from ..data.records import as_json
@@ -17,7 +17,7 @@ from ..estimators.base import Classifier
 from ..estimators.logistic import LogisticRegression
 from ..estimators.lp import LPSeparator
 from ..estimators.perceptron import Perceptron
-from ..estimators.settings import check_whole, clone, require
+from ..estimators.settings import check_choice, check_whole, clone, require
 from ..estimators.svm import SVM
 from ..learn.folds import stratified_folds
 from ..learn.inference import class_totals
@@ -143,6 +143,7 @@ def compare(
     check_whole("jobs", jobs, 1)
     check_whole("seed", seed, 0)
     check_whole("degree", degree, 1)
+    check_choice("scale", scale, SCALES)
     folds, seed, degree = int(folds), int(seed), int(degree)
     chosen = usual_estimators(seed) if estimators is None else estimators
     is_valid = isinstance(chosen, Mapping) and all(isinstance(e, Classifier) for e in chosen.values())

@@ -191,6 +191,13 @@ def test_a_model_past_its_limit_is_refused_before_the_rows_are_encoded(refclf, m
     assert (status, "at most 99 rows" in err) == (2, True)
 
 
+def test_marks_for_gaps_may_start_with_a_minus_and_are_added_to_at_predict(as_json):
+    write("t.csv", "x,y\n1,a\n2,b\n3,a\n4,b\n-99,a\n-,b\n")
+    assert as_json("fit t.csv --target y --na -99,- -o m.json")["dropped_by"] == {"x": 2}
+    assert as_json("predict m.json t.csv --na x=1")["rows_skipped"] == 3
+    assert as_json("evaluate m.json t.csv --na y=b")["rows"] == 2
+
+
 def test_terms_have_different_names(as_json):
     write("t.csv", "intercept,intercept^2,y\n" + "".join(f"{i % 5},{i % 3},{i % 2}\n" for i in range(20)))
     terms = [row["term"] for row in as_json("fit t.csv --target y --degree 2 --l2 1")["coefficients"]]

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from refclf.data.dataset import prepare
-from refclf.data.encoding import encode, learn_encoding, one_class_levels
+from refclf.data.encoding import encode, learn_encoding
 from refclf.data.model_file import check_encoding
 from refclf.data.new_rows import encode_table, read_labels
 from refclf.errors import InputError
@@ -82,7 +82,6 @@ def test_training_files(content, reading, options, scale, degree):
         return
     check_encoding(encoding)
     assert len(rows) == len(dataset.labels) and are_sound(rows, encoding)
-    assert all(count > 0 for _, count, _ in one_class_levels(dataset))
     if len(rows) == table.row_count:
         assert encode_table(encoding, table).rows == rows
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refclf import fit
-from refclf.data.encoding import encode, learn_encoding, one_class_levels
+from refclf.data.encoding import encode, learn_encoding
 from refclf.data.model_file import check_encoding
 from refclf.data.terms import Term
 from refclf.learn.scaling import Scaling
@@ -66,8 +66,8 @@ def test_weight_k_equals_k_copies(extra, scale, missing):
 
 
 def test_one_class_levels_count_weights():
-    dataset = dataset_of("c,flag,w,y\na,0,1,0\na,0,1,1\nb,0,2,1\nb,1,3,1\n", weights="w")
-    assert one_class_levels(dataset) == [("c=b", 5, "1"), ("flag=1", 3, "1")]
+    model = fit(table_of("c,flag,w,y\na,0,1,0\na,0,1,1\nb,0,2,1\nb,1,3,1\n"), target="y", weights="w")
+    assert "'c=b' (5 rows, all '1'), 'flag=1' (3 rows, all '1')." in " ".join(model.summary().split())
 
 
 @pytest.mark.parametrize("options", [{"scale": "unit"}, {"degree": 0}, {"degree": 1.5}])

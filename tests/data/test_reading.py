@@ -91,6 +91,10 @@ def test_a_header_one_cell_short_means_row_names(delimiter):
     assert "one cell short" in table.notes[0]
 
 
+def test_a_title_one_cell_short_is_not_a_header_over_row_names():
+    assert table_of("People, by town\ntown,job,y\n" + "a,b,no\nc,d,yes\n" * 15).names == ["town", "job", "y"]
+
+
 def test_a_short_row_further_down_is_not_a_header_over_row_names():
     with refused("line 4.*the row has 2 cells"):
         table_of("a,b\n1,5,0\n2,6,1\na,b\n3,5,0\n4,6,1\n")

@@ -32,9 +32,7 @@ def learn_levels(
     """
     texts = cells.texts()
     if isinstance(declared, list):
-        levels = [
-            level for level in dict.fromkeys(map(tidy, declared)) if level and key(level) not in cells.na
-        ]
+        levels = [x for x in dict.fromkeys(map(tidy, declared)) if x and key(x) not in cells.na]
         values = read_levels(texts, levels, exact)
         allowed = {None, *levels}
         if stray := next((value for value in values if value not in allowed), None):
@@ -52,9 +50,7 @@ def learn_levels(
     level_of = {spelling: next(iter(group)) for group in spellings.values() for spelling in group}
     values = list(map({text: level_of.get(tidy(text)) for text in counts}.__getitem__, texts))
     is_numbers = not any(isinstance(level, str) for level in set(keys.values()) - gaps)
-    levels = sorted(
-        set(level_of.values()), key=lambda name: (key(name) if is_numbers else name.casefold(), name)
-    )
+    levels = sorted(set(level_of.values()), key=lambda x: (key(x) if is_numbers else x.casefold(), x))
     merged = [list(group) for group in spellings.values() if len(group) > 1]
     if merged and len(levels) == 1:  # as with the genotypes AA, Aa and aa
         raise InputError(
@@ -114,9 +110,7 @@ def rare_levels(counts: dict[str, float], least: float, reference: Optional[str]
     """
     rare: set[str] = set()
     size = 0.0
-    for level in sorted(
-        counts, key=lambda level: (counts[level] >= least, level == reference, counts[level])
-    ):
+    for level in sorted(counts, key=lambda x: (counts[x] >= least, x == reference, counts[x])):
         if counts[level] < least or 0 < size < least or (rare and key(level) == POOLED_LEVEL):
             rare.add(level)
             size += counts[level]

@@ -16,12 +16,8 @@ def ends_with_totals(table: Table) -> bool:
     """Whether the last row opens with a word like Total, in a column that has it nowhere else."""
     for index, column in enumerate(table.columns):
         if last := column.rpartition(BETWEEN_CELLS)[2].strip() if isinstance(column, str) else "0":
-            is_total = last.rstrip(":").lower() in TOTALS
-            return (
-                is_total
-                and table.row_count > 1
-                and [cell.strip() for cell in table.cells(index)].count(last) == 1
-            )
+            is_total = last.rstrip(":").lower() in TOTALS and table.row_count > 1
+            return is_total and [cell.strip() for cell in table.cells(index)].count(last) == 1
     return False
 
 

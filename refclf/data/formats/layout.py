@@ -109,19 +109,18 @@ def with_row_names(rows: list[Row], known: Known) -> Optional[list[Row]]:
         return None
     table = [Row(header.line, ["", *header.cells]), *data]
     is_header = known.is_header(header.cells) or (width > 2 and weigh(table, known).favours_header)
-    return table if is_header and not weigh(data, known).names else None
+    below = weigh(data, known)
+    return table if is_header and not (any(below) and below.favours_header) else None
 
 
 def count_titles(rows: list[Row], known: Known) -> int:
     """The number of rows above the table."""
     width, used = usual_width(rows), used_width(rows)
-    most_filled = max(sum(map(bool, row.cells)) for row in rows if len(row.cells) == width)
+    fullest = max(sum(map(bool, row.cells)) for row in rows if len(row.cells) == width)
     for start, (_, cells, _) in enumerate(rows[:MOST_TITLES]):
         if known.is_header(cells):
             return start
-        is_full = (
-            len(cells) >= used and filled_width(cells) <= width and 2 * sum(map(bool, cells)) > most_filled
-        )
+        is_full = len(cells) >= used and filled_width(cells) <= width and 2 * sum(map(bool, cells)) > fullest
         if is_full and not _gives_way(rows[start:], known):
             if start == 0 or weigh(rows[start:], known).favours_header:
                 return start

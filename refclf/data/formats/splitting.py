@@ -28,9 +28,8 @@ def split_rows(lines: Iterator[str], delimiter: str, first_line: int = 1, width:
         number, line = entry
         if '"' not in line:
             words = line.replace("\t", SPACE).split(SPACE) if delimiter == SPACE else line.split(delimiter)
-            yield Row(
-                number, list(filter(str.strip, words)) if delimiter == SPACE or not words[1:] else words
-            )
+            has_blanks = delimiter == SPACE or len(words) == 1
+            yield Row(number, list(filter(str.strip, words)) if has_blanks else words)
             continue
         row, span = _split_quoted(number, line, delimiter), [line]
         if row.has_stray_quote and not ahead:
