@@ -5,9 +5,9 @@ pins θ down, and a flat one does not. None of this holds for a penalised fit, w
 """
 
 import math
-from typing import Callable, NamedTuple
+from typing import Callable, NamedTuple, Union
 
-from ..numerics.cholesky import cholesky, solve_upper
+from ..numerics.cholesky import Cholesky, cholesky, solve_upper
 from ..numerics.distributions import chi_square_tail, critical_z, two_sided_p
 from ..numerics.matrices import Matrix, identity, transpose
 from ..numerics.vectors import Vector, norm
@@ -32,7 +32,7 @@ class Goodness(NamedTuple):
     p_value: float
 
 
-def standard_errors(hessian: Matrix, convert: Callable[[Vector], Vector] = list) -> Vector:
+def standard_errors(hessian: Union[Matrix, Cholesky], convert: Callable[[Vector], Vector] = list) -> Vector:
     """The roots of the diagonal of H⁻¹ = L⁻ᵀL⁻¹, which are the lengths of the rows of L⁻ᵀ.
 
     For the errors of a linear map of θ, such as a change of units, that map converts each column of L⁻ᵀ.
@@ -40,8 +40,8 @@ def standard_errors(hessian: Matrix, convert: Callable[[Vector], Vector] = list)
     >>> standard_errors([[4.0, 0.0], [0.0, 100.0]])
     [0.5, 0.1]
     """
-    factor = cholesky(hessian)
-    columns = [convert(solve_upper(factor, unit)) for unit in identity(len(hessian))]
+    factor = hessian if isinstance(hessian, Cholesky) else cholesky(hessian)
+    columns = [convert(solve_upper(factor, unit)) for unit in identity(len(factor.pivots))]
     return [norm(row) for row in transpose(columns)]
 
 

@@ -11,11 +11,11 @@ from ..numerics.matrices import Matrix, transpose
 from ..numerics.vectors import Vector, norm
 from ..optimize.minimize import METHODS, Method, Watch, converged, minimize
 from ..optimize.objective import State
-from .conditioning import centre, to_centred, whiten
+from .conditioning import VERY_FAR, Whitened, centre, column_lengths, to_centred, whiten
 from .logistic import Problem, make_problem
-from .regression import Estimate, objective_of, with_inference, zeros_for
+from .regression import MAX_ROUNDS, Estimate, Solution, objective_of, refine, zeros_for
 from .separation import Separation, has_collapsed, separates_completely, separating_direction
-from .softmax import by_class
+from .softmax import by_class, hessian_factor
 
 PATIENCE = 20  # Newton steps before the linear program is asked
 QUICK_STEPS = 200  # L-BFGS steps in search of complete separation
@@ -51,21 +51,40 @@ def fit_unpenalised(
         thetas = [to_centred(white, theta) for theta in by_class(direction, len(white.kept))]
         if all(positive):
             return Outcome(complete_separation(rows, labels, thetas), None)
-        separated = sorted({lead // rivals for lead in range(len(positive)) if positive[lead]})
-        return Outcome(
-            Separation("quasi-complete", sorted(largest_first(thetas, NEGLIGIBLE)), separated), None
-        )
+        return Outcome(quasi_separation(rows, labels, white, thetas, positive), None)
+
+    def solver(white: Whitened, theta: Vector) -> Solution:
+        problem = make_problem(white.rows, labels, weights)
+        objective = objective_of(problem)._replace(factor=lambda theta: hessian_factor(theta, problem))
+        state, steps = minimize(objective, theta, method, watch)
+        return Solution(state, steps, state.point.value)
 
     if finite and method is METHODS["newton"]:
-        state, steps = trace[-1], len(trace) - 1
+        solution = Solution(trace[-1], len(trace) - 1, trace[-1].point.value)
         if watch is not None:
             for earlier in trace:
                 watch(earlier)
     else:
-        state, steps = minimize(objective_of(problem), zeros_for(problem), method, watch)
-    return Outcome(
-        Separation("none", [], []), with_inference(white, problem, state, steps, state.point.value)
-    )
+        solution = solver(white, zeros_for(problem))
+    rounds = MAX_ROUNDS if method is METHODS["newton"] or converged(solution.state) else 0
+    return Outcome(Separation("none", [], []), refine(rows, labels, weights, white, solution, solver, rounds))
+
+
+def quasi_separation(
+    rows: Matrix, labels: list[int], white: Whitened, thetas: Matrix, positive: list[bool]
+) -> Optional[Separation]:
+    """The columns and rows to blame; None if the linear program failed."""
+    lengths = dict(zip(white.kept, column_lengths(white)))
+    sizes = [[weight * lengths.get(j, 0.0) for j, weight in enumerate(theta)] for theta in thetas]
+    columns, rivals = sorted(largest_first(sizes, NEGLIGIBLE)), max(labels)
+    if max(map(norm, white.rows)) > VERY_FAR:
+        # A far value in another column hides its row's lead, so ask the linear program again without it.
+        found = separating_direction(whiten([[row[j] for j in columns] for row in rows]).rows, labels)
+        if found is None or not any(found[1]):
+            return None
+        positive = found[1]
+    separated = sorted({lead // rivals for lead in range(len(positive)) if positive[lead]})
+    return Separation("quasi-complete", columns, separated)
 
 
 def try_newton(problem: Problem) -> tuple[list[State], bool]:

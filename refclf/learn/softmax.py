@@ -9,6 +9,7 @@ unknowns are θ₁ … θ_{K−1}, end to end in one list, with θ₀ = 0. Of al
 costs the least penalty, so the penalty is charged on θₖ − θ̄, and a penalised fit reports those.
 """
 
+from ..numerics.cholesky import Cholesky
 from ..numerics.matrices import (
     Matrix,
     add_diagonal,
@@ -18,6 +19,7 @@ from ..numerics.matrices import (
     weighted_outer_sum,
     weighted_sum,
 )
+from ..numerics.orthogonal import weighted_factor
 from ..numerics.sigmoid import log_sum_exp, softmax
 from ..numerics.vectors import Vector, add, dot, multiply, scale, subtract
 from ..optimize.objective import Objective
@@ -49,6 +51,11 @@ def complement(p: Vector, k: int) -> float:
     return 1.0 - p[k] if p[k] < 0.5 else sum(p[:k]) + sum(p[k + 1 :])
 
 
+def errors_of(p: Vector, label: int) -> Vector:
+    """pₖ − [y = k], for each class k."""
+    return [*p[:label], -complement(p, label), *p[label + 1 :]]
+
+
 def cost(theta: Vector, problem: Problem) -> float:
     """J(θ).
 
@@ -66,8 +73,7 @@ def gradient(theta: Vector, problem: Problem) -> Vector:
     thetas = by_class(theta, len(problem.penalties))
     errors = []
     for x, y, weight in zip(problem.rows, problem.labels, problem.weights):
-        p = softmax(times(thetas, x))
-        errors.append(scale(weight, [*p[:y], -complement(p, y), *p[y + 1 :]]))
+        errors.append(scale(weight, errors_of(softmax(times(thetas, x)), y)))
     result: Vector = []
     for errors_k, theta_k in zip(transpose(errors)[1:], centred(thetas)[1:]):
         result += add(weighted_sum(problem.rows, errors_k), multiply(problem.penalties, theta_k))
@@ -87,6 +93,19 @@ def hessian(theta: Vector, problem: Problem) -> Matrix:
         )
 
     return join_blocks([[block(k, m) for m in range(1, k + 1)] for k in range(1, len(thetas))])
+
+
+def hessian_factor(theta: Vector, problem: Problem) -> Cholesky:
+    """With no penalty, the Hessian is Σ c Σₖ pₖ ggᵀ, where g is the row's gradient if its label were k."""
+    thetas = by_class(theta, len(problem.penalties))
+    probabilities = [softmax(times(thetas, x)) for x in problem.rows]
+    gradients = [
+        [error * entry for error in errors_of(p, k)[1:] for entry in x]
+        for x, p in zip(problem.rows, probabilities)
+        for k in range(len(thetas))
+    ]
+    weights = [weight * p_k for weight, p in zip(problem.weights, probabilities) for p_k in p]
+    return weighted_factor(gradients, weights)
 
 
 def objective(problem: Problem) -> Objective:

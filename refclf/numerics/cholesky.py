@@ -12,6 +12,7 @@ from .vectors import Vector, add_scaled, dot
 
 # A squared pivot this much smaller than its entry of A is what rounding leaves of zero.
 ROUNDING = 1e-13
+HALF_THE_DIGITS = 1e-8
 
 
 class Cholesky(NamedTuple):
@@ -41,6 +42,11 @@ def dependent_columns(factor: Cholesky) -> list[int]:
     [1]
     """
     return [j for j, pivot in enumerate(factor.pivots) if pivot == 0.0]
+
+
+def is_accurate(factor: Cholesky, matrix: Matrix) -> bool:
+    """Whether every pivot has kept half its digits."""
+    return all(pivot * pivot > HALF_THE_DIGITS * matrix[j][j] for j, pivot in enumerate(factor.pivots))
 
 
 def solve_lower(factor: Cholesky, b: Vector) -> Vector:

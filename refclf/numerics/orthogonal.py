@@ -6,9 +6,9 @@ to tell a column that is nearly a combination of others, such as a year cubed, f
 
 from typing import NamedTuple
 
-from .cholesky import Cholesky
-from .matrices import Matrix, times, transpose
-from .vectors import add, norm, scale, subtract
+from .cholesky import Cholesky, cholesky
+from .matrices import Matrix, times, transpose, weighted_outer_sum
+from .vectors import Vector, add, norm, scale, subtract
 
 # A column is dependent when the earlier ones explain all but this share of its length.
 DEPENDENT = 1e-9
@@ -20,7 +20,7 @@ class Orthonormal(NamedTuple):
     factor: Cholesky  # L, for the kept columns
 
 
-def orthonormalize(rows: Matrix) -> Orthonormal:
+def orthonormalize(rows: Matrix, tolerance: float = DEPENDENT) -> Orthonormal:
     """From each column in turn, take away its projection on the earlier ones, and scale the rest to length 1.
 
     >>> result = orthonormalize([[2.0, 4.0, 1.0], [0.0, 0.0, 4.0]])
@@ -42,7 +42,7 @@ def orthonormalize(rows: Matrix) -> Orthonormal:
             pivot = norm(rest)
             if pivot > length / 2:
                 break
-        if pivot > DEPENDENT * length:
+        if pivot > tolerance * length:
             basis.append(scale(1.0 / pivot, rest))
             for row, entry in zip(result.rows, basis[-1]):
                 row.append(entry)
@@ -50,3 +50,9 @@ def orthonormalize(rows: Matrix) -> Orthonormal:
             result.factor.below.append(explained)
             result.factor.pivots.append(pivot)
     return result
+
+
+def weighted_factor(rows: Matrix, weights: Vector) -> Cholesky:
+    """The Cholesky factor of XᵀWX, from X itself, so that heavy rows do not swamp the others."""
+    _, kept, factor = orthonormalize([scale(weight**0.5, row) for row, weight in zip(rows, weights)], 0.0)
+    return factor if len(kept) == len(rows[0]) else cholesky(weighted_outer_sum(rows, weights))

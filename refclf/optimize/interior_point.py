@@ -16,8 +16,18 @@ import math
 from typing import Callable, NamedTuple, Optional
 
 from ..numerics.cholesky import Cholesky, cholesky, solve
-from ..numerics.matrices import Matrix, add_diagonal, blocked_outer_sum, blocked_sum, column_blocks, times
-from ..numerics.vectors import Vector, add, add_scaled, divide, dot, multiply, scale, subtract
+from ..numerics.matrices import (
+    Matrix,
+    add_diagonal,
+    blocked_outer_sum,
+    blocked_sum,
+    column_blocks,
+    identity,
+    times,
+    transpose,
+)
+from ..numerics.orthogonal import weighted_factor
+from ..numerics.vectors import EPSILON, Vector, add, add_scaled, divide, dot, multiply, scale, subtract
 from .driver import run
 
 TOLERANCE = 1e-11  # what the method aims at
@@ -87,7 +97,13 @@ def solve_program(
     >>> round(state.point.theta[0], 9)
     0.5
     """
-    return run(start(program), lambda state: step(program, state), finished, MAX_STEPS, watch)
+    first, steps = run(start(program), lambda state: step(program, state), finished, MAX_STEPS, watch)
+    if not CERTIFIED < first.optimality < math.inf or finished(first):
+        return first, steps
+    # AᵀDA can lose a direction in which the objective is nearly flat. A careful step keeps it. That is the
+    # second choice, because in a direction that is exactly flat it follows the rounding.
+    second, more = run(start(program), lambda state: step(program, state, True), finished, MAX_STEPS, watch)
+    return second, steps + more
 
 
 def shares(program: Program) -> Vector:
@@ -138,13 +154,18 @@ def dual_bound(program: Program, point: Move, balance_errors: Vector) -> float:
     return bound
 
 
-def step(program: Program, state: State) -> Optional[State]:
+def step(program: Program, state: State, careful: bool = False) -> Optional[State]:
     """Aim at a gap of zero to see how far that gets, then aim at a gap that can be reached."""
     point = state.point
     count = len(program.bounds)
     ratios = divide(point.slacks, point.multipliers)
     stiffness = [1.0 / ratio for ratio in per_row(ratios, count, 1.0)]
-    factor = cholesky(add_diagonal(program.rows.weighted_outer_sum(stiffness), program.quadratic))
+    if careful:
+        units = identity(len(point.theta))
+        rows = transpose([program.rows.times(unit) for unit in units])
+        factor = weighted_factor(rows + units, stiffness + program.quadratic)
+    else:
+        factor = cholesky(add_diagonal(program.rows.weighted_outer_sum(stiffness), program.quadratic))
 
     predictor = direction(program, state, factor, stiffness, scale(-1.0, point.slacks), 1.0)
     trial = advance(point, predictor, 1.0)
@@ -161,7 +182,7 @@ def step(program: Program, state: State) -> Optional[State]:
         return None
     following = measure(program, moved)
     at_rounding = state.optimality <= CERTIFIED and following.optimality >= state.optimality
-    return None if at_rounding or not 0.0 < following.gap < math.inf else following
+    return None if at_rounding or not EPSILON**2 * following.value < following.gap < math.inf else following
 
 
 def direction(

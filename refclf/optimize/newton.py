@@ -11,7 +11,7 @@ step: a far outlier's huge curvature makes λ tiny, and then fades and lets J fa
 import math
 from typing import Optional
 
-from ..numerics.cholesky import Cholesky, cholesky, dependent_columns, solve, solve_lower
+from ..numerics.cholesky import Cholesky, cholesky, dependent_columns, is_accurate, solve, solve_lower
 from ..numerics.matrices import Matrix, add_diagonal
 from ..numerics.vectors import norm, scale
 from .line_search import LOOSE, line_search
@@ -25,6 +25,8 @@ def start(objective: Objective, point: Point) -> State:
     """The Newton direction and the decrement at a point."""
     hessian = objective.hessian(point.theta)
     factor = positive_factor(hessian)
+    if objective.factor is not None and not is_accurate(factor, hessian):
+        factor = objective.factor(point.theta)
     direction = scale(-1.0, solve(factor, point.gradient))
     decrement = math.inf if dependent_columns(factor) else norm(solve_lower(factor, point.gradient))
     state = State(point, decrement / math.sqrt(size_of(objective, point)), direction, 1.0, hessian)

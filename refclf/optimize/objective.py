@@ -5,6 +5,7 @@
 
 from typing import Callable, NamedTuple, Optional
 
+from ..numerics.cholesky import Cholesky
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector
 
@@ -29,6 +30,7 @@ class Objective(NamedTuple):
     hessian: Callable[[Vector], Matrix]  # only Newton's method calls it
     floor: float = 1.0  # progress is measured against floor + |J|; 0 suits a J that is always positive
     trusts: Optional[Callable[[State], bool]] = None  # whether J is near its quadratic over a Newton step
+    factor: Optional[Callable[[Vector], Cholesky]] = None  # of H, slower but more accurate
 
 
 def evaluate(objective: Objective, theta: Vector) -> Point:

@@ -12,6 +12,8 @@ import pytest
 
 from refclf.learn.regression import fit_penalised
 from refclf.optimize.minimize import METHODS
+from tests.awkward_tables import patients
+from tests.high_precision import exact_fit
 from tests.learn.test_many_rows import table
 
 ROOT = Path(__file__).parents[2]
@@ -61,6 +63,14 @@ def run(*command):
     return done.stdout
 
 
+def ask(operation, **given):
+    request = json.dumps({"version": 1, "id": "extra", "operation": operation, "input": given}) + "\n"
+    reply = subprocess.run(
+        [NODE, PORT / "adapter.mjs"], input=request.encode(), capture_output=True, check=True
+    )
+    return json.loads(reply.stdout)["result"]
+
+
 @needs_node
 def test_the_port_passes_every_stage():
     report = run(sys.executable, "-m", "refclf", "conform", "--", NODE, str(PORT / "adapter.mjs"))
@@ -91,9 +101,26 @@ def test_the_port_takes_the_shortcuts_for_many_rows_to_the_same_optimum():
     """The suite ships no table this large."""
     rows, labels, weights = table(5500)
     given = {"rows": rows, "labels": labels, "weights": weights, "penalties": [0.5, 0.5], "method": "newton"}
-    request = json.dumps({"version": 1, "id": "large", "operation": "fit_penalised", "input": given}) + "\n"
-    reply = subprocess.run(
-        [NODE, PORT / "adapter.mjs"], input=request.encode(), capture_output=True, check=True
-    )
     plain = fit_penalised(rows, labels, weights, [0.5, 0.5], METHODS["lbfgs"])
-    assert json.loads(reply.stdout)["result"]["thetas"] == [pytest.approx(plain.thetas[0], abs=1e-7)]
+    assert ask("fit_penalised", **given)["thetas"] == [pytest.approx(plain.thetas[0], abs=1e-7)]
+
+
+@needs_node
+@pytest.mark.parametrize("kind", ["paired codes", "skipped questions"])
+@pytest.mark.parametrize(("classes", "firth"), [(2, False), (3, False), (2, True)])
+def test_the_port_finds_the_standard_errors_beside_far_values(kind, classes, firth):
+    rows, labels, weights = patients(kind, 0, 120, classes)
+    given = {"rows": rows, "labels": labels, "weights": weights}
+    fit = ask("fit_firth", **given) if firth else ask("fit_unpenalised", **given, method="newton")
+    theta, errors = ([x for row in fit[key][1 - classes :] for x in row] for key in ("thetas", "std_errors"))
+    assert errors == pytest.approx(exact_fit(rows, labels, weights, theta, firth)[1], rel=1e-5, abs=0)
+
+
+@needs_node
+def test_the_port_certifies_columns_that_nearly_coincide():
+    for seed in range(4):
+        rows, labels, weights = patients("two currencies", seed)
+        apart = [[*row[:3], round(100 * (row[3] - 0.86 * row[1]))] for row in rows]
+        signs = [2 * label - 1 for label in labels]
+        near, far = (ask("fit_lp", rows=x, signs=signs, weights=weights) for x in (rows, apart))
+        assert near["objective"] == pytest.approx(far["objective"])

@@ -6,10 +6,10 @@ import { chiSquareTail, criticalZ, twoSidedP } from "../numerics/distributions.m
 import { identity, transpose } from "../numerics/matrices.mjs";
 import { norm } from "../numerics/vectors.mjs";
 
-/** The roots of the diagonal of H⁻¹, for θ or for a linear map of it. */
+/** The roots of the diagonal of H⁻¹, for θ or for a linear map of it. H may be given as its factor. */
 export function standardErrors(hessian, convert = (theta) => theta) {
-  const factor = cholesky(hessian);
-  const columns = identity(hessian.length).map((unit) => convert(solveUpper(factor, unit)));
+  const factor = Array.isArray(hessian) ? cholesky(hessian) : hessian;
+  const columns = identity(factor.pivots.length).map((unit) => convert(solveUpper(factor, unit)));
   return transpose(columns).map(norm);
 }
 

@@ -5,11 +5,11 @@ import { cholesky } from "../numerics/cholesky.mjs";
 import { transpose } from "../numerics/matrices.mjs";
 import { norm } from "../numerics/vectors.mjs";
 import { METHODS, converged, minimize } from "../optimize/minimize.mjs";
-import { centre, toCentred, whiten } from "./conditioning.mjs";
+import { VERY_FAR, centre, columnLengths, toCentred, whiten } from "./conditioning.mjs";
 import { makeProblem } from "./logistic.mjs";
-import { objectiveOf, withInference, zerosFor } from "./regression.mjs";
+import { MAX_ROUNDS, objectiveOf, refine, zerosFor } from "./regression.mjs";
 import { hasCollapsed, separatesCompletely, separatingDirection } from "./separation.mjs";
-import { byClass } from "./softmax.mjs";
+import { byClass, hessianFactor } from "./softmax.mjs";
 
 export const PATIENCE = 20;
 export const QUICK_STEPS = 200;
@@ -34,18 +34,38 @@ export function fitUnpenalised(rows, labels, weights, method, watch) {
     if (leads.positive.every(Boolean)) {
       return { separation: completeSeparation(rows, labels, thetas), estimate: null };
     }
-    const columns = sorted(largestFirst(thetas, NEGLIGIBLE));
-    const separated = new Set(positions(leads.positive, Boolean).map((lead) => Math.floor(lead / rivals)));
-    return { separation: { kind: "quasi-complete", columns, rows: sorted(separated) }, estimate: null };
+    return { separation: quasiSeparation(rows, labels, white, thetas, leads.positive), estimate: null };
+  }
+
+  function solver(white, theta) {
+    const problem = makeProblem(white.rows, labels, weights);
+    const objective = { ...objectiveOf(problem), factor: (theta) => hessianFactor(theta, problem) };
+    const { state, steps } = minimize(objective, theta, method, watch);
+    return { state, steps, value: state.point.value };
   }
 
   const isSolved = finite && method === METHODS.newton;
   if (isSolved) trace.forEach((earlier) => watch?.(earlier));
-  const { state, steps } = isSolved
-    ? { state: last, steps: trace.length - 1 }
-    : minimize(objectiveOf(problem), zerosFor(problem), method, watch);
-  const estimate = withInference(white, problem, state, steps, state.point.value);
+  const solution = isSolved
+    ? { state: last, steps: trace.length - 1, value: last.point.value }
+    : solver(white, zerosFor(problem));
+  const rounds = method === METHODS.newton || converged(solution.state) ? MAX_ROUNDS : 0;
+  const estimate = refine(rows, labels, weights, white, solution, solver, rounds);
   return { separation: { kind: "none", columns: [], rows: [] }, estimate };
+}
+
+/** The columns and rows to blame; null if the linear program failed. */
+export function quasiSeparation(rows, labels, white, thetas, positive) {
+  const lengths = columnLengths(white);
+  const sizes = thetas.map((theta) => theta.map((w, j) => w * (lengths[white.kept.indexOf(j)] ?? 0)));
+  const [columns, rivals] = [sorted(largestFirst(sizes, NEGLIGIBLE)), max(labels)];
+  if (max(white.rows.map(norm)) > VERY_FAR) {
+    const found = separatingDirection(whiten(rows.map((row) => columns.map((j) => row[j]))).rows, labels);
+    if (found === null || !found.positive.includes(true)) return null;
+    positive = found.positive;
+  }
+  const separated = new Set(positions(positive, Boolean).map((lead) => Math.floor(lead / rivals)));
+  return { kind: "quasi-complete", columns, rows: sorted(separated) };
 }
 
 /** Newton's states until the answer is plain or in doubt, and whether the last proves a finite optimum. */

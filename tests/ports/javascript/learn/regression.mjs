@@ -1,10 +1,15 @@
 // Fit logistic or softmax regression from raw rows: condition the columns, minimise, and map the answer back.
 //
 //   estimate  { thetas, objective, lastStep, steps, dependent, stdErrors, goodness }
+//   solution  { state, steps, value }, with the value of the objective on the raw columns
 
-import { filled, max, range, sum } from "../builtins.mjs";
+import { filled, max, range, sorted, sum } from "../builtins.mjs";
+import { cholesky, dependentColumns, isAccurate, solve } from "../numerics/cholesky.mjs";
+import { times, weightedSum } from "../numerics/matrices.mjs";
+import * as sigmoid from "../numerics/sigmoid.mjs";
+import { multiply, norm, subtract } from "../numerics/vectors.mjs";
 import { METHODS, converged, minimize } from "../optimize/minimize.mjs";
-import { centre, logVolume, toRaw, whiten } from "./conditioning.mjs";
+import { VERY_FAR, centre, logVolume, rewhiten, toRaw, whiten } from "./conditioning.mjs";
 import * as firth from "./firth.mjs";
 import { classTotals, goodness, standardErrors } from "./inference.mjs";
 import * as logistic from "./logistic.mjs";
@@ -12,6 +17,9 @@ import * as manyRows from "./many_rows.mjs";
 import { unscale } from "./scaling.mjs";
 import { provesFinite } from "./separation.mjs";
 import * as softmax from "./softmax.mjs";
+
+export const MAX_ROUNDS = 5;
+export const SETTLED = 1e-6;
 
 /** Logistic regression for two classes, and softmax for more. */
 export function objectiveOf(problem) {
@@ -44,19 +52,71 @@ export function fitPenalised(rows, labels, weights, penalties, method, watch) {
 
 /** Firth's estimate, for two classes: by Newton's method and, if that falls short, BFGS. */
 export function fitFirth(rows, labels, weights, watch) {
+  function solver(white, theta) {
+    const objective = firth.objective(logistic.makeProblem(white.rows, labels, weights));
+    let { state, steps } = minimize(objective, theta, METHODS.newton, watch);
+    if (!converged(state)) {
+      const more = minimize(objective, state.point.theta, METHODS.bfgs, watch);
+      [state, steps] = [more.state, steps + more.steps];
+    }
+    return { state, steps, value: state.point.value - logVolume(white) / 2 };
+  }
+
   const white = whiten(rows);
   const problem = logistic.makeProblem(white.rows, labels, weights);
-  const objective = firth.objective(problem);
-  let { state, steps } = minimize(objective, zerosFor(problem), METHODS.newton, watch);
-  if (!converged(state)) {
-    const more = minimize(objective, state.point.theta, METHODS.bfgs, watch);
-    [state, steps] = [more.state, steps + more.steps];
+  const starts = [zerosFor(problem)];
+  if (max(white.rows.map(norm)) > VERY_FAR) {
+    starts.push(minimize(objectiveOf(problem), starts[0], METHODS.newton).state.point.theta);
   }
-  return withInference(white, problem, state, steps, state.point.value - logVolume(white) / 2);
+  const estimates = starts.map((theta) => refine(rows, labels, weights, white, solver(white, theta), solver));
+  const certified = estimates.filter((estimate) => converged(estimate.lastStep));
+  return sorted(certified.length > 0 ? certified : estimates, (estimate) => estimate.objective)[0];
+}
+
+/** The estimate, with standard errors only if the last step is negligible or two rounds agree on them. */
+export function refine(rows, labels, weights, white, solution, solver, maxRounds = MAX_ROUNDS) {
+  let [certified, estimate] = [null, null];
+  for (let rounds = 0; rounds <= maxRounds; rounds++) {
+    const problem = logistic.makeProblem(white.rows, labels, weights);
+    let { theta } = solution.state.point;
+    const hessian = objectiveOf(problem).hessian(theta);
+    let factor = cholesky(hessian);
+    const isPlain = isAccurate(factor, hessian);
+    if (!isPlain) factor = softmax.hessianFactor(theta, problem);
+    estimate = withInference(white, problem, solution, factor);
+    if (dependentColumns(factor).length > 0) break;
+    if (converged(solution.state)) {
+      const step = solve(factor, solution.state.point.gradient);
+      const isSettled = isPlain && norm(step) * max(white.rows.map(norm)) < SETTLED;
+      if (isSettled || (certified !== null && errorsAgree(certified, estimate))) return estimate;
+      [certified, theta] = [estimate, subtract(theta, step)];
+    }
+    if (rounds < maxRounds) {
+      ({ white, theta } = recondition(rows, white, weights, theta));
+      const more = solver(white, theta);
+      solution = { ...more, steps: solution.steps + more.steps };
+    }
+  }
+  return { ...(certified ?? estimate), stdErrors: [] };
+}
+
+export function errorsAgree(first, second) {
+  const earlier = first.stdErrors.flat();
+  return second.stdErrors.flat().every((error, j) => Math.abs(earlier[j] - error) <= SETTLED * error);
+}
+
+/** The columns whitened under the curvature at θ, and θ on those columns. */
+export function recondition(rows, white, weights, theta) {
+  const thetas = softmax.byClass(theta, white.kept.length);
+  const probabilities = white.rows.map((x) => sigmoid.softmax(times(thetas, x)));
+  const curvatures = probabilities.map((p, i) => weights[i] * sum(sorted(p).slice(0, -1)));
+  const fresh = rewhiten(rows, white, curvatures);
+  const project = (part) => weightedSum(fresh.rows, multiply(curvatures, times(white.rows, part)));
+  return { white: fresh, theta: thetas.slice(1).flatMap(project) };
 }
 
 /** The estimate and its standard errors in the units of the raw columns. Class 0 is the reference. */
-export function withInference(white, problem, state, steps, value) {
+export function withInference(white, problem, { state, steps, value }, factor) {
   const { theta } = state.point;
   const width = white.scalings.length + 1;
 
@@ -73,7 +133,7 @@ export function withInference(white, problem, state, steps, value) {
     lastStep: state,
     steps,
     dependent: range(0, width - 1).filter((j) => !white.kept.includes(j + 1)),
-    stdErrors: softmax.byClass(standardErrors(plain.hessian(theta), convert), width).slice(first),
+    stdErrors: softmax.byClass(standardErrors(factor, convert), width).slice(first),
     goodness: goodness(-plain.value(theta), theta.length, classTotals(problem.labels, problem.weights)),
   };
 }

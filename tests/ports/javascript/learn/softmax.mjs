@@ -9,6 +9,7 @@ import {
   weightedOuterSum,
   weightedSum,
 } from "../numerics/matrices.mjs";
+import { weightedFactor } from "../numerics/orthogonal.mjs";
 import { logSumExp, softmax } from "../numerics/sigmoid.mjs";
 import { add, dot, multiply, scale, subtract } from "../numerics/vectors.mjs";
 
@@ -32,6 +33,9 @@ export const loss = (scores, label) => logSumExp(scores.map((z) => z - scores[la
 /** 1 − pₖ, in a form that cannot cancel. */
 export const complement = (p, k) => (p[k] < 0.5 ? 1 - p[k] : sum(p.filter((_, m) => m !== k)));
 
+/** pₖ − [y = k], for each class k. */
+export const errorsOf = (p, label) => p.map((pK, k) => (k === label ? -complement(p, k) : pK));
+
 export function cost(theta, { rows, labels, weights, penalties }) {
   const thetas = byClass(theta, penalties.length);
   const losses = rows.map((x, i) => loss(times(thetas, x), labels[i]));
@@ -42,10 +46,7 @@ export function cost(theta, { rows, labels, weights, penalties }) {
 /** For each class, Σ c (pₖ − [y = k]) x + λ(θₖ − θ̄). */
 export function gradient(theta, { rows, labels, weights, penalties }) {
   const thetas = byClass(theta, penalties.length);
-  const errors = rows.map((x, i) => {
-    const p = softmax(times(thetas, x));
-    return p.map((pK, k) => weights[i] * (k === labels[i] ? -complement(p, k) : pK));
-  });
+  const errors = rows.map((x, i) => scale(weights[i], errorsOf(softmax(times(thetas, x)), labels[i])));
   const [columns, shifted] = [transpose(errors), centred(thetas)];
   return range(1, thetas.length).flatMap((k) =>
     add(weightedSum(rows, columns[k]), multiply(penalties, shifted[k])),
@@ -64,6 +65,16 @@ export function hessian(theta, { rows, weights, penalties }) {
   }
 
   return joinBlocks(range(1, thetas.length).map((k) => range(1, k + 1).map((m) => block(k, m))));
+}
+
+/** The factor of Σ c Σₖ pₖ ggᵀ, where g is the row's gradient if its label were k. */
+export function hessianFactor(theta, { rows, weights, penalties }) {
+  const thetas = byClass(theta, penalties.length);
+  const probabilities = rows.map((x) => softmax(times(thetas, x)));
+  const gradientOf = (x, errors) => errors.slice(1).flatMap((error) => scale(error, x));
+  const gradients = probabilities.flatMap((p, i) => p.map((_, k) => gradientOf(rows[i], errorsOf(p, k))));
+  const shares = probabilities.flatMap((p, i) => scale(weights[i], p));
+  return weightedFactor(gradients, shares);
 }
 
 export function objective(problem) {

@@ -4,6 +4,7 @@ import { filled, positions, sum } from "../builtins.mjs";
 import { addScaled, dot } from "./vectors.mjs";
 
 export const ROUNDING = 1e-13;
+export const HALF_THE_DIGITS = 1e-8;
 
 /** The factor of a positive semidefinite matrix. A dependent column has the pivot 0. */
 export function cholesky(matrix) {
@@ -18,6 +19,10 @@ export function cholesky(matrix) {
 }
 
 export const dependentColumns = (factor) => positions(factor.pivots, (pivot) => pivot === 0);
+
+/** Whether every pivot has kept half its digits. */
+export const isAccurate = (factor, matrix) =>
+  factor.pivots.every((pivot, j) => pivot * pivot > HALF_THE_DIGITS * matrix[j][j]);
 
 /** Solve Lx = b. */
 export function solveLower({ below, pivots }, b) {

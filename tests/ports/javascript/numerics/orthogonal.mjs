@@ -1,13 +1,14 @@
 // Gram–Schmidt: X = QLᵀ, with orthonormal columns in Q.
 
 import { filled } from "../builtins.mjs";
-import { times, transpose } from "./matrices.mjs";
+import { cholesky } from "./cholesky.mjs";
+import { times, transpose, weightedOuterSum } from "./matrices.mjs";
 import { add, norm, scale, subtract } from "./vectors.mjs";
 
 export const DEPENDENT = 1e-9;
 
 /** The rows of Q, the columns of X that were kept, and their factor L. */
-export function orthonormalize(rows) {
+export function orthonormalize(rows, tolerance = DEPENDENT) {
   const result = { rows: rows.map(() => []), kept: [], factor: { below: [], pivots: [] } };
   const basis = [];
   for (const [j, column] of transpose(rows).entries()) {
@@ -22,7 +23,7 @@ export function orthonormalize(rows) {
       if (norm(rest) > length / 2) break;
     }
     const pivot = norm(rest);
-    if (pivot > DEPENDENT * length) {
+    if (pivot > tolerance * length) {
       const unit = scale(1 / pivot, rest);
       basis.push(unit);
       result.rows.forEach((row, i) => row.push(unit[i]));
@@ -32,4 +33,11 @@ export function orthonormalize(rows) {
     }
   }
   return result;
+}
+
+/** The Cholesky factor of XᵀWX, from X itself, so that heavy rows do not swamp the others. */
+export function weightedFactor(rows, weights) {
+  const weighted = rows.map((row, i) => scale(Math.sqrt(weights[i]), row));
+  const { kept, factor } = orthonormalize(weighted, 0);
+  return kept.length === rows[0].length ? factor : cholesky(weightedOuterSum(rows, weights));
 }

@@ -5,8 +5,17 @@
 
 import { filled, max, min, sum } from "../builtins.mjs";
 import { cholesky, solve } from "../numerics/cholesky.mjs";
-import { addDiagonal, blockedOuterSum, blockedSum, columnBlocks, times } from "../numerics/matrices.mjs";
-import { add, addScaled, divide, dot, multiply, scale, subtract } from "../numerics/vectors.mjs";
+import {
+  addDiagonal,
+  blockedOuterSum,
+  blockedSum,
+  columnBlocks,
+  identity,
+  times,
+  transpose,
+} from "../numerics/matrices.mjs";
+import { weightedFactor } from "../numerics/orthogonal.mjs";
+import { EPSILON, add, addScaled, divide, dot, multiply, scale, subtract } from "../numerics/vectors.mjs";
 import { run } from "./driver.mjs";
 
 export const TOLERANCE = 1e-11;
@@ -32,8 +41,13 @@ export function dense(matrix) {
 
 export const converged = (state) => state.optimality <= TOLERANCE;
 
+/** If plain steps give no certificate, start again with careful ones. */
 export function solveProgram(program, finished = converged, watch) {
-  return run(start(program), (state) => step(program, state), finished, MAX_STEPS, watch);
+  const first = run(start(program), (state) => step(program, state), finished, MAX_STEPS, watch);
+  const { optimality } = first.state;
+  if (!(CERTIFIED < optimality && optimality < Infinity) || finished(first.state)) return first;
+  const second = run(start(program), (state) => step(program, state, true), finished, MAX_STEPS, watch);
+  return { state: second.state, steps: first.steps + second.steps };
 }
 
 /** Each product's share of the gap. */
@@ -86,11 +100,16 @@ export function dualBound(program, point, balanceErrors) {
 }
 
 /** Aim at a gap of zero to see how far that gets, then aim at a gap that can be reached. */
-export function step(program, state) {
+export function step(program, state, careful = false) {
   const { point, gap, optimality } = state;
   const ratios = divide(point.slacks, point.multipliers);
   const stiffness = perRow(ratios, program.bounds.length, 1).map((ratio) => 1 / ratio);
-  const factor = cholesky(addDiagonal(program.rows.weightedOuterSum(stiffness), program.quadratic));
+  let factor = cholesky(addDiagonal(program.rows.weightedOuterSum(stiffness), program.quadratic));
+  if (careful) {
+    const units = identity(point.theta.length);
+    const rows = transpose(units.map((unit) => program.rows.times(unit)));
+    factor = weightedFactor(rows.concat(units), stiffness.concat(program.quadratic));
+  }
 
   const predictor = direction(program, state, factor, stiffness, scale(-1, point.slacks), 1);
   const trial = advance(point, predictor, 1);
@@ -105,7 +124,8 @@ export function step(program, state) {
   if (!(min(moved.slacks) > 0 && min(moved.multipliers) > 0)) return null;
   const following = measure(program, moved);
   const atRounding = optimality <= CERTIFIED && following.optimality >= optimality;
-  return atRounding || !(0 < following.gap && following.gap < Infinity) ? null : following;
+  const hasGap = EPSILON ** 2 * following.value < following.gap && following.gap < Infinity;
+  return atRounding || !hasGap ? null : following;
 }
 
 /** Solve Newton's equations, removing the share `repair` of the errors. Near the end, solve twice. */

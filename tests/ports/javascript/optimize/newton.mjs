@@ -1,6 +1,6 @@
 // Damped Newton: head for the minimum of the quadratic that matches the objective.
 
-import { cholesky, dependentColumns, solve, solveLower } from "../numerics/cholesky.mjs";
+import { cholesky, dependentColumns, isAccurate, solve, solveLower } from "../numerics/cholesky.mjs";
 import { addDiagonal } from "../numerics/matrices.mjs";
 import { norm, scale } from "../numerics/vectors.mjs";
 import { LOOSE, lineSearch } from "./line_search.mjs";
@@ -12,7 +12,8 @@ export const BOOSTS = [1e-12, 1e-9, 1e-6, 1e-3, 1, 1e1, 1e3, 1e6, 1e12];
 /** The Newton direction and the decrement at a point. */
 export function start(objective, point) {
   const hessian = objective.hessian(point.theta);
-  const factor = positiveFactor(hessian);
+  let factor = positiveFactor(hessian);
+  if (objective.factor && !isAccurate(factor, hessian)) factor = objective.factor(point.theta);
   const direction = scale(-1, solve(factor, point.gradient));
   const decrement = dependentColumns(factor).length > 0 ? Infinity : norm(solveLower(factor, point.gradient));
   const optimality = decrement / Math.sqrt(sizeOf(objective, point));

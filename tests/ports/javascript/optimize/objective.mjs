@@ -1,6 +1,6 @@
 // What an optimiser knows of a smooth problem, and what it carries from one step to the next.
 //
-//   objective  { value, gradient, hessian, floor, trusts }, of which the last two are optional
+//   objective  { value, gradient, hessian, floor, trusts, factor }, of which the last three are optional
 //   point      { theta, value, gradient }
 //   state      { point, optimality, direction, length, curvature }
 
