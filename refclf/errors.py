@@ -26,6 +26,8 @@ class NoOptimumError(RefclfError, ValueError):
 class ConvergenceError(RefclfError, ArithmeticError):
     """A solver could not certify its answer. `last_step` is the state at which it stopped."""
 
-    def __init__(self, message: str, last_step: object = None) -> None:
-        super().__init__(message)
-        self.last_step = last_step
+    def __init__(
+        self, message: str, last_step: object = None, advice: str = "", is_slow: bool = False
+    ) -> None:
+        super().__init__(f"{message} {advice}".strip())
+        self.last_step, self.advice, self.is_slow = last_step, advice, is_slow

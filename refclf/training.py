@@ -12,9 +12,10 @@ from .data.new_rows import read_for
 from .data.recipe import Encoding
 from .data.sources import Data, as_table, checked_columns, paths_of
 from .data.table import Table
-from .errors import InputError, NoOptimumError
+from .errors import ConvergenceError, InputError, NoOptimumError
 from .estimators.base import Classifier
 from .estimators.description import Legend, dependent_terms
+from .estimators.diagnosis import diagnose
 from .estimators.inputs import Sample, is_finite
 from .estimators.logistic import LogisticRegression
 from .estimators.settings import check_choice, check_whole, clone, require
@@ -114,6 +115,10 @@ def _fit_encoded(
         estimator.fit_sample(sample, list(dataset.classes))
     except NoOptimumError as error:
         raise NoOptimumError(" ".join([str(error), *levels])) from None
+    except ConvergenceError as error:
+        raise diagnose(
+            error, sample, encoding.scalings, [column.name for column in encoding.columns]
+        ) from None
     estimator.feature_names_in_ = terms = sample.terms
     dependent = {terms[j]: DEPENDENT for j in dependent_terms(estimator, Legend(terms, dataset.classes))}
     dataset = dataset._replace(left_out={**dataset.left_out, **dependent}, notes=notes)

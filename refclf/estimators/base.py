@@ -14,6 +14,7 @@ from ..learn.multiclass import one_vs_one, one_vs_rest
 from ..numerics.vectors import Vector
 from ..text import quote
 from . import inputs
+from .diagnosis import diagnose
 from .fitted import combined
 from .inputs import Sample
 from .predictor import Predictor
@@ -37,7 +38,11 @@ class Classifier(Settings, Predictor):
 
     def _fit(self: Self, X: Any, y: Any, sample_weight: Any, validation: Any) -> Self:
         self._forget()
-        self.fit_sample(*inputs.checked_sample(X, y, sample_weight, validation))
+        sample, classes = inputs.checked_sample(X, y, sample_weight, validation)
+        try:
+            self.fit_sample(sample, classes)
+        except ConvergenceError as error:
+            raise diagnose(error, sample) from None
         self.classes_ = inputs.like(X if hasattr(X, "__array__") else y, self.classes_)
         if names := inputs.column_names(X):
             self.feature_names_in_ = names
@@ -60,8 +65,8 @@ class Classifier(Settings, Predictor):
             self._forget()
             if isinstance(error, (OverflowError, ZeroDivisionError)):
                 raise ConvergenceError(
-                    "The fit left the range of floating point. "
-                    "Scale the columns, and use less extreme settings."
+                    "The fit left the range of floating point.",
+                    advice="Scale the columns, and use less extreme settings.",
                 ) from None
             raise
         return self

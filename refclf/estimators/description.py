@@ -1,9 +1,10 @@
 """Describe any fitted estimator: its coefficients in the user's units, and its evidence."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Optional
 
-from ..learn.inference import odds_ratio, wald
+from ..learn.inference import LARGEST_EXPONENT, odds_ratio, wald
 from ..learn.scaling import Scaling, unscale
 from ..numerics.matrices import Matrix
 from ..text import Block, Facts, Grid, counted, number
@@ -43,7 +44,7 @@ class Coefficient(NamedTuple):
     std_error: Optional[float] = None
     z: Optional[float] = None
     p_value: Optional[float] = None
-    low: Optional[float] = None  # of the 95% interval
+    low: Optional[float] = None  # of the estimate's 95% interval
     high: Optional[float] = None
     label: Optional[str] = None  # past two classes: the class, or the pair
 
@@ -69,15 +70,16 @@ def coefficients(estimator: "Predictor", legend: Legend) -> list[Coefficient]:
         if rule is None or rule.kernel is not None:
             continue
         for k, (intercept, weights) in enumerate(zip(rule.intercepts, rule.weights)):
+            if remarks.std_errors and len(rule.weights) > 1 and k == 0:
+                continue  # the reference class
             label = legend.classes[k] if len(rule.weights) > 1 else name
             theta = [intercept, *weights]
             theta = unscale(theta, list(legend.scalings)) if legend.scalings else theta
             for j, (term, estimate) in enumerate(zip(["intercept", *legend.terms], theta)):
-                if remarks.std_errors is None:
-                    if j - 1 not in dependent:
-                        table.append(Coefficient(term, estimate, label=label))
-                elif error := remarks.std_errors[k][j]:
+                if remarks.std_errors and (error := remarks.std_errors[k][j]):
                     table.append(Coefficient(term, estimate, error, *wald(estimate, error), label))
+                elif j - 1 not in dependent:
+                    table.append(Coefficient(term, estimate, label=label))
     return table
 
 
@@ -138,7 +140,7 @@ def _tables(table: list[Coefficient]) -> list[Block]:
         rows = [[term, *(number(estimates.get((term, label)), 5) for label in labels)] for term in terms]
     else:
         header = ["class: term" if labels else "term", "estimate"]
-        header += ["std error", "z", "p", "95% low", "95% high", "odds ratio"] if has_errors else []
+        header += ["std error", "z", "p", "odds ratio", "its 95% interval"] if has_errors else []
         rows = [_cells(row)[: len(header)] for row in table]
     more = len(rows) - LONGEST_TABLE
     tail = [f"The table stops here: --json gives its other {counted(more, 'row')}."] if more > 0 else []
@@ -146,16 +148,27 @@ def _tables(table: list[Coefficient]) -> list[Block]:
 
 
 def _cells(row: Coefficient) -> list[str]:
+    bounds = [ratio_text(bound) for bound in (row.low, row.high) if bound is not None]
     return [
         row.term if row.label is None else f"{row.label}: {row.term}",
         number(row.estimate, 5),
         number(row.std_error, 4),
         "-" if row.z is None else f"{row.z:.2f}",
         p_text(row.p_value),
-        number(row.low, 4),
-        number(row.high, 4),
-        "" if row.term == "intercept" else number(odds_ratio(row.estimate), 4),
+        *(["", ""] if row.term == "intercept" else [ratio_text(row.estimate), " to ".join(bounds) or "-"]),
     ]
+
+
+def ratio_text(coefficient: float) -> str:
+    """The odds ratio of a coefficient, which is never rounded to 1, 0 or infinity."""
+    size = abs(coefficient)
+    if size > LARGEST_EXPONENT:
+        return f"exp({number(coefficient, 4)})"
+    if not 0.0 < size < 0.1:
+        return number(odds_ratio(coefficient), 4)
+    if size < 1e-7:
+        return f"1{coefficient:+.1e}"
+    return f"{odds_ratio(coefficient):.{1 - math.floor(math.log10(size))}f}"
 
 
 def p_text(p: Optional[float]) -> str:

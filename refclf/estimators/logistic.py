@@ -132,7 +132,10 @@ class LogisticRegression(KernelClassifier):
         else:
             solver = "newton" if self.solver == "auto" else self.solver
             separation, found = self._maximum_likelihood(sample, solver)
-            l2, estimate = (0.0, found) if found else (1.0, self._fallback(sample, separation))
+            if separation is None:
+                raise ConvergenceError("Rounding hides whether the data is separated.", None, NO_PENALTY[1])
+            estimate = self._certified(found, solver) if found else self._fallback(sample, separation)
+            l2 = 0.0 if found else 1.0
         self.rule_ = linear_rule(estimate.thetas)
         self._check_rounding(sample, estimate)
         std_errors = estimate.std_errors or None
@@ -156,8 +159,9 @@ class LogisticRegression(KernelClassifier):
         if not loss <= promised * (1.0 + 1e-6):
             raise ConvergenceError(
                 "No certified answer: some values are so large, beside their differences, that rounding "
-                "spoils the scores. Subtract a typical value from such a column, or correct its outliers.",
+                "spoils the scores.",
                 estimate.last_step,
+                "Subtract a typical value from such a column.",
             )
 
     def _solve_with_kernel(self, sample: Sample) -> None:
@@ -191,7 +195,7 @@ class LogisticRegression(KernelClassifier):
                 break
         return self._certified(estimate, solver)
 
-    def _maximum_likelihood(self, sample: Sample, solver: str) -> tuple[Separation, Optional[Estimate]]:
+    def _maximum_likelihood(self, sample: Sample, solver: str) -> Outcome:
         width, thetas = len(sample.terms) + 1, None
         if max(sample.labels) * width > WIDE:
             # Wide data is nearly always separated, and L-BFGS can show that without a Hessian.
@@ -204,13 +208,11 @@ class LogisticRegression(KernelClassifier):
                 sample.rows, sample.labels, sample.weights, METHODS[solver], self._record
             )
         if outcome.separation is None:
-            raise ConvergenceError(
-                "Rounding hides whether the data is separated. Give a penalty, such as --l2 1."
-            )
-        separation = outcome.separation._replace(rows=[sample.numbers[i] for i in outcome.separation.rows])
-        return separation, outcome.estimate and self._certified(outcome.estimate, solver)
+            return outcome
+        numbers = [sample.numbers[i] for i in outcome.separation.rows]
+        return Outcome(outcome.separation._replace(rows=numbers), outcome.estimate)
 
-    def _firth(self, sample: Sample) -> tuple[Separation, Estimate]:
+    def _firth(self, sample: Sample) -> tuple[Optional[Separation], Estimate]:
         if max(sample.labels) > 1:
             raise InputError("Firth's estimate is for two classes. Add --multiclass ovr, or use --l2.")
         separation, _ = self._maximum_likelihood(sample, "newton")
@@ -225,11 +227,14 @@ class LogisticRegression(KernelClassifier):
         last = estimate.last_step
         measure = "Newton decrement" if solver == "newton" else "relative gradient"
         if not converged(last):
-            remedy = "Try a larger --l2." if solver == "newton" else "Try --solver newton, or a larger --l2."
+            advice = "Try a larger --l2." if self._has_penalty() else NO_PENALTY[1]
+            advice = "Use --l2 instead of --firth." if self.firth else advice
             raise ConvergenceError(
                 f"No certified answer: {SOLVERS[solver]} stopped after {counted(estimate.steps, 'step')} "
-                f"with a {measure} of {last.optimality:.1e}. {remedy}",
+                f"with a {measure} of {last.optimality:.1e}.",
                 last,
+                advice if solver == "newton" else "Try --solver newton.",
+                is_slow=solver != "newton",
             )
         self.evidence_ = Evidence(
             SOLVERS[solver], estimate.objective, True, measure, last.optimality, estimate.steps
@@ -249,7 +254,7 @@ class LogisticRegression(KernelClassifier):
 
     @property
     def std_errors_(self) -> Optional[Matrix]:
-        """The standard errors of (b, w) for each row of `coef_`. None for a penalised fit."""
+        """The standard errors of (b, w) for each row of `coef_`. None if penalised, or in doubt."""
         errors: Optional[Matrix] = self._single().std_errors
         return errors
 

@@ -11,6 +11,7 @@ from .kernel_classifier import INDEFINITE
 
 FALLBACK = "This fit uses l2 = 1 on standardised columns, and gives no p-values."
 FIRTH_IS_FINITE = "Firth's estimate is finite all the same."
+IN_DOUBT = "There are no standard errors, because rounding leaves them in doubt. Look for far values (--na)."
 WAYS_OUT = (
     "For p-values, --ignore those columns, pool any rare levels (--min-level), or use --firth (two classes)."
 )
@@ -50,6 +51,7 @@ def logistic_remarks(
         facts.append(("Log odds", f"of each class against {reference}"))
     if details.goodness is not None:
         facts += _goodness_facts(details.goodness, firth)
+        cautions += [IN_DOUBT] if details.std_errors is None else []
     elif not details.l2:
         cautions.append("There are no p-values, because class weights are not counts of rows.")
     return Remarks(title, facts, cautions, figures, details.std_errors, details.dependent)

@@ -16,7 +16,7 @@ INTERIOR_POINT = "the interior-point method"
 FLAT = 1e-7  # scores that differ by less are all the same
 ALL_ZERO = (
     "The best weights are all 0: the classes are so mixed that one answer for every row costs the least. "
-    "Try --class-weight balanced, or another model."
+    "Try another model or, if one of two classes is rare, --class-weight balanced."
 )
 
 
@@ -94,7 +94,8 @@ def certified_lp(sample: Sample, history: list[Step], remedy: str) -> Separator:
     if not result.optimality <= CERTIFIED:
         raise ConvergenceError(
             "No certified answer: the linear program stopped with a relative gap of "
-            f"{result.optimality:.1e}. The classes may touch to within rounding. {remedy}",
+            f"{result.optimality:.1e}.",
             result.last_step,
+            f"The classes may touch to within rounding. {remedy}",
         )
     return result

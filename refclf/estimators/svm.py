@@ -26,6 +26,7 @@ NARROW = 100  # columns that the interior-point method takes, however few the ro
 MOST_FEATURES = 500  # past this, writing a kernel's features out costs more than it can save
 PAIRS_PER_ROW = 100  # SMO's budget, beyond the first LEAST_PAIRS
 LEAST_PAIRS = 20_000
+SCALED = 1e3  # the longest row of scaled columns
 CANCELLED = 1e-8
 FINITE_C = "Give a finite --C, such as 1."
 
@@ -94,7 +95,7 @@ class SVM(KernelClassifier):
         else:
             solution = self._wide(sample)
         machine, self.rule_ = solution.machine, solution.rule
-        self.evidence_ = _evidence(solution, indefinite)
+        self.evidence_ = _evidence(solution, sample, indefinite)
         support = [i for i, alpha in enumerate(machine.alpha) if alpha > 0.0]
         self.details_ = Details(
             [sample.numbers[i] for i in support],
@@ -210,15 +211,16 @@ class SVM(KernelClassifier):
         return Remarks("Support vector machine", facts, cautions, figures)
 
 
-def _evidence(solution: Solution, indefinite: bool) -> Evidence:
+def _evidence(solution: Solution, sample: Sample, indefinite: bool) -> Evidence:
     machine, solver = solution.machine, solution.solver
     if indefinite:
         return Evidence(solver, None, False, "", None, machine.steps)
     if not machine.gap <= CERTIFIED:
         raise ConvergenceError(
-            f"No certified answer: {solver} stopped with a relative duality gap of {machine.gap:.1e}. "
-            "Scale the columns, or try a smaller --C.",
+            f"No certified answer: {solver} stopped with a relative duality gap of {machine.gap:.1e}.",
             machine.last_step,
+            "Try a smaller --C." if max(map(norm, sample.rows)) < SCALED else "Scale the columns.",
+            is_slow=solver == "SMO",
         )
     return Evidence(solver, machine.objective, True, "relative duality gap", machine.gap, machine.steps)
 

@@ -12,8 +12,9 @@ from ..data.encoding import learn_encoding
 from ..data.output import Path, check_output, write_text
 from ..data.records import as_json
 from ..data.sources import Data, as_table, checked_columns, paths_of
-from ..errors import InputError, RefclfError
+from ..errors import ConvergenceError, InputError, RefclfError
 from ..estimators.base import Classifier
+from ..estimators.diagnosis import diagnose
 from ..estimators.logistic import LogisticRegression
 from ..estimators.lp import LPSeparator
 from ..estimators.perceptron import Perceptron
@@ -207,8 +208,11 @@ def score_fold(plan: Plan, task: tuple[str, int]) -> Union[FoldScore, str]:
         scale = plan.scale if estimator.depends_on_units() else "none"
         encoding = learn_encoding(dataset, used, scale=scale, degree=plan.degree)
         check_size(estimator, dataset, encoding, used)
-        estimator.fit_sample(encoded_sample(dataset, encoding, used), list(dataset.classes))
+        sample = encoded_sample(dataset, encoding, used)
+        estimator.fit_sample(sample, list(dataset.classes))
         result = assess(estimator, encoded_sample(dataset, encoding, held_out), dataset.classes)
+    except ConvergenceError as error:
+        return str(diagnose(error, sample, encoding.scalings, [column.name for column in encoding.columns]))
     except RefclfError as error:
         return str(error)
     if result.rows_skipped:
