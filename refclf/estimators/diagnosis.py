@@ -1,4 +1,4 @@
-"""When a fit fails, look for the cause in its rows, and name it in place of the solver's advice."""
+"""When a fit fails, look for the cause in its rows."""
 
 import shlex
 from collections.abc import Sequence

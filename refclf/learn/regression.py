@@ -92,10 +92,10 @@ def fit_firth(rows: Matrix, labels: list[int], weights: Vector, watch: Watch = N
         return Solution(state, steps, state.point.value - log_volume(white) / 2)
 
     white = whiten(rows)
-    problem = make_problem(white.rows, labels, weights)
+    problem = make_problem(white.rows, labels, weights, l2=1.0)
     starts = [zeros_for(problem)]
     if max(map(norm, white.rows)) > VERY_FAR:
-        # An outlier adds a local minimum near 0, so start from the maximum likelihood too.
+        # An outlier adds a local minimum near 0, so start from a penalised fit too.
         starts.append(minimize(objective_of(problem), starts[0], METHODS["newton"])[0].point.theta)
     estimates = [refine(rows, labels, weights, white, solver(white, theta), solver) for theta in starts]
     return min(estimates, key=lambda estimate: (not converged(estimate.last_step), estimate.objective))
@@ -117,25 +117,25 @@ def refine(
     """
     certified = None
     for rounds in range(max_rounds + 1):
-        problem, point = make_problem(white.rows, labels, weights), solution.state.point
+        problem = make_problem(white.rows, labels, weights)
+        point = solution.state.point
         hessian = objective_of(problem).hessian(point.theta)
         factor = cholesky(hessian)
         is_plain = is_accurate(factor, hessian)
         if not is_plain:
             factor = softmax.hessian_factor(point.theta, problem)
         estimate, theta = with_inference(white, problem, solution, factor), point.theta
-        if dependent_columns(factor):
-            break
-        if converged(solution.state):
+        if converged(solution.state) and not dependent_columns(factor):
             step = solve(factor, point.gradient)
             is_settled = is_plain and norm(step) * max(map(norm, white.rows)) < SETTLED
             if is_settled or (certified is not None and errors_agree(certified, estimate)):
                 return estimate
             certified, theta = estimate, subtract(theta, step)
-        if rounds < max_rounds:
-            white, theta = recondition(rows, white, weights, theta)
-            state, more, value = solver(white, theta)
-            solution = Solution(state, solution.steps + more, value)
+        white, theta = recondition(rows, white, weights, theta)
+        if rounds == max_rounds or dependent_columns(white.factor):
+            break
+        state, more, value = solver(white, theta)
+        solution = Solution(state, solution.steps + more, value)
     return (certified or estimate)._replace(std_errors=[])
 
 

@@ -1,5 +1,6 @@
 """Minimise a smooth objective by any of the methods, chosen by name."""
 
+import math
 from typing import Callable, NamedTuple, Optional
 
 from ..numerics.vectors import Vector
@@ -36,7 +37,7 @@ def fixed_rate(rate: float, max_steps: int) -> Method:
 
 def converged(state: State) -> bool:
     """Whether the state's measure of optimality certifies it. A small step would not."""
-    return state.optimality <= TOLERANCE
+    return state.optimality <= TOLERANCE and state.point.value < math.inf
 
 
 def minimize(

@@ -1,6 +1,7 @@
 """On far values and columns that nearly coincide, a fit is right, or names the cause and the remedy."""
 
 import math
+import random
 import re
 
 import pytest
@@ -47,6 +48,13 @@ def test_an_outlier_does_not_hold_firths_estimate_at_a_local_minimum():
     model = LogisticRegression(firth=True).fit(rows, labels)
     assert model.objective_ < near_zero - 1
     assert_exact(model, rows, labels, weights)
+
+
+@pytest.mark.parametrize("seed", [3, 17, 43])
+def test_firths_estimate_on_a_few_rows_that_are_full_of_far_values(seed):
+    draw = random.Random(seed)
+    data = [[draw.choice([0, 1, 2, 3, CODE]) for _ in range(3)] for _ in range(10)], [0, 1] * 5, [1] * 10
+    assert_exact(LogisticRegression(firth=True).fit(*data), *data)
 
 
 def test_errors_that_no_second_round_confirms_are_withheld_with_the_reason(monkeypatch):

@@ -63,7 +63,7 @@ export function fitFirth(rows, labels, weights, watch) {
   }
 
   const white = whiten(rows);
-  const problem = logistic.makeProblem(white.rows, labels, weights);
+  const problem = logistic.makeProblem(white.rows, labels, weights, 1);
   const starts = [zerosFor(problem)];
   if (max(white.rows.map(norm)) > VERY_FAR) {
     starts.push(minimize(objectiveOf(problem), starts[0], METHODS.newton).state.point.theta);
@@ -84,18 +84,16 @@ export function refine(rows, labels, weights, white, solution, solver, maxRounds
     const isPlain = isAccurate(factor, hessian);
     if (!isPlain) factor = softmax.hessianFactor(theta, problem);
     estimate = withInference(white, problem, solution, factor);
-    if (dependentColumns(factor).length > 0) break;
-    if (converged(solution.state)) {
+    if (converged(solution.state) && dependentColumns(factor).length === 0) {
       const step = solve(factor, solution.state.point.gradient);
       const isSettled = isPlain && norm(step) * max(white.rows.map(norm)) < SETTLED;
       if (isSettled || (certified !== null && errorsAgree(certified, estimate))) return estimate;
       [certified, theta] = [estimate, subtract(theta, step)];
     }
-    if (rounds < maxRounds) {
-      ({ white, theta } = recondition(rows, white, weights, theta));
-      const more = solver(white, theta);
-      solution = { ...more, steps: solution.steps + more.steps };
-    }
+    ({ white, theta } = recondition(rows, white, weights, theta));
+    if (rounds === maxRounds || dependentColumns(white.factor).length > 0) break;
+    const more = solver(white, theta);
+    solution = { ...more, steps: solution.steps + more.steps };
   }
   return { ...(certified ?? estimate), stdErrors: [] };
 }

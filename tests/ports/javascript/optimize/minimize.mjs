@@ -23,7 +23,7 @@ export function fixedRate(rate, maxSteps) {
   return { start: descent.start, step, maxSteps };
 }
 
-export const converged = (state) => state.optimality <= TOLERANCE;
+export const converged = (state) => state.optimality <= TOLERANCE && state.point.value < Infinity;
 
 /** Run a method from θ, and give its last { state, steps }. */
 export function minimize(objective, theta, method, watch, finished = converged) {
