@@ -13,9 +13,10 @@ from .data.formats.reading import Data, paths_of, read_table
 from .data.new_rows import read_for
 from .data.table import Table, select
 from .data.terms import Encoding, make_terms
-from .errors import InputError, NoOptimumError
+from .errors import ConvergenceError, InputError, NoOptimumError
 from .estimators.base import Classifier
 from .estimators.description import Legend, dependent_terms
+from .estimators.diagnosis import diagnose
 from .estimators.inputs import Sample, is_finite
 from .estimators.logistic import LogisticRegression
 from .estimators.settings import check_choice, check_whole, clone, require
@@ -112,13 +113,15 @@ def _fit_encoded(
         sample, notes = sample._replace(validation=rows), notes + more_notes
     levels = _one_class_sentences(dataset, used)
     try:
-        estimator.fit_sample(sample, list(dataset.encoding.classes))
+        estimator.fit_sample(sample, list(encoding.classes))
     except NoOptimumError as error:
         raise NoOptimumError(" ".join([str(error), *levels])) from None
+    except ConvergenceError as error:
+        raise diagnose(
+            error, sample, encoding.scalings, [column.name for column in encoding.columns]
+        ) from None
     estimator.feature_names_in_ = terms = sample.terms
-    dependent = {
-        terms[j]: DEPENDENT for j in dependent_terms(estimator, Legend(terms, dataset.encoding.classes))
-    }
+    dependent = {terms[j]: DEPENDENT for j in dependent_terms(estimator, Legend(terms, encoding.classes))}
     dataset = dataset._replace(left_out={**dataset.left_out, **dependent}, notes=notes)
     model = Model(encoding, estimator, _account(dataset, sample, estimator, scale, levels))
     model.training = sample

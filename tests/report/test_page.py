@@ -58,7 +58,7 @@ def parsed(page):
         (LPSeparator(), {"features": "uvw"}, "coefficients scores confusion roc learning"),
         (SVM(), {"features": ["u"], "target": "three"}, "curve confusion roc learning"),
         (SVM(kernel="rbf"), {"target": "three", "features": "uvw"}, "scores confusion roc learning"),
-        (PositiveUnlabeled(), {}, "regions coefficients scores learning"),
+        (PositiveUnlabeled(), {"positive": "low"}, "regions coefficients scores learning"),
         (OneVsRest(LogisticRegression()), {"target": "three"}, "regions coefficients confusion roc learning"),
         (OneVsOne(SVM()), {}, "regions coefficients confusion roc learning"),
     ],

@@ -6,10 +6,14 @@ import { chiSquareTail, criticalZ, twoSidedP } from "../numerics/distributions.m
 import { identity, transpose } from "../numerics/matrices.mjs";
 import { norm } from "../numerics/vectors.mjs";
 
-/** The roots of the diagonal of H⁻¹, for θ or for a linear map of it. */
-export function standardErrors(hessian, convert = (theta) => theta) {
-  const factor = cholesky(hessian);
-  const columns = identity(hessian.length).map((unit) => convert(solveUpper(factor, unit)));
+/** The roots of the diagonal of H⁻¹. */
+export function standardErrors(hessian) {
+  return errorsFromFactor(cholesky(hessian), (theta) => theta);
+}
+
+/** The same from the factor of H, for a linear map of θ. */
+export function errorsFromFactor(factor, convert) {
+  const columns = identity(factor.pivots.length).map((unit) => convert(solveUpper(factor, unit)));
   return transpose(columns).map(norm);
 }
 
