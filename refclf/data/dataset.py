@@ -113,7 +113,11 @@ class _Draft:
         names, values, merged = levels.learn_levels(cells, self.weights, exact, declared)
         merges = joined([" = ".join(map(quote, spellings)) for spellings in merged])
         self.guess(index, "Merged the spellings {}, which --exact keeps apart,", merges)
-        self.guess(index, "Read {} as a level, not a gap,", listing(list(filter(is_missing, names))))
+        self.guess(
+            index,
+            "Read {} as a level, which --na would make a gap,",
+            listing(list(filter(is_missing, names))),
+        )
         return Variable(Column(cells.name, index + 1, names), values)
 
     def read_target(self) -> None:
@@ -121,9 +125,10 @@ class _Draft:
         target.check_class_count(cells.name, len(set(cells.texts())), slack=50)  # before merging spellings
         self.target = whole = self.read_levels(index, cells)
         self.drop(whole.gaps(), gaps_of=index)
-        if index not in self.roles.categorical:
+        if index not in self.roles.categorical and not isinstance(self.table.declared.get(index), list):
             target.check_holds_classes(cells, whole)
             target.check_not_events(self.table, self.rows, self.target, self.roles.weights)
+        if index not in self.roles.categorical:
             target.check_no_lone_class(cells, whole)
         target.classes_of(self.target, "" if self.weights is None else " in the rows of weight above 0")
 
@@ -142,9 +147,8 @@ class _Draft:
             self.note_marks(index, gaps := variable.gaps())
             if index in insisted and len(gaps) == len(self.rows):
                 raise InputError(f"Column {quote(cells.name)} of {table.source} is empty. Leave it out.")
-            if index in insisted or not (
-                why := features.why_useless(variable, table, self.weights, self.fill)
-            ):
+            why = features.why_useless(variable, table, self.weights, self.fill, len(self.left_out) == index)
+            if index in insisted or not why:
                 usable.append(variable)
             else:
                 self.left_out[cells.name] = why
@@ -153,8 +157,9 @@ class _Draft:
                 self.left_out[variable.column.name] = features.IDENTIFIER
             else:
                 self.variables.append(variable)
+        free = [variable for variable in self.variables if variable.index not in insisted]
         if self.weights is None:
-            target.check_not_frequencies(table, self.variables, self.target.values, insisted)
+            target.check_not_frequencies(table, self.rows, self.target, free)
 
     def read_variable(self, index: int, cells: Cells) -> Variable:
         kind = "string" if index in self.roles.categorical else self.table.declared.get(index)

@@ -100,6 +100,8 @@ def _with_training_indices(encoding: Encoding, table: Table, messages: list[str]
             f"The indices in {table.source} seem to start at {1 - known.start}, unlike those of the training "
             f"file, so every column would shift. Renumber them from {known.start}."
         )
+    if 0 in known and not has_zero:
+        messages.append(f"Index 0 never occurs in {table.source}. It must count from 0, as training did.")
     if beyond:
         limits = f"{known[0]} to {known[-1]}"
         messages.append(f"Ignored {counted(beyond, 'value')} with an index outside the model's {limits}.")

@@ -77,7 +77,7 @@ def assign_roles(table: Table, options: Options) -> Roles:
     apart = {index for index, kind in declared.items() if len(set(map(key, kind))) < len(set(kind))}
     # A LIBSVM column that is all zeros in training still counts in a kernel's distance to new rows.
     insisted = {*(used if table.format == "libsvm" else named), *categorical, *exact}
-    as_levels = {*categorical, *(set(exact) - {target}), *({target} & declared.keys())}
+    as_levels = {*categorical, *(set(exact) - {target})}
     return Roles(target, weights[0] if weights else None, used, insisted, as_levels, {*exact, *apart}, levels)
 
 

@@ -57,7 +57,7 @@ class Table:
 
     def find(self, name: str) -> int | None:
         """The index of the column of this name, if there is one."""
-        return self._indices.get(key(name))
+        return self._indices.get(key(name), self._indices.get(key(f"# {name}")))  # as NumPy starts a header
 
     def index(self, column: str | int, option: str = "") -> int:
         """The index of a column given by name or by 1-based number. A name wins over a number."""

@@ -29,6 +29,11 @@ def test_declared_types_and_orders_are_believed_and_the_last_attribute_is_the_ta
     assert encoded(dataset) == [[30, 1, 0], [0, 0, 0], [50, 0, 1]]
 
 
+def test_a_declared_class_of_one_row_still_needs_categorical():
+    with refused("'c' is the only row"):
+        dataset_of("@attribute x real\n@attribute y {a,b,c}\n@data\n1,a\n2,b\n3,a\n4,b\n5,c\n")
+
+
 def test_declared_levels_are_not_merged_or_taken_for_gaps():
     text = "@relation r\n@attribute g {AA,Aa,NA}\n@attribute y {0,1}\n@data\nAA,0\nAa,1\nNA,0\n"
     assert dataset_of(text).encoding.term_names == ["g=Aa", "g=NA"]

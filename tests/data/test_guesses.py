@@ -150,8 +150,9 @@ def test_a_numbering_stays_if_it_is_the_only_feature():
         ([*zip(X, X, [0, 1] * 5), (31, 31, 5)], {}, "line 12.*'5' is the only row"),
         (zip(X, X, [0, 1, "-"] * 5), {}, "line 4.*'-' is not a number"),
         (zip(X, X, [0, 0.5, 0.75, 1] * 5), {}, "a measurement"),
-        (zip(range(6), [20] * 6, [1, 4, 9, 13, 18, 20]), {}, "counts of events out of 'b'"),
-        (zip(X, [6, 8] * 10, [0, 1, 3, 5] * 5), {"weights": "b"}, "counts of events out of 'b'"),
+        (zip(X, [5, 4, 2, 0] * 5, [0, 1, 3, 5] * 5), {}, "counts of events"),
+        (zip(range(6), [20] * 6, [0, 4, 9, 13, 18, 20]), {}, "counts of events, beside those in 'b'"),
+        (zip(X, [6, 8] * 10, [0, 1, 3, 5] * 5), {"weights": "b"}, "counts of events, beside those in 'b'"),
     ],
 )
 def test_a_target_that_may_not_be_classes_needs_categorical(rows, options, message):
@@ -159,6 +160,24 @@ def test_a_target_that_may_not_be_classes_needs_categorical(rows, options, messa
     with refused(f"{message}.*--categorical"):
         dataset_of(text, **options)
     assert len(dataset_of(text, categorical="y", **options).encoding.classes) > 2
+
+
+def test_rare_events_out_of_a_fixed_total():
+    with refused("counts of events"):
+        dataset_of(csv_of("dose total y", zip(X, [20] * 40, [0, 1, 2, 0] * 10)))
+
+
+def test_row_numbers_are_not_trials():
+    assert dataset_of(csv_of("id x y", zip(range(100), X * 3, [*range(5)] * 20))).left_out.keys() == {"id"}
+
+
+def test_an_identifier_may_follow_an_index():
+    text = with_labels(**{"": range(40), "Subject": [i // 4 for i in range(40)], "x": X})
+    assert list(dataset_of(text).left_out) == ["column1", "Subject"]
+
+
+def test_rare_levels_in_the_first_row_are_not_a_second_header():
+    assert len(dataset_of("c,y\nz,r\n" + "a,p\nb,q\n" * 30 + "z,r\n").labels) == 62
 
 
 def test_ratings_are_not_counts_of_events():
@@ -182,13 +201,25 @@ def test_a_frequency_table_needs_weights(name, levels):
     assert len(dataset_of(text, features=["c", name]).values) == 2
 
 
+def test_a_frequency_table_is_found_whatever_is_ignored():
+    rows = [(*key, n) for key, n in zip(itertools.product("ab", "uv", "pq"), [3, 1, "", 4.5, 5, 9, 2, 6])]
+    with refused("frequency table"):
+        dataset_of(csv_of("c d y Freq", rows), ignore="d")
+
+
+def test_matched_pairs_are_not_a_frequency_table():
+    assert dataset_of(csv_of("pair y age", [(i // 2, i % 2, 30 + i // 2 % 7) for i in range(24)])).labels
+
+
 def test_percentages_beside_the_counts_do_not_hide_a_frequency_table():
     with refused("counts in 'n'"):
         dataset_of("c,y,n,share\na,0,30,0.3\na,1,10,0.1\nb,0,40,0.4\nb,1,20,0.2\n")
 
 
 def test_row_names_are_never_a_feature():
-    assert dataset_of("x,y\n1,5,0\n1.1,5,1\n2,7,1\n").left_out == {"column1": "a row number or identifier"}
+    assert dataset_of('x,y\n"1",5,0\n"1.1",5,1\n"2",7,1\n').left_out == {
+        "column1": "a row number or identifier"
+    }
 
 
 def test_a_count_among_ordinary_rows_is_a_predictor():
@@ -241,4 +272,5 @@ def test_records_are_a_table_and_one_record_is_a_row():
     records = [{"x": x, "y": i % 2} for i, x in enumerate(X)]
     assert encoded(dataset_of(with_labels(x=X))) == refclf.fit(records, target="y").training.rows
     model = refclf.fit(records, target="y")
+    assert model.predict({"x": {7: 2}}).values == model.predict({"x": 2, "tags": ["a"]}).values
     assert model.predict({"x": 2}).values == model.predict([{"x": 2}, {}]).values[:1] != [None]

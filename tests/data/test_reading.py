@@ -100,9 +100,15 @@ def test_a_short_row_further_down_is_not_a_header_over_row_names():
         table_of("a,b\n1,5,0\n2,6,1\na,b\n3,5,0\n4,6,1\n")
 
 
-def test_decimal_commas_without_quotes_are_not_row_names():
-    with refused("one cell short.*quote"):
-        table_of("x,y\n1,5,0\n1,7,1\n")
+@pytest.mark.parametrize("body", ["1,5,0\n1,7,1\n", "30,22,1\n61,35,0\n", "47.3,62,0\n12.5,40,1\n"])
+def test_a_short_header_over_measurements_does_not_shift_the_columns(body):
+    with refused("one cell short.*Name every column"):
+        table_of("x,y\n" + body)
+
+
+def test_numpy_marks_its_header_as_a_comment():
+    assert table_of("# y,a\n0,5\n1,6\n").texts("y") == ["0", "1"]
+    assert table_of("# my data\n1 5 0\n2 6 1\n").names == ["x1", "x2", "x3"]
 
 
 @pytest.mark.parametrize(
@@ -202,7 +208,6 @@ def test_tables_from_python():
     assert (table.names, rows_of(table)) == (["a", "7"], [["1.5", "x"], ["", "None"], ["", "True"]])
     for columns, message in [
         ({"a": [1], "b": [1, 2]}, "same length"),
-        ({"a": 1, "b": [1]}, "sequence"),
         ([1], "dict"),
     ]:
         with refused(message):

@@ -33,8 +33,8 @@ DATES = [
 ]
 
 
-def why_useless(variable: Variable, table: Table, weights: Weights, fill: bool) -> Optional[str]:
-    """Why a model should not use this column unless the user asks for it, or None."""
+def why_useless(variable: Variable, table: Table, weights: Weights, fill: bool, first: bool) -> Optional[str]:
+    """Why to leave this column out, or None. It is `first` if every column before it was left out."""
     index, levels, gaps = variable.index, variable.column.levels, variable.gaps()
     declared = table.declared.get(index)
     if declared == "row names":
@@ -48,7 +48,7 @@ def why_useless(variable: Variable, table: Table, weights: Weights, fill: bool) 
             return "dates"
         if is_free_text(variable, weights):
             return f"text with {len(levels):,} distinct values in {len(variable.values) - len(gaps):,} cells"
-    return IDENTIFIER if table.header and is_named_identifier(table.header[index], variable) else None
+    return IDENTIFIER if table.header and is_named_identifier(table.header[index], variable, first) else None
 
 
 def is_over_half(rows: Sequence[int], row_count: int, weights: Weights) -> bool:
@@ -85,13 +85,13 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
 
 
-def is_named_identifier(name: str, variable: Variable) -> bool:
+def is_named_identifier(name: str, variable: Variable, first: bool) -> bool:
     """Whole numbers or many codes, named as an id. A vaguer name needs the first column, or no repeats."""
     words = words_of(name) or [name.strip()]
     is_sure = "id" in (words[0], words[-1]) or bool(re.fullmatch(SURE_NAMES, "".join(words)))
     if not is_sure and not re.fullmatch(VAGUE_NAMES, "".join(words)):
         return False
-    may_repeat = is_sure or variable.index == 0
+    may_repeat = is_sure or first
     if variable.column.levels is not None:
         return may_repeat and len(variable.column.levels) > MANY_LEVELS / 2
     present = [value for value in variable.values if not math.isnan(value)]
@@ -120,4 +120,4 @@ def check_not_spoilt_numbers(cells: Cells, levels: list[str]) -> None:
     least = MANY_LEVELS if re.search(r"\d", "".join(words)) else 2 if re.search(r"\w", "".join(words)) else 1
     if 0 < len(forms) <= 3 and numbers > least and not are_dates(levels):
         first = next(text for text in cells.texts() if tidy(text) in words)
-        raise cells.error_at(first, f"is not a number, in a column with many. {CORRECT_IT}{OTHER_WAYS}.")
+        raise cells.error_at(first, f"is not a number, though other cells are. {CORRECT_IT}{OTHER_WAYS}.")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from operator import add, le
 from typing import Any, Optional, Union
 
 from ... import limits
@@ -16,6 +17,7 @@ from .levels import read_levels
 from .numbers import CORRECT_IT, NUMERIC_SHARE
 
 MANY_CLASSES = 20
+MOST_FACTORS = 12  # of a frequency table
 USUAL_NAMES = ("target", "label", "class", "y", "outcome")
 COUNT_WORDS = {"n", "num", "number", "count", "counts", "freq", "frequency", "total", "trials"}
 INSIST = "if these are classes, name the column in --categorical."
@@ -104,53 +106,55 @@ def check_no_lone_class(cells: Cells, classes: Variable) -> None:
 
 
 def check_not_events(table: Table, rows: Sequence[int], target: Variable, weights: Optional[int]) -> None:
-    """Stop on counts of events: whole numbers that come near a column of trials, and never pass it."""
-    name, index = target.column.name, target.index
+    """Stop on whole numbers that another column shows to be counts, unless the rows are a frequency table."""
     count_of: dict[Any, Any] = {level: key(level) for level in target.column.levels or []}
     if table.format == "libsvm" or len(count_of) < 3 or not all(map(_is_count, count_of.values())):
         return
-    events = list(map(count_of.__getitem__, target.values))
+    events, step = list(map(count_of.__getitem__, target.values)), len(rows) // 500 + 1
     for j, other in enumerate(table.names):
-        # The less there is to mark a column as trials, the more the numbers must show it.
-        is_count = [word in COUNT_WORDS for word in words_of(other)] or [False]
-        hints = all(is_count) + (any(is_count) or j == weights)
-        near = (1.0, 0.5, 0.1)[hints] if len(count_of) > 3 else 1.0
-        texts = select(table.cells(j), rows) if j != index and len(count_of) + hints > 4 else []
-        if not all(_is_count(n) and n >= k for n, k in zip(map(key, texts), events)):
+        trials: list[Any] = list(map(key, select(table.cells(j), rows[::step])))
+        is_count = j != target.index and all(map(_is_count, trials))
+        if not (is_count and _are_trials(other, trials, events[::step], j == weights)):
             continue
-        if not any(k >= near * float(key(text)) > 0 for text, k in zip(texts, events)):
-            continue
-        rest = [select(table.cells(k), rows) for k in range(len(table.names)) if k not in (j, index)]
+        rest = [select(table.cells(k), rows) for k in range(len(table.names)) if k not in (j, target.index)]
         if not _is_crossed(rest, events, 0.6 * len(count_of)):
             raise InputError(
-                f"The target {quote(name)} in {table.source} looks like counts of events out of "
+                f"The target {quote(target.column.name)} looks like counts of events, beside those in "
                 f"{quote(other)}. Write a row for the events and one for the rest, with a 0/1 target, and "
                 f"pass their counts to --weights; {INSIST}"
             )
 
 
+def _are_trials(name: str, numbers: list[int], events: list[int], are_weights: bool) -> bool:
+    """Whether the events often come near the numbers and never pass them, or the two have a fixed sum."""
+    named, is_fixed = [word in COUNT_WORDS for word in words_of(name)] or [False], len(set(numbers)) == 1
+    # The less there is to mark the numbers as trials, the nearer the events must come.
+    near = 0.1 if all(named) else 0.5 if any(named) or are_weights or (is_fixed and 0 in events) else 1.0
+    is_near = sum(k >= near * n > 0 for k, n in zip(events, numbers)) >= max(2, len(events) / 10)
+    is_bound = all(map(le, events, numbers)) and (len(set(events)) > 3 or (all(named) and is_fixed))
+    return (is_near and is_bound) or len(set(map(add, events, numbers))) == 1
+
+
 def check_not_frequencies(
-    table: Table, features: list[Variable], labels: Sequence[Any], insisted: set[int]
+    table: Table, rows: Sequence[int], target: Variable, features: list[Variable]
 ) -> None:
-    """Stop on a frequency table: but for its counts, it lists each kind of row once for each class."""
+    """Stop on a frequency table: it has a few numbers for each combination of its factors and the class."""
     numeric = [feature for feature in features if feature.column.levels is None]
-    for column, values in numeric:
-        is_named = bool({"weight", *COUNT_WORDS}.intersection(words_of(column.name)))
-        is_placed = column.position == len(table.names) or (len(numeric) == 1 and len(features) > 2)
-        if (is_named or is_placed) and column.position - 1 not in insisted and all(map(_is_count, values)):
-            rest = [
-                feature.values for feature in features if not _is_twin(feature.values[:200], values[:200])
-            ]
-            if _is_crossed(rest, labels, 1.25 if is_named else 0.75 * len(set(labels))):
-                raise InputError(
-                    f"{table.source} looks like a frequency table, with counts in {quote(column.name)}. "
-                    "Pass that column to --weights; if it is a predictor, list it in --features."
-                )
-
-
-def _is_twin(one: Sequence[Any], other: Sequence[Any]) -> bool:
-    """Whether two columns say the same, as counts and their percentages do."""
-    return len(set(one)) == len(set(other)) == len(set(zip(one, other)))
+    named = [feature for feature in numeric if COUNT_WORDS.intersection(words_of(feature.column.name))]
+    for counts in named[-2:] or [feature for feature in numeric[-1:] if all(map(_is_count, feature.values))]:
+        others = [j for j in range(len(table.names)) if j not in (counts.index, target.index)]
+        columns = [select(table.cells(j), rows) for j in others] if len(others) < MOST_FACTORS else []
+        factors = [cells for cells in columns if 2 * len(set(cells)) <= len(rows)]  # not ids or shares
+        # With no name to go by, a designed experiment looks much the same, so ask for more.
+        is_plain = all(len(set(feature.values)) <= 3 for feature in numeric[:-1])
+        is_placed = counts.index == len(table.names) - 1 or (len(factors) > 1 and len(numeric) == 1)
+        least = 1.25 if named else 0.75 * len(set(target.values))
+        is_likely = (named or (is_plain and is_placed)) and len(columns) <= len(factors) + 2
+        if is_likely and _is_crossed(factors, target.values, least):
+            raise InputError(
+                f"{table.source} looks like a frequency table, with counts in {quote(counts.column.name)}. "
+                "Pass that column to --weights; if it is a predictor, list it in --features."
+            )
 
 
 def _is_count(value: Any) -> bool:
@@ -159,9 +163,7 @@ def _is_count(value: Any) -> bool:
 
 def _is_crossed(columns: Sequence[Sequence[Any]], labels: Sequence[Any], least_classes: float) -> bool:
     """Whether each combination of the columns has so many rows on average, and no two of one class."""
-    if not columns or any(len(set(values)) * least_classes > len(labels) for values in columns):
-        return False
-    is_once = len(set(zip(labels, *columns))) == len(labels)
+    is_once = bool(columns) and len(set(zip(labels, *columns))) == len(labels)
     return is_once and len(set(zip(*columns))) * least_classes <= len(labels)
 
 

@@ -30,6 +30,7 @@ class Shape(NamedTuple):
 def read_delimited(text: Text, delimiter: Optional[str], header: Optional[bool], known: Known) -> Table:
     """The table. `delimiter` and `header` are the user's word, if any."""
     shape = _find_shape(text, delimiter, header, known)
+    is_quoted = any(line.startswith('"') for line in text.sample()[shape.first_line :])
     # Blank lines add to the count of lines and quoted delimiters to that of delimiters, so take the lesser.
     marks = sum(chunk.count(mark) for chunk in text.chunks for mark in {shape.delimiter, "\t"})
     count = min(text.line_count - shape.first_line + 1, marks // max(shape.width - 1, 1))
@@ -42,10 +43,10 @@ def read_delimited(text: Text, delimiter: Optional[str], header: Optional[bool],
     table = Table(text.source, shape.names and shape.names[: len(columns)], columns, lines, shape.notes)
     table.delimiter, table.blank_lines = shape.delimiter, [n for n in blanks if lines[0] < n < lines[-1]]
     table.declared = {0: "row names"} if shape.has_row_names else {}
-    if shape.has_row_names and len(set(table.cells(0))) < table.row_count:
+    if shape.has_row_names and not layout.are_row_names(table.cells(0), is_quoted):
         raise InputError(
             f"{text.source}, line {shape.first_line}: the header is one cell short, but the rows do not "
-            "start with different names. Name every column, and quote any cell that holds the delimiter."
+            "start with clear row names. Name every column, and quote any cell that holds the delimiter."
         )
     return table
 

@@ -1,6 +1,6 @@
 """A table from Python objects: a dict of columns, a pandas or polars frame, a list of records, or one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ...errors import InputError
@@ -17,9 +17,7 @@ def table_from_python(data: Any) -> Table:
     columns, rows = _named_columns(data), 0
     packed: list[str] = []
     for name, values in columns:
-        if not _is_sequence(values):
-            raise InputError(f"Column {quote(name)} needs a sequence with a value for each row.")
-        cells = list(map(_cell, values))
+        cells = list(map(_cell, values.values() if isinstance(values, Mapping) else values))
         if packed and len(cells) != rows:
             raise InputError(
                 f"Column {quote(name)} has {counted(len(cells), 'value')}, but {quote(columns[0][0])} has "
@@ -45,7 +43,7 @@ def _named_columns(data: Any) -> list[tuple[str, Any]]:
         return [(column.name, column) for column in data.get_columns()]
     if hasattr(data, "items"):
         columns = [(str(name), values) for name, values in data.items()]
-        is_record = not any(_is_sequence(values) for _, values in columns)
+        is_record = not all(_is_sequence(values) for _, values in columns)
         return [(name, [value]) for name, value in columns] if is_record else columns
     records: list[Any] = list(data) if _is_sequence(data) else [None]
     if not all(hasattr(record, "get") for record in records):

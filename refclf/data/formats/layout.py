@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from itertools import dropwhile, islice
-from typing import NamedTuple, Optional
+from typing import Any, NamedTuple, Optional
 
 from ...errors import InputError
 from ...text import quote
@@ -105,12 +105,21 @@ def with_row_names(rows: list[Row], known: Known) -> Optional[list[Row]]:
     width = usual_width(rows)
     start = next((k for k, row in enumerate(rows) if len(row.cells) == width and row.cells[0][:2] != "# "), 0)
     header, data = rows[start - 1], rows[start:]
-    if not start or len(header.cells) + 1 != width or used_width(data) < width:
+    if not start or header.cells[0][:2] == "# " or len(header.cells) + 1 != width or used_width(data) < width:
         return None
     table = [Row(header.line, ["", *header.cells]), *data]
     is_header = known.is_header(header.cells) or (width > 2 and weigh(table, known).favours_header)
     below = weigh(data, known)
     return table if is_header and not (any(below) and below.favours_header) else None
+
+
+def are_row_names(cells: list[str], is_quoted: bool) -> bool:
+    """Whether the cells all differ and, if they are bare numbers, count the rows or many of them."""
+    names: list[Any] = list(map(key, cells))
+    if is_quoted or any(isinstance(name, str) for name in names):
+        return len(set(cells)) == len(cells)
+    is_many = len(set(names)) == len(names) >= 20 and all(x % 1 == 0 <= x < 100 * len(names) for x in names)
+    return is_many or any(names == list(range(start, start + len(names))) for start in (0, 1))
 
 
 def count_titles(rows: list[Row], known: Known) -> int:
@@ -146,7 +155,7 @@ def _gives_way(rows: list[Row], known: Known) -> bool:
 
 def _is_lone_text(cells: list[str], data: Row) -> bool:
     alone = filled_width(cells) == 1 and not looks_numeric(cells[0]) and not is_missing(cells[0])
-    return alone and (len(cells) == 1 or looks_numeric(data.cells[0]))
+    return cells[0][:2] == "# " or (alone and (len(cells) == 1 or looks_numeric(data.cells[0])))
 
 
 def weigh(rows: list[Row], known: Known) -> Evidence:
