@@ -113,11 +113,8 @@ class _Draft:
         names, values, merged = levels.learn_levels(cells, self.weights, exact, declared)
         merges = joined([" = ".join(map(quote, spellings)) for spellings in merged])
         self.guess(index, "Merged the spellings {}, which --exact keeps apart,", merges)
-        self.guess(
-            index,
-            "Read {} as a level, which --na would make a gap,",
-            listing(list(filter(is_missing, names))),
-        )
+        gap_like = listing(list(filter(is_missing, names)))
+        self.guess(index, "Read {} as a level, which --na would make a gap,", gap_like)
         return Variable(Column(cells.name, index + 1, names), values)
 
     def read_target(self) -> None:
@@ -222,10 +219,8 @@ class _Draft:
         for guess, names in self.guesses.items():
             if used := [quote(name) for name in names if name not in self.left_out]:
                 self.notes.append(f"{guess} in {joined(used, 40)}.")
-        columns, exact = (
-            [v.column for v in self.variables],
-            [table.names[j] for j in sorted(self.roles.exact)],
-        )
+        columns = [variable.column for variable in self.variables]
+        exact = [table.names[index] for index in sorted(self.roles.exact)]
         shape = table.format, table.has_header, len(table.names), table.index_base, name, position
         terms = make_terms(columns, degree, len(self.rows))
         return Dataset(

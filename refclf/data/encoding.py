@@ -83,10 +83,8 @@ def _overflow(term: str) -> InputError:
 
 def encode(dataset: Dataset, encoding: Encoding, rows: Rows = None) -> list[list[float]]:
     """The given rows of the dataset, or all, as numbers."""
-    values = [
-        filled(select(values, rows), column) for values, column in zip(dataset.values, encoding.columns)
-    ]
-    encoded = encode_values(encoding, values)
+    values = (select(column, rows) for column in dataset.values)
+    encoded = encode_values(encoding, list(map(filled, values, encoding.columns)))
     if not math.isfinite(sum(map(sum, encoded))):
         for term, numbers in zip(encoding.terms, zip(*encoded)):
             if not all_finite(numbers):

@@ -92,22 +92,20 @@ def _with_training_indices(encoding: Encoding, table: Table, messages: list[str]
         )
     zeros = array("d", [0.0]) * table.row_count
     beyond = table.ignored + sum(x != 0 for j in by_index if j >= known.stop for x in by_index[j])
-    has_zero, ends_one_past = any(by_index.get(0, zeros)), max(by_index, default=0) == known.stop
-    if table.index_base < known.start or (
-        0 in known and not has_zero and ends_one_past and not table.ignored
-    ):
+    lacks_zero = 0 in known and not any(by_index.get(0, zeros))
+    ends_one_past = max(by_index, default=0) == known.stop and not table.ignored
+    if table.index_base < known.start or (lacks_zero and ends_one_past):
         raise InputError(
             f"The indices in {table.source} seem to start at {1 - known.start}, unlike those of the training "
             f"file, so every column would shift. Renumber them from {known.start}."
         )
-    if 0 in known and not has_zero:
+    if lacks_zero:
         messages.append(f"Index 0 never occurs in {table.source}. It must count from 0, as training did.")
     if beyond:
         limits = f"{known[0]} to {known[-1]}"
         messages.append(f"Ignored {counted(beyond, 'value')} with an index outside the model's {limits}.")
-    return Table(
-        table.source, None, [*(by_index.get(j, zeros) for j in known), table.columns[-1]], table.lines
-    )
+    columns = [by_index.get(index, zeros) for index in known]
+    return Table(table.source, None, [*columns, table.columns[-1]], table.lines)
 
 
 def encode_table(encoding: Encoding, table: Table) -> EncodedRows:

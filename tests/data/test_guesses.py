@@ -167,6 +167,10 @@ def test_rare_events_out_of_a_fixed_total():
         dataset_of(csv_of("dose total y", zip(X, [20] * 40, [0, 1, 2, 0] * 10)))
 
 
+def test_a_constant_column_beside_classes_in_rotation_is_not_counts():
+    assert dataset_of(csv_of("k x y", zip([0] * 1200, X * 30, [0, 1, 2] * 400))).left_out == {"k": "constant"}
+
+
 def test_row_numbers_are_not_trials():
     assert dataset_of(csv_of("id x y", zip(range(100), X * 3, [*range(5)] * 20))).left_out.keys() == {"id"}
 

@@ -84,11 +84,8 @@ def read_numbers(cells: Cells, locale: Locale, trained: Optional[NumberStyle] = 
 
 
 def read_weights(cells: Cells, locale: Locale) -> Sequence[float]:
-    subject, numbers = (
-        f"--weights: column {quote(cells.name)} of {cells.source}",
-        learn_numbers(cells, locale),
-    )
-    if numbers is None:
+    subject = f"--weights: column {quote(cells.name)} of {cells.source}"
+    if (numbers := learn_numbers(cells, locale)) is None:
         raise InputError(f"{subject} holds text. Name a column of numbers.")
     if negative := [row for row, weight in enumerate(numbers.values) if weight < 0]:
         raise cells.error_at(cells.texts()[negative[0]], "is negative. A weight must be 0 or more.")

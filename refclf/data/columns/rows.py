@@ -33,9 +33,7 @@ def check_one_header(table: Table, known: Known, target: Optional[int] = None) -
     tops = zip(*(str(column).split(BETWEEN_CELLS, 50)[:50] for column in table.columns))
     rows = [Row(0, list(map(str.strip, cells))) for cells in tops]
     first = weigh(rows, known)
-    lone = [
-        word for word in first.odd_words[:9] if sum(str(column).count(word) for column in table.columns) == 1
-    ]
+    lone = [x for x in first.odd_words[:9] if sum(str(column).count(x) for column in table.columns) == 1]
     is_words = not first.numbers and not first.repeated_words and bool(first.names or lone[1:])
     if repeats or (is_words and len(rows) > 2 and (target is None or not is_missing(rows[0].cells[target]))):
         raise InputError(

@@ -98,11 +98,8 @@ def check_no_lone_class(cells: Cells, classes: Variable) -> None:
     counts = Counter(label for label in classes.values if label is not None)
     if len(counts) > 2 and (label := next((label for label, count in counts.items() if count == 1), None)):
         cause = "The target may be counts of events, which are not classes. " * label.isdigit()
-        raise cells.error_at(
-            cells.texts()[classes.values.index(label)],
-            f"is the only row of its class, among {listing(list(counts))}. "
-            f"{cause}Correct or remove the row; {INSIST}",
-        )
+        problem = f"is the only row of its class, among {listing(list(counts))}. {cause}Correct or remove it"
+        raise cells.error_at(cells.texts()[classes.values.index(label)], f"{problem}; {INSIST}")
 
 
 def check_not_events(table: Table, rows: Sequence[int], target: Variable, weights: Optional[int]) -> None:
@@ -132,7 +129,7 @@ def _are_trials(name: str, numbers: list[int], events: list[int], are_weights: b
     near = 0.1 if all(named) else 0.5 if any(named) or are_weights or (is_fixed and 0 in events) else 1.0
     is_near = sum(k >= near * n > 0 for k, n in zip(events, numbers)) >= max(2, len(events) / 10)
     is_bound = all(map(le, events, numbers)) and (len(set(events)) > 3 or (all(named) and is_fixed))
-    return (is_near and is_bound) or len(set(map(add, events, numbers))) == 1
+    return (is_near and is_bound) or (len(set(map(add, events, numbers))) == 1 and not is_fixed)
 
 
 def check_not_frequencies(
