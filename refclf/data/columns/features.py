@@ -113,7 +113,7 @@ def is_numbering(variable: Variable) -> bool:
 def check_not_spoilt_numbers(cells: Cells, levels: list[str]) -> None:
     """Stop on numbers that a few words spoil: a mark for gaps, a unit, or a limit such as <5."""
     numeral = r"^(\W*?)[-+]?\d+(?:[.,]\d+)?"
-    words = [level for level in levels[:: len(levels) // 1000 + 1] + levels[-3:] if not looks_numeric(level)]
+    words = [level for level in levels[:: len(levels) // 100 + 1] + levels[-3:] if not looks_numeric(level)]
     forms = {re.sub(numeral, r"\1#", word) for word in words}
     numbers = sum(re.match(numeral, level) is not None for level in levels[:100])
     # 1, 2, 3 and 4+ are levels, and so are 0, 1 and unknown. 0, 1 and a dash are not.
