@@ -154,9 +154,10 @@ def _one_class_sentences(dataset: Dataset, used: Optional[Sequence[int]]) -> lis
     for column, values in zip(dataset.encoding.columns, dataset.values):
         levels: Sequence[object] = column.levels or ((0, 1) if column.binary else ())
         counts = totals(list(zip(select(values, used), labels)), weights) if levels else {}
-        classes, label_of = Counter(level for level, _ in counts), dict(list(counts))
+        pairs = list(counts)  # each level with each label that it has
+        class_count, label_of = Counter(level for level, _ in pairs), dict(pairs)
         for level in levels:
-            if classes[level] == 1:
+            if class_count[level] == 1:
                 rows = counted(max(1, round(counts[level, label_of[level]])), "row")
                 label = dataset.encoding.classes[label_of[level]]
                 found.append(f"{quote(f'{column.name}={level}')} ({rows}, all {quote(label)})")

@@ -144,11 +144,11 @@ class _Draft:
             self.note_marks(index, gaps := variable.gaps())
             if index in insisted and len(gaps) == len(self.rows):
                 raise InputError(f"Column {quote(cells.name)} of {table.source} is empty. Leave it out.")
-            why = features.why_useless(variable, table, self.weights, self.fill, len(self.left_out) == index)
-            if index in insisted or not why:
-                usable.append(variable)
-            else:
+            facts = table, self.weights, self.fill, len(self.left_out) == index
+            if index not in insisted and (why := features.why_useless(variable, *facts)):
                 self.left_out[cells.name] = why
+            else:
+                usable.append(variable)
         for variable in usable:
             if len(usable) > 1 and variable.index not in insisted and features.is_numbering(variable):
                 self.left_out[variable.column.name] = features.IDENTIFIER
