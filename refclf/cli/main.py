@@ -9,6 +9,7 @@ from typing import NoReturn, Optional
 
 from .. import __version__
 from ..errors import InputError, RefclfError
+from ..spelling import ON_COMMAND_LINE
 from . import terminal
 
 COMMANDS = {
@@ -86,11 +87,14 @@ def main(words: Optional[Sequence[str]] = None) -> int:
 
 
 def _run(words: Sequence[str]) -> int:
+    before = ON_COMMAND_LINE.set(True)
     try:
         arguments = parse(words)
         return int(arguments.run(arguments))
     except SystemExit as finished:  # --help and --version
         return int(finished.code or 0)
+    finally:
+        ON_COMMAND_LINE.reset(before)
 
 
 def _fail(message: str, status: int) -> int:
