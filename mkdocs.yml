@@ -1,8 +1,13 @@
-# Build from the root with `python -m mkdocs build --strict`: `-m` lets MkDocs import tests.docs.extension.
+# Build from the root with `python -m mkdocs build --strict` or `python -m zensical build --strict`.
+# `-m` puts the root first on Python's path, so that the extensions in docs/tools can be imported.
 site_name: refclf
 site_description: The reference implementation of linear classifiers, in pure Python
 use_directory_urls: false
 watch: [refclf, tests/laws]
+exclude_docs: |
+  /__init__.py
+  /tools/
+  __pycache__/
 
 theme:
   name: material
@@ -42,8 +47,8 @@ markdown_extensions:
   - pymdownx.details
   - pymdownx.highlight: {pygments_lang_class: true}
   - pymdownx.superfences
-  - tests.docs.extension
-  - tests.platforms.extension
+  - docs.tools.book_extension
+  - docs.tools.playground_extension
 
 plugins:
   - search

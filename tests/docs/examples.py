@@ -20,8 +20,8 @@ from pathlib import Path
 
 import pytest
 
+from docs.tools.symbols import ROOT
 from tests.docs.pages import blocks, prose
-from tests.docs.symbols import ROOT
 
 COMMAND = r"(?:refclf|python3? +(?:-m +refclf|\S*refclf\.pyz)) +(?:fit|predict|evaluate|compare|conform|-)"
 EXAMPLE = re.compile(rf"^\s*(?:>>> |\$ |from refclf\b|import refclf\b)|(?:^|[|;&])\s*{COMMAND}", re.MULTILINE)

@@ -4,7 +4,7 @@ import re
 import textwrap
 from typing import NamedTuple
 
-from tests.docs.symbols import ROOT
+from docs.tools.symbols import ROOT
 
 PAGES = [
     path.relative_to(ROOT).as_posix()

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
+from docs.tools.symbols import ROOT, find_law, find_symbol
 from tests.docs.pages import PAGES, prose, read
-from tests.docs.symbols import ROOT, find_law, find_symbol
 
 CHAPTERS = [page for page in PAGES if page.startswith("docs/book/")]
 

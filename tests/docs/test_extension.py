@@ -15,7 +15,12 @@ pytest.importorskip("pymdownx", reason=REASON)
 
 
 def render(text):
-    extensions = ["tests.docs.extension", "pymdownx.highlight", "pymdownx.superfences", "pymdownx.details"]
+    extensions = [
+        "docs.tools.book_extension",
+        "pymdownx.highlight",
+        "pymdownx.superfences",
+        "pymdownx.details",
+    ]
     return markdown.markdown(text, extensions=extensions)
 
 

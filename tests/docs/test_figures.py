@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.docs.draw import FIGURES, FOLDER
+from docs.tools.draw import FIGURES, FOLDER
 from tests.docs.pages import PAGES, read
 
 PLACE = re.compile(r' (?:d|x|y)="[^"]*"')
@@ -27,7 +27,7 @@ def same_picture(old, new):
 @pytest.mark.parametrize("name", FIGURES)
 def test_the_figure_is_not_stale(name):
     if not same_picture((FOLDER / name).read_text(encoding="utf-8"), FIGURES[name]().svg):
-        pytest.fail(f"docs/figures/{name} is stale. Run: python -m tests.docs.draw", pytrace=False)
+        pytest.fail(f"docs/figures/{name} is stale. Run: python -m docs.tools.draw", pytrace=False)
 
 
 def test_every_figure_is_drawn_by_the_script_and_shown_on_a_page():

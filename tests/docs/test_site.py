@@ -10,8 +10,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from docs.tools.symbols import ROOT
 from tests.docs.pages import PAGES
-from tests.docs.symbols import ROOT
 
 REASON = "needs the packages of tests/requirements/docs.txt"
 pytest.importorskip("mkdocs", reason=REASON)

@@ -1,11 +1,6 @@
-from importlib.util import find_spec
-
 import pytest
 
-from tests.platforms.build_pyz import archive
-
-# The search for doctests imports every module, and this one needs the packages of requirements/docs.txt.
-collect_ignore = [] if find_spec("markdown") else ["extension.py"]
+from docs.tools.build_pyz import archive
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from tests.platforms.build_pyz import archive
+from docs.tools.build_pyz import archive
 from tests.platforms.support import MAIN_JOB, ROOT, check_main_job, installed, run
 
 

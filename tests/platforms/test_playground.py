@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from tests.platforms.build_pyz import archive
+from docs.tools.build_pyz import archive
 from tests.platforms.support import ROOT, installed, program, run
 
 REASON = "needs the packages of tests/requirements/docs.txt"

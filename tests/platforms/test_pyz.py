@@ -5,13 +5,13 @@ import zipfile
 
 import pytest
 
+from docs.tools.build_pyz import archive
 from refclf.conformance import load_cases
 from refclf.data.samples import NAMES
-from tests.platforms.build_pyz import archive
 from tests.platforms.support import COMPARISON, MAIN_JOB, ROOT, check_main_job, run, scores
 
 BARE = [sys.executable, "-I", "-S"]
-BUILD = ROOT / "tests/platforms/build_pyz.py"
+BUILD = ROOT / "docs/tools/build_pyz.py"
 IMPORT = """
 import sys
 sys.path.insert(0, "refclf.pyz")

@@ -4,6 +4,7 @@ import math
 from functools import cache
 from itertools import starmap
 
+from docs.tools.figures.common import GREEN, PINK, classes, standardised_exams
 from refclf import LogisticRegression
 from refclf.data.samples.generated import exam_scores
 from refclf.learn import firth, logistic
@@ -11,7 +12,6 @@ from refclf.learn.least_squares import least_squares as fit_line
 from refclf.numerics.sigmoid import sigmoid as g
 from refclf.optimize.minimize import METHODS, minimize
 from refclf.report.figures import Axis, Chart, Contours, Line, Points, Straight, draw, graph
-from tests.docs.figures.common import GREEN, PINK, classes, standardised_exams
 
 OPTIMISERS = {"gd": "Gradient descent", "cg": "CG", "bfgs": "BFGS", "newton": "Newton", "lbfgs": "L-BFGS"}
 

@@ -2,12 +2,12 @@
 
 import math
 
+from docs.tools.figures.common import GREEN, classes, line, plane_of, scatter
 from refclf import SVM, LogisticRegression, OneVsOne, OneVsRest
 from refclf.data.samples import generated
 from refclf.learn.positive_unlabeled import intercept_shift, label_frequency
 from refclf.numerics.generator import Generator
 from refclf.report.figures import Axis, Chart, Contours, Points, Straight, draw, regions_chart
-from tests.docs.figures.common import GREEN, classes, line, plane_of, scatter
 
 
 def with_small_markers(chart):

@@ -1,5 +1,6 @@
 """Chapters 1 and 2: hyperplanes and the perceptron."""
 
+from docs.tools.figures.common import GREEN, line, scatter, standardised_exams
 from refclf import Perceptron
 from refclf.data.samples.generated import blobs
 from refclf.learn.hyperplane import Hyperplane, project, signed_distance, to_signs, with_constant
@@ -16,7 +17,6 @@ from refclf.report.figures import (
     draw,
     perceptron_animation,
 )
-from tests.docs.figures.common import GREEN, line, scatter, standardised_exams
 
 
 def abc():

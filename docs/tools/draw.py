@@ -1,7 +1,7 @@
-"""Redraw docs/figures. Run `python -m tests.docs.draw` from the root."""
+"""Redraw docs/figures. Run `python -m docs.tools.draw` from the root."""
 
-from tests.docs.figures import beyond, likelihood, lines, margins
-from tests.docs.symbols import ROOT
+from docs.tools.figures import beyond, likelihood, lines, margins
+from docs.tools.symbols import ROOT
 
 FOLDER = ROOT / "docs" / "figures"
 FIGURES = {

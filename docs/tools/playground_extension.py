@@ -9,7 +9,7 @@ import re
 from markdown import Extension
 from markdown.postprocessors import Postprocessor
 
-from tests.platforms.build_pyz import PACKAGE, archive
+from docs.tools.build_pyz import PACKAGE, archive
 
 FILES = {
     "refclf.pyz": archive,

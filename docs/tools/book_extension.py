@@ -16,8 +16,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from tests.docs.mathml import to_mathml
-from tests.docs.symbols import find_law, find_symbol
+from docs.tools.mathml import to_mathml
+from docs.tools.symbols import find_law, find_symbol
 
 DIRECTIVE = re.compile(r"^( *)::(\w+) +(.+)$", re.MULTILINE)
 DISPLAY = re.compile(r"^( *)\$\$\n(.+?)\n *\$\$$", re.MULTILINE | re.DOTALL)

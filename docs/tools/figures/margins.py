@@ -1,12 +1,12 @@
 """Chapters 6 to 8: linear programs, the SVM, and the three uses of distance."""
 
+from docs.tools.figures.common import GREEN, PINK, classes, line, plane_of, scatter, standardised_exams
 from refclf import SVM, LogisticRegression, LPSeparator, Perceptron
 from refclf.data.samples.generated import blobs, blobs_with_outliers
 from refclf.learn.hyperplane import band
 from refclf.learn.svm import hinge
 from refclf.numerics.sigmoid import logit, softplus
 from refclf.report.figures import Axis, Chart, Line, Points, Straight, draw, graph
-from tests.docs.figures.common import GREEN, PINK, classes, line, plane_of, scatter, standardised_exams
 
 
 def under_outliers(model, title="", size=2.8, height=None):
