@@ -3,7 +3,8 @@
 site_name: refclf
 site_description: The reference implementation of linear classifiers, in pure Python
 use_directory_urls: false
-watch: [refclf, tests/laws]
+# Zensical keeps a built page until its Markdown or one of these changes.
+watch: [refclf, tests/laws, docs/playground, docs/tools]
 exclude_docs: |
   /__init__.py
   /tools/

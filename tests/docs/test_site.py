@@ -1,8 +1,9 @@
-"""The site builds strictly, and it and a report look right in Chromium with nothing but this machine."""
+"""MkDocs and Zensical build the whole site, and it and a report look right in Chromium with no network."""
 
+import base64
 import os
+import re
 import shutil
-import subprocess
 import sys
 import threading
 from functools import partial
@@ -10,15 +11,20 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from docs.tools.symbols import ROOT
-from tests.docs.pages import PAGES
+from docs.tools.build_pyz import archive
+from tests.docs.building import BUILDERS, build
+from tests.docs.pages import PAGES, prose, read
+from tests.platforms.support import ROOT, run
 
 REASON = "needs the packages of tests/requirements/docs.txt"
 pytest.importorskip("mkdocs", reason=REASON)
+pytest.importorskip("zensical", reason=REASON)
 playwright = pytest.importorskip("playwright.sync_api", reason=REASON)
 
 # The playground runs Python in the browser, and has a test of its own.
 SITE_PAGES = [page[5:-2] + "html" for page in PAGES if page not in ("README.md", "docs/playground.md")]
+# A page takes a second in the browser, so Zensical's site gets one of each kind.
+ZENSICAL_PAGES = ["index.html", "book/07-svm.html", "manual/api.html", "manual/notation.html"]
 REPORTS = {
     "fit-report.html": ["fit", "sample:exams", "--target", "admitted"],
     "compare-report.html": ["compare", "sample:penguins", "--target", "species"],
@@ -45,21 +51,23 @@ class QuietHandler(SimpleHTTPRequestHandler):
         pass
 
 
-def python(*arguments):
-    result = subprocess.run([sys.executable, "-m", *arguments], cwd=ROOT, capture_output=True, timeout=300)
-    assert result.returncode == 0, result.stderr.decode("utf-8", "replace")
-
-
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    python("mkdocs", "build", "--strict", "--site-dir", folder)
+def root(tmp_path_factory):
+    """The folder that is served. It holds a site for each builder."""
+    folder = tmp_path_factory.mktemp("sites")
+    for builder in BUILDERS:
+        build(builder, tmp_path_factory.mktemp(builder)).rename(folder / builder)
     return folder
 
 
+@pytest.fixture(params=BUILDERS)
+def site(request, root):
+    return root / request.param
+
+
 @pytest.fixture(scope="module")
-def origin(site):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=site)) as server:
+def origin(root):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=root)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
         server.shutdown()
@@ -96,24 +104,49 @@ def faults_of(browser, origin, name, allowed=""):
         return page.evaluate(FAULTS) + faults
 
 
-def test_the_site_builds_with_its_source_and_mathematics(site):
-    chapter = (site / "book" / "07-svm.html").read_text(encoding="utf-8")
-    assert "<math" in chapter and "refclf/optimize/smo.py" in chapter
+def test_every_listing_law_and_formula_is_on_its_page(site):
+    for name in SITE_PAGES:
+        source, page = prose(read(f"docs/{name[:-4]}md")), (site / name).read_text(encoding="utf-8")
+        directives = re.findall(r"^ *(::source|::law|\$\$$)", source, re.MULTILINE)
+        assert page.count('class="filename">refclf/') >= directives.count("::source"), name
+        assert page.count('<details class="law">') == directives.count("::law"), name
+        assert 2 * page.count('<div class="display">') == directives.count("$$"), name
+    chapter = (site / "book/07-svm.html").read_text(encoding="utf-8")
+    assert '<span class="formula"><math' in chapter and "refclf/optimize/smo.py" in chapter
 
 
-@pytest.mark.parametrize("name", SITE_PAGES)
+def test_the_api_reference_has_every_entry(site):
+    names = re.findall(r"^::: (\S+)", read("docs/manual/api.md"), re.MULTILINE)
+    page = (site / "manual/api.html").read_text(encoding="utf-8")
+    assert names and [name for name in names if f'id="{name}"' not in page] == []
+
+
+def test_the_playground_carries_the_package_and_its_script(site):
+    page = (site / "playground.html").read_text(encoding="utf-8")
+    embedded = [base64.b64decode(text) for text in re.findall(r'href="data:[^,]*,([^"]*)"', page)]
+    assert embedded == [archive(), (ROOT / "docs/playground/playground.py").read_bytes()]
+
+
+def test_the_tools_are_not_published(site):
+    assert [path.name for path in site.rglob("*.py*")] == ["playground.py"]
+    assert not (site / "tools").exists()
+
+
+@pytest.mark.parametrize(
+    "name", [f"mkdocs/{name}" for name in SITE_PAGES] + [f"zensical/{name}" for name in ZENSICAL_PAGES]
+)
 def test_the_page_has_no_faults(browser, origin, name):
     assert faults_of(browser, origin, name) == []
 
 
 @pytest.mark.parametrize("name", REPORTS)
-def test_a_report_has_no_faults_and_needs_no_other_file(browser, origin, site, name):
-    python("refclf", *REPORTS[name], "--report", site / name)
+def test_a_report_has_no_faults_and_needs_no_other_file(browser, origin, root, name):
+    run(sys.executable, "-m", "refclf", *REPORTS[name], "--report", root / name, cwd=ROOT)
     assert faults_of(browser, origin, name, allowed=name) == []
 
 
-def test_each_kind_of_fault_is_noticed(browser, origin, site):
-    (site / "bad.html").write_text(
+def test_each_kind_of_fault_is_noticed(browser, origin, root):
+    (root / "bad.html").write_text(
         r'<p style="width: 900px">\theta</p> <img src="other.svg">'
         '<div class="display" style="width: 9px"><span>wide</span></div>'
         '<script>console.error("logged"); throw "thrown"</script>',

@@ -12,10 +12,12 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from docs.tools.build_pyz import archive
-from tests.platforms.support import ROOT, installed, program, run
+from tests.docs.building import BUILDERS, build
+from tests.platforms.support import ROOT, installed, program
 
 REASON = "needs the packages of tests/requirements/docs.txt"
 pytest.importorskip("mkdocs", reason=REASON)
+pytest.importorskip("zensical", reason=REASON)
 playwright = pytest.importorskip("playwright.sync_api", reason=REASON)
 
 PATIENCE = 120  # seconds
@@ -38,14 +40,6 @@ def browser():
         yield driver.chromium.launch(
             executable_path=program("chromium"), args=FLAGS, chromium_sandbox=not is_root
         )
-
-
-@pytest.fixture(scope="module")
-def built(browser, tmp_path_factory):
-    """The address of the site as `mkdocs build` leaves it on disk."""
-    site = tmp_path_factory.mktemp("site")
-    run(sys.executable, "-m", "mkdocs", "build", "--site-dir", site, cwd=ROOT)
-    return site.as_uri()
 
 
 @pytest.fixture(scope="module")
@@ -205,8 +199,9 @@ def test_errors_appear_as_text_and_the_page_recovers(page):
     assert choose(page, l2="auto").startswith("40 of 40")
 
 
-def test_it_works_from_disk_on_a_phone(browser, built):
-    with opened(browser, built, **PHONE) as page:
+@pytest.mark.parametrize("builder", BUILDERS)
+def test_it_works_from_disk_on_a_phone(browser, tmp_path, builder):
+    with opened(browser, build(builder, tmp_path).as_uri(), **PHONE) as page:
         assert status(page).startswith("40 of 40")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         press(page, "Clear")
@@ -216,7 +211,7 @@ def test_it_works_from_disk_on_a_phone(browser, built):
 
 
 @pytest.mark.parametrize("missing", ["pyodide.mjs", "pyodide.asm.wasm", "python_stdlib.zip"])
-def test_it_says_when_pyodide_cannot_load(browser, built, missing):
-    with opened(browser, built, missing) as page:
+def test_it_says_when_pyodide_cannot_load(browser, served, missing):
+    with opened(browser, served, missing) as page:
         assert status(page).startswith("Pyodide could not be loaded")
         assert page.is_disabled("#playground-form [name=model]")
