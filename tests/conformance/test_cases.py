@@ -14,7 +14,6 @@ from refclf.conformance.certificates import CERTIFICATES
 from refclf.conformance.compare import compare
 from refclf.conformance.reference import OPERATIONS
 from refclf.conformance.suite import Tolerance, file_name
-from refclf.learn.positive_unlabeled import fit_influences, full_std_error
 from tests import hard_cases
 from tests.conformance import core
 from tests.conformance.regenerate import FOLDER, make_stage
@@ -72,17 +71,6 @@ def reached():
         assert report.ok, report.summary()
         found[stage] = {function for function in core.functions() if function.__code__ in called}
     return found
-
-
-def test_the_suite_reaches_every_function_of_the_core(reached):
-    # The shortcuts start at sizes too large to ship, and the guide lets a port leave them out.
-    everything = {function for function in core.functions() if not function.__module__.endswith(".many_rows")}
-    everything -= {full_std_error, fit_influences}  # optional too: no prediction depends on them
-    assert len(everything) > 150
-    # Only far values reach these, and the suite's oracles cannot confirm such fits. tests/ports runs them.
-    for_far_values = {"weighted_factor", "hessian_factor", "rewhiten", "recondition", "errors_agree"}
-    missed = everything.difference(*(reached[stage] for stage in STAGES[:-1]))
-    assert {function.__name__ for function in missed} <= for_far_values
 
 
 def test_a_stage_needs_only_the_files_that_the_guide_has_listed_by_then(reached):

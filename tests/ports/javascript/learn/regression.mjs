@@ -13,7 +13,6 @@ import { VERY_FAR, centre, logVolume, rewhiten, toRaw, whiten } from "./conditio
 import * as firth from "./firth.mjs";
 import { classTotals, errorsFromFactor, goodness } from "./inference.mjs";
 import * as logistic from "./logistic.mjs";
-import * as manyRows from "./many_rows.mjs";
 import { unscale } from "./scaling.mjs";
 import { provesFinite } from "./separation.mjs";
 import * as softmax from "./softmax.mjs";
@@ -23,10 +22,7 @@ export const SETTLED = 1e-6;
 
 /** Logistic regression for two classes, and softmax for more. */
 export function objectiveOf(problem) {
-  let plain;
-  if (max(problem.labels) > 1) plain = softmax.objective(problem);
-  else if (problem.rows.length > manyRows.MANY) plain = manyRows.logisticObjective(problem);
-  else plain = logistic.objective(problem);
+  const plain = max(problem.labels) > 1 ? softmax.objective(problem) : logistic.objective(problem);
   return { ...plain, trusts: (state) => provesFinite(problem, state) };
 }
 
@@ -36,14 +32,7 @@ export const zerosFor = (problem) => filled(max(problem.labels) * problem.penalt
 export function fitPenalised(rows, labels, weights, penalties, method, watch) {
   const centred = centre(rows, penalties, sum(weights));
   const problem = { rows: centred.rows, labels, weights, penalties: centred.penalties };
-  const [objective, zeros] = [objectiveOf(problem), zerosFor(problem)];
-  const sample = rows.length > manyRows.MANY && method === METHODS.newton ? manyRows.thinned(problem) : null;
-  const first =
-    sample === null
-      ? { theta: zeros, steps: 0 }
-      : manyRows.headStart(objective, objectiveOf(sample), zeros, watch);
-  const { state, steps: more } = minimize(objective, first.theta, method, watch);
-  const steps = first.steps + more;
+  const { state, steps } = minimize(objectiveOf(problem), zerosFor(problem), method, watch);
   const { theta, value } = state.point;
   const raw = softmax.byClass(theta, problem.penalties.length).map((part) => unscale(part, centred.scalings));
   const thetas = raw.length === 2 ? raw.slice(1) : softmax.centred(raw);
