@@ -12,6 +12,7 @@ exclude_docs: |
 
 theme:
   name: material
+  variant: classic  # Zensical then draws Material's layout, for which book.css is written.
   font: false
   icon:
     logo: material/chart-scatter-plot
