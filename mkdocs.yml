@@ -1,11 +1,18 @@
-# Build from the root with `python -m mkdocs build --strict`: `-m` lets MkDocs import tests.docs.extension.
+# Build from the root with `python -m mkdocs build --strict` or `python -m zensical build --strict`.
+# `-m` puts the root first on Python's path, so that the extensions in docs/tools can be imported.
 site_name: refclf
 site_description: The reference implementation of linear classifiers, in pure Python
 use_directory_urls: false
-watch: [refclf, tests/laws]
+# Zensical keeps a built page until its Markdown or one of these changes.
+watch: [refclf, tests/laws, docs/playground, docs/tools]
+exclude_docs: |
+  /__init__.py
+  /tools/
+  __pycache__/
 
 theme:
   name: material
+  variant: classic  # Zensical then draws Material's layout, for which book.css is written.
   font: false
   icon:
     logo: material/chart-scatter-plot
@@ -42,8 +49,8 @@ markdown_extensions:
   - pymdownx.details
   - pymdownx.highlight: {pygments_lang_class: true}
   - pymdownx.superfences
-  - tests.docs.extension
-  - tests.platforms.extension
+  - docs.tools.book_extension
+  - docs.tools.playground_extension
 
 plugins:
   - search
