@@ -108,7 +108,7 @@ class Model:
         estimator, classes = self.estimator, self.encoding.classes
         check_threshold(estimator, threshold)
         table = self.read(data)
-        indices = [table.index(column, "--keep") for column in listed(keep)]
+        indices = [table.index(column, "keep") for column in listed(keep)]
         kept = {table.names[index]: list(map(str.strip, table.cells(index))) for index in indices}
         rows, notes, messages = encode_table(self._with_marks(table, na), table)
         if blanks := table.blank_lines:
@@ -162,7 +162,7 @@ def labelled_rows(
     """The rows of a new table that have a label and can be encoded, the number of others, and notes."""
     labels, counts = read_labels(encoding, table, target), [1.0] * table.row_count
     if weights is not None:
-        cells = cells_of(table, table.index(weights, "--weights"), range(table.row_count), encoding.na)
+        cells = cells_of(table, table.index(weights, "weights"), range(table.row_count), encoding.na)
         counts = list(read_weights(cells, locale_of(table)))
     rows, reasons, notes = encode_table(encoding, table)
     sample, lines, skipped = Sample([], [], [], [], encoding.term_names), [], []

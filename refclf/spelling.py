@@ -3,6 +3,8 @@
 import shlex
 from contextvars import ContextVar
 
+from .text import printable
+
 ON_COMMAND_LINE = ContextVar("on_command_line", default=False)
 READING = ("format", "delimiter", "encoding", "header")  # in Python, only `read_table` takes these
 
@@ -22,7 +24,7 @@ def option(name: str, value: object = None) -> str:
     # In a list, an item that has a comma goes in double quotes.
     items = map(str, value if isinstance(value, list) else [value])
     text = ",".join('"' + item.replace('"', '""') + '"' if "," in item else item for item in items)
-    return f"{flag} {shlex.quote(text)}"
+    return f"{flag} {printable(shlex.quote(text))}"
 
 
 def either(on_command_line: str, in_python: str) -> str:

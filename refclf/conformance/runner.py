@@ -4,11 +4,12 @@ import json
 from collections.abc import Sequence
 from typing import Any, Callable
 
+from ..data.records import as_json
 from ..errors import InputError
 from .certificates import CERTIFICATES
 from .compare import Mismatch, compare, shown
 from .report import Outcome, Report
-from .suite import STAGES, VERSION, Case, from_json, load_cases, to_json
+from .suite import STAGES, VERSION, Case, from_json, load_cases
 
 TIMEOUT = 10.0
 LONGEST_TIMEOUT = 86_400
@@ -35,7 +36,7 @@ def check_cases(answer: Callable[[Message], Message], cases: list[Case]) -> Repo
         request = json.loads(line)
         name = request["id"]
         try:
-            return json.dumps(to_json(answer(request))).encode()
+            return json.dumps(as_json(answer(request), keep_infinite=True, keep_nan=True)).encode()
         except Exception as error:  # whatever the function does wrong is a finding about it
             return json.dumps({"id": name, "error": f"{type(error).__name__}: {error}"}).encode()
 

@@ -1,7 +1,6 @@
 """The cases as they ship: one JSON file a stage, with infinity and NaN written as strings."""
 
 import json
-import math
 import pkgutil
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -66,21 +65,6 @@ def load_cases(stages: Sequence[str] = STAGES) -> list[Case]:
             tolerance = Tolerance(**fields["tolerance"])
             cases.append(Case(**{"chapter": content["chapter"], **fields, "tolerance": tolerance}))
     return cases
-
-
-def to_json(value: Any) -> Any:
-    """Records become objects, and numbers that JSON lacks become strings.
-
-    >>> to_json([Tolerance(1.0, math.inf)])
-    [{'relative': 1.0, 'absolute': 'Infinity'}]
-    """
-    if hasattr(value, "_asdict"):
-        value = value._asdict()
-    if isinstance(value, dict):
-        return {key: to_json(entry) for key, entry in value.items()}
-    if isinstance(value, (list, tuple)):
-        return [to_json(entry) for entry in value]
-    return json.dumps(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def from_json(value: Any) -> Any:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional
 
 from ..errors import InputError
+from ..spelling import option
 from ..text import counted, joined, listing, quote
 from .cells import is_missing, key
 from .columns import features, levels, target
@@ -112,9 +113,9 @@ class _Draft:
         exact, declared = index in self.roles.exact, self.table.declared.get(index)
         names, values, merged = levels.learn_levels(cells, self.weights, exact, declared)
         merges = joined([" = ".join(map(quote, spellings)) for spellings in merged])
-        self.guess(index, "Merged the spellings {}, which --exact keeps apart,", merges)
+        self.guess(index, f"Merged the spellings {{}}, which {option('exact')} keeps apart,", merges)
         gap_like = listing(list(filter(is_missing, names)))
-        self.guess(index, "Read {} as a level, which --na would make a gap,", gap_like)
+        self.guess(index, f"Read {{}} as a level, which {option('na')} would make a gap,", gap_like)
         return Variable(Column(cells.name, index + 1, names), values)
 
     def read_target(self) -> None:
@@ -179,7 +180,8 @@ class _Draft:
             causes = joined([f"{len(gaps[name]):,} in {quote(name)}" for name in worst])
             raise InputError(
                 f"Dropping rows with gaps would lose over half of {self.table.source}: {len(incomplete):,} "
-                f"of {len(self.rows):,} ({causes}). Pass --missing fill, or --ignore the emptiest columns."
+                f"of {len(self.rows):,} ({causes}). Pass {option('missing', 'fill')}, "
+                f"or name the emptiest columns in {option('ignore')}."
             )
         self.drop(incomplete)
 
@@ -188,8 +190,8 @@ class _Draft:
         roles, variables, self.variables = self.roles, self.variables, []
         if misplaced := roles.reference.keys() - {v.index for v in variables if v.column.levels}:
             raise InputError(
-                f"--reference: {quote(self.table.names[min(misplaced)])} is not a categorical feature. "
-                "Name it in --categorical, or leave out its reference."
+                f"{quote(self.table.names[min(misplaced)])} in {option('reference')} is not a categorical "
+                f"feature. Name it in {option('categorical')}, or leave out its reference."
             )
         for variable in variables:
             index, (column, values) = variable.index, variable
@@ -212,7 +214,7 @@ class _Draft:
             reasons = joined([f"{quote(name)} ({why})" for name, why in self.left_out.items()])
             raise InputError(
                 f"{table.source} has no column left to predict from{reasons and '; left out: ' + reasons}. "
-                "Name some with --features."
+                f"Name some with {option('features')}."
             )
         if lost := [level for level in found or [] if level not in classes]:
             self.notes.append(f"Left out the classes that have no complete row: {listing(lost)}.")

@@ -10,6 +10,7 @@ from typing import Any, Optional
 from ..errors import InputError
 from ..learn.scaling import UNSCALED, Scaling, is_indicator, range_scaling, standard_scaling
 from ..numerics.vectors import dot
+from ..spelling import option
 from ..text import quote
 from .columns.column import Column, all_finite
 from .columns.levels import totals
@@ -78,7 +79,9 @@ def unweighted_scaling(values: list[float]) -> Scaling:
 
 
 def _overflow(term: str) -> InputError:
-    return InputError(f"The term {quote(term)} is too large for a float. Use other units, or lower --degree.")
+    return InputError(
+        f"The term {quote(term)} is too large for a float. Use other units, or lower {option('degree')}."
+    )
 
 
 def encode(dataset: Dataset, encoding: Encoding, rows: Rows = None) -> list[list[float]]:

@@ -6,11 +6,12 @@ from itertools import chain
 from typing import Any, NamedTuple, Optional
 
 from ..errors import InputError
+from ..spelling import option
 from ..text import counted, listing, quote
 from .cells import key, looks_numeric
 from .columns.column import Cells, Column, Variable, all_finite, cells_of
 from .columns.levels import POOLED_LEVEL, read_levels
-from .columns.numbers import CORRECT_IT, PLAIN, locale_of, read_numbers
+from .columns.numbers import PLAIN, correct_it, locale_of, read_numbers
 from .columns.rows import check_one_header
 from .encoding import encode_values, filled
 from .formats.layout import Known
@@ -46,7 +47,7 @@ def read_for(model: Encoding, source: Data, **options: Any) -> Table:
     if table.delimiter == (first.style or PLAIN).decimal_mark and table.names[1:] and not (is_told or others):
         raise InputError(
             f"The commas in {table.source} could be decimal marks, as in training, or split its cells. "
-            f"Put the name {quote(first.name)} above its column, or pass --delimiter."
+            f"Put the name {quote(first.name)} above its column, or pass {option('delimiter')}."
         )
     return table
 
@@ -62,10 +63,10 @@ def _locate(encoding: Encoding, table: Table, messages: list[str]) -> list[int]:
     columns, width = encoding.columns, len(table.names)
     if _by_name(encoding, table):
         if absent := [column.name for column in columns if table.find(column.name) is None]:
+            other_way = f"; if it has no header, pass {option('header', False)}" if table.delimiter else ""
             raise InputError(
                 f"{table.source} lacks {counted(len(absent), 'column')} that the model needs: "
-                f"{listing(absent)}. Its columns are {listing(table.names)}. Add or rename them; "
-                "if it has no header, pass --no-header."
+                f"{listing(absent)}. Its columns are {listing(table.names)}. Add or rename them{other_way}."
             )
         return [table.index(column.name) for column in columns]
     if table.has_header != encoding.has_header:
@@ -88,7 +89,7 @@ def _with_training_indices(encoding: Encoding, table: Table, messages: list[str]
     if known is None:
         raise InputError(
             f"{table.source} is in LIBSVM's format, but the model was fitted on a table. "
-            "Give it a CSV file with the same columns; if this is one, pass --format csv."
+            f"Give it a CSV file with the same columns; if this is one, pass {option('format', 'csv')}."
         )
     zeros = array("d", [0.0]) * table.row_count
     beyond = table.ignored + sum(x != 0 for j in by_index if j >= known.stop for x in by_index[j])
@@ -154,20 +155,20 @@ def read_labels(encoding: Encoding, table: Table, target: Optional[ColumnName] =
     """The position in `encoding.classes` of each row's label, or None where the label is missing."""
     index = encoding.target_position - 1 if len(table.names) == encoding.width else None
     if target is not None:
-        index = table.index(target, "--target")
+        index = table.index(target, "target")
     elif table.format == "libsvm" or _by_name(encoding, table):
         index = table.find(encoding.target)
     if index is None:
         raise InputError(
             f"{table.source} lacks the target column, {quote(encoding.target)}. "
-            "Add it, or name the column of true labels with --target."
+            f"Add it, or name the column of true labels with {option('target')}."
         )
-    check_one_header(table, _known(encoding), index)
     cells = cells_of(table, index, range(table.row_count), encoding.na, encoding.target)
     labels = read_levels(cells.texts(), encoding.classes, encoding.target in encoding.exact)
     code_of: dict[Optional[str], int] = {label: code for code, label in enumerate(encoding.classes)}
     for text, label in zip(cells.texts(), labels):
         if label and label not in code_of:
+            check_one_header(table, _known(encoding), index)  # the likelier fault, if there is one
             problem = f"is not one of the model's classes, {listing(encoding.classes)}."
-            raise cells.error_at(text, f"{problem} {CORRECT_IT}; or check --target.")
+            raise cells.error_at(text, f"{problem} {correct_it()}; or check {option('target')}.")
     return list(map(code_of.get, labels))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Optional, Union
 
 from ..errors import InputError
+from ..spelling import option
 from ..text import quote
 from .cells import key
 from .columns.column import Marks
@@ -51,27 +52,29 @@ def checked_options(given: dict[str, Any]) -> Options:
         )
     options = Options(**given)
     if options.missing not in ("drop", "fill"):
-        raise InputError(f"--missing must be drop or fill, not {quote(str(options.missing))}.")
+        raise InputError(f"{option('missing')} must be drop or fill, not {quote(str(options.missing))}.")
     if (least := options.min_level) is not None and not (hasattr(least, "__float__") and least >= 1):
-        raise InputError(f"--min-level must be a number of rows, 1 or more, not {quote(str(least))}.")
+        raise InputError(
+            f"{option('min_level')} must be a number of rows, 1 or more, not {quote(str(least))}."
+        )
     return options
 
 
 def assign_roles(table: Table, options: Options) -> Roles:
     target = choose_target(table, options.target)
     weights, named, ignored, categorical, exact = (
-        list(dict.fromkeys(table.index(column, f"--{option}") for column in listed(getattr(options, option))))
-        for option in ("weights", "features", "ignore", "categorical", "exact")
+        list(dict.fromkeys(table.index(column, role) for column in listed(getattr(options, role))))
+        for role in ("weights", "features", "ignore", "categorical", "exact")
     )
     taken = {target: "the target"}
-    for option, indices in [("--weights", weights), ("--features", named), ("--ignore", ignored)]:
+    for role, indices in [("weights", weights), ("features", named), ("ignore", ignored)]:
         for index in indices:
-            if index in taken and not (option == "--ignore" and index in weights):
-                name = quote(table.names[index])
-                raise InputError(f"Column {name} is {taken[index]} and also in {option}. Give it one role.")
-            taken[index] = f"in {option}"
+            if index in taken and not (role == "ignore" and index in weights):
+                name, roles = quote(table.names[index]), f"{taken[index]} and also in {option(role)}"
+                raise InputError(f"Column {name} is {roles}. Give it one role.")
+            taken[index] = f"in {option(role)}"
     used = named if options.features is not None else [i for i in range(len(table.names)) if i not in taken]
-    levels = {table.index(name, "--reference"): str(x) for name, x in (options.reference or {}).items()}
+    levels = {table.index(name, "reference"): str(x) for name, x in (options.reference or {}).items()}
     # Declared levels that differ only in spelling are meant to.
     declared = {index: kind for index, kind in table.declared.items() if isinstance(kind, list)}
     apart = {index for index, kind in declared.items() if len(set(map(key, kind))) < len(set(kind))}
@@ -88,7 +91,7 @@ def gap_marks(table: Table, na: Any) -> Marks:
     for text in map(str, listed(na)):
         column, mark = split_setting(text, table)
         is_mark = not column or (table.find(column) is None and any(text in str(c) for c in table.columns))
-        name, mark = ("", text) if is_mark else (table.names[table.index(column, "--na")], mark)
+        name, mark = ("", text) if is_mark else (table.names[table.index(column, "na")], mark)
         marks.setdefault(name, []).append(mark)
     return marks
 

@@ -11,20 +11,22 @@ from ..errors import InputError
 INFINITIES = {"Infinity": math.inf, "-Infinity": -math.inf}
 
 
-def as_json(value: Any, keep_infinite: bool = False) -> Any:
-    """Records as objects, and tuples as arrays. A number that is not finite is null, or else a string.
+def as_json(value: Any, keep_infinite: bool = False, keep_nan: bool = False) -> Any:
+    """Records as objects, and tuples as arrays. A number that is not finite is null, or a string if kept.
 
     >>> as_json({"odds": (1.5, math.inf)}), as_json(math.inf, keep_infinite=True)
     ({'odds': [1.5, None]}, 'Infinity')
+    >>> as_json(math.nan, keep_infinite=True), as_json([math.nan], keep_nan=True)
+    (None, ['NaN'])
     """
     if isinstance(value, float) and not math.isfinite(value):
-        return json.dumps(value) if keep_infinite and math.isinf(value) else None
+        return json.dumps(value) if (keep_nan if math.isnan(value) else keep_infinite) else None
     if hasattr(value, "_asdict"):
         value = value._asdict()
     if isinstance(value, dict):
-        return {name: as_json(entry, keep_infinite) for name, entry in value.items()}
+        return {name: as_json(entry, keep_infinite, keep_nan) for name, entry in value.items()}
     if isinstance(value, (list, tuple)):
-        return [as_json(entry, keep_infinite) for entry in value]
+        return [as_json(entry, keep_infinite, keep_nan) for entry in value]
     return value
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar, cast
 
 from .. import limits
 from ..errors import InputError, LimitError
+from ..spelling import option
 from ..text import counted, listing, quote
 from .cells import Key, key, tidy
 
@@ -59,17 +60,17 @@ class Table:
         """The index of the column of this name, if there is one."""
         return self._indices.get(key(name), self._indices.get(key(f"# {name}")))  # as NumPy starts a header
 
-    def index(self, column: str | int, option: str = "") -> int:
+    def index(self, column: str | int, keyword: str = "") -> int:
         """The index of a column given by name or by 1-based number. A name wins over a number."""
         index, number = self.find(str(column)), key(str(column))
         if index is not None:
             return index
         if isinstance(number, int) and 1 <= number <= len(self.names):
             return number - 1
-        message = f"{self.source} has no column {quote(str(column))}{option and ' for ' + option}. "
+        message = f"{self.source} has no column {quote(str(column))}{keyword and ' for ' + option(keyword)}. "
         message += f"Give a number from 1 to {len(self.names)}, or one of {listing(self.names)}."
         if self.format == "csv" and not self.has_header:
-            message += " If its first row holds names, pass --header."
+            message += f" If its first row holds names, pass {option('header', True)}."
         raise InputError(message)
 
     def texts(self, column: str | int) -> list[str]:

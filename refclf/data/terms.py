@@ -12,6 +12,7 @@ from .. import limits
 from ..errors import InputError, LimitError
 from ..learn.features import polynomial_terms
 from ..learn.scaling import Scaling
+from ..spelling import either, option
 from ..text import distinct_terms, quote
 from .columns.column import Column, Marks
 from .table import check_size
@@ -61,15 +62,19 @@ def make_terms(columns: list[Column], degree: int, rows: int) -> list[Term]:
 
 def _check_term_count(columns: list[Column], degree: int, rows: int) -> None:
     if not isinstance(degree, int) or degree < 1:
-        raise InputError(f"--degree must be a whole number, 1 or more, not {quote(str(degree))}.")
+        raise InputError(f"{option('degree')} must be a whole number, 1 or more, not {quote(str(degree))}.")
     if degree > limits.DEGREE:
-        raise LimitError(f"--degree is past the limit of {limits.DEGREE}. Lower it, or use a kernel.")
+        raise LimitError(
+            f"{option('degree')} is past the limit of {limits.DEGREE}. Lower it, or use a kernel."
+        )
     levels = {column.name: len(column.levels) - 1 for column in columns if column.levels is not None}
     if degree > 1 and len(levels) == len(columns):
-        raise InputError("--degree multiplies numeric columns, and this fit has none. Leave it out.")
+        raise InputError(
+            f"{option('degree')} multiplies numeric columns, and this fit has none. Leave it out."
+        )
     products, indicators = math.comb(len(columns) - len(levels) + degree, degree) - 1, sum(levels.values())
-    remedy = "Lower --degree, or use a kernel." if degree > 1 else "Use fewer rows or columns."
+    remedy = f"Lower {option('degree')}, or use a kernel." if degree > 1 else "Use fewer rows or columns."
     if indicators > products:
-        widest = quote(max(levels, key=levels.__getitem__))
-        remedy = f"Pool rare levels with --min-level, or --ignore {widest}, which has the most."
+        widest = either("--ignore ", "ignore=") + quote(max(levels, key=levels.__getitem__))
+        remedy = f"Pool rare levels with {option('min_level')}, or {widest}, which has the most."
     check_size("Encoding would make", rows, products + indicators, remedy)

@@ -13,6 +13,7 @@ from typing import BinaryIO, NamedTuple, TextIO
 
 from .. import limits
 from ..errors import InputError, LimitError
+from ..spelling import either, option
 from ..text import printable, quote
 from .output import Path
 
@@ -58,7 +59,7 @@ def read_text(source: Path, encoding: str) -> Text:
     except UnicodeError:
         raise InputError(
             f"{name} is not {encoding} text. If it is a workbook or another binary file, save it as CSV. "
-            'Otherwise name its --encoding: Excel often writes cp1252, and utf-16 for "Unicode text".'
+            f'Otherwise pass {option("encoding")}: Excel often writes cp1252, and utf-16 for "Unicode text".'
         ) from None
 
 
@@ -66,7 +67,8 @@ def _decode(file: BinaryIO, name: str, encoding: str) -> Text:
     try:
         stream = io.TextIOWrapper(file, encoding=encoding)
     except (LookupError, ValueError):
-        raise InputError(f"--encoding {quote(encoding)} is unknown. Try utf-8, cp1252 or utf-16.") from None
+        given = either("--encoding ", "encoding=") + quote(encoding)
+        raise InputError(f"{given} is unknown. Try utf-8, cp1252 or utf-16.") from None
     try:
         return _read_chunks(stream, name)
     finally:
@@ -81,7 +83,7 @@ def _read_chunks(stream: TextIO, name: str) -> Text:
         if "\0" in chunk or "\0" in rest_of_line:
             raise InputError(
                 f"{name} holds null characters, as a workbook or another binary file does. Save it as CSV. "
-                "If it is UTF-16 text, pass --encoding utf-16."
+                f"If it is UTF-16 text, pass {option('encoding', 'utf-16')}."
             )
         if len(rest_of_line) == limits.LINE_LENGTH:
             line = lines + chunk.count("\n") + 1

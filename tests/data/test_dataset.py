@@ -16,7 +16,7 @@ def levels_of(cells, **options):
 
 
 def test_no_target_lists_the_likely_columns():
-    with refused(r"--target\. Likely columns: 'y', 'sex'\.$"):
+    with refused(r"target=\. Likely columns: 'y', 'sex'\.$"):
         dataset_of(with_labels(x=range(30), sex="fmm" * 10), target=None)
 
 
@@ -93,7 +93,7 @@ def test_na_among_codes_is_a_level():
 
 
 def test_dropping_over_half_is_refused():
-    with refused(r"lose over half.*5 of 8 \(3 in 'b', 2 in 'a'\).*--missing fill"):
+    with refused(r"lose over half.*5 of 8 \(3 in 'b', 2 in 'a'\).*missing='fill'"):
         dataset_of(with_labels(a=["", "", *X[2:]], b=[*X[:5], "", "", ""]))
 
 
@@ -159,16 +159,16 @@ def test_a_level_that_leaves_with_its_rows_makes_no_term():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"target": "z"}, "no column 'z' for --target"),
-        ({"ignore": 9}, "no column '9' for --ignore"),
-        ({"features": "y"}, "the target and also in --features"),
+        ({"target": "z"}, "no column 'z' for target="),
+        ({"ignore": 9}, "no column '9' for ignore="),
+        ({"features": "y"}, "the target and also in features="),
         ({"features": "x", "ignore": "x"}, "one role"),
         ({"ignore": ["x", "c"]}, "no column left"),
-        ({"positive": "2"}, "--positive '2' is not a class"),
+        ({"positive": "2"}, "positive='2' is not a class"),
         ({"reference": {"c": "z"}}, "no level 'z'"),
         ({"reference": {"x": "1"}}, "not a categorical feature"),
-        ({"missing": "skip"}, "--missing"),
-        ({"min_level": 0}, "--min-level"),
+        ({"missing": "skip"}, "missing="),
+        ({"min_level": 0}, "min_level="),
         ({"weights": "c"}, "holds text"),
         ({"weights": "x"}, "line 2, column 'x': '-1' is negative"),
     ],

@@ -31,7 +31,7 @@ def csv_of(names, rows):
         (
             with_labels(c=["AA", "AA", "Aa", "b", "b"] * 8),
             {},
-            "'AA' = 'Aa', which --exact keeps apart, in 'c'",
+            "'AA' = 'Aa', which exact= keeps apart, in 'c'",
         ),
         (with_labels(c=["DE", "NA", "FR"] * 4), {}, "Read 'NA' as a level"),
         (with_labels(x=["5%", "7%", "9%"] * 4), {}, "Read '5%' as 5 in 'x'"),
@@ -73,7 +73,7 @@ def test_a_declared_gap_matches_a_number_in_any_style():
 
 
 def test_a_gap_for_an_unknown_column_is_an_error():
-    with refused("no column 'agee' for --na"):
+    with refused("no column 'agee' for na="):
         dataset_of(with_labels(age=X), na="agee=999")
 
 
@@ -89,7 +89,7 @@ def test_declared_gaps_and_exact_columns_are_saved(tmp_path):
 
 def test_spellings_that_are_all_a_column_has_need_exact():
     text = with_labels(x=X, g=["AA", "Aa", "aa"] * 9)
-    with refused("'g' differ only in spelling.*--exact"):
+    with refused("'g' differ only in spelling.*exact="):
         dataset_of(text)
     assert encoding_of(text, exact="g").term_names == ["x", "g=Aa", "g=aa"]
 
@@ -106,7 +106,7 @@ def test_spellings_that_are_all_a_column_has_need_exact():
 )
 def test_numbers_are_not_quietly_taken_for_text(cells, stray):
     text = with_labels(x=X, z=cells)
-    with refused(f"column 'z': '{stray}' is not a number.*--na.*--categorical or --ignore"):
+    with refused(f"column 'z': '{stray}' is not a number.*na=.*categorical= or ignore="):
         dataset_of(text)
     assert dataset_of(text, categorical="z").encoding.columns[1].levels
 
@@ -157,7 +157,7 @@ def test_a_numbering_stays_if_it_is_the_only_feature():
 )
 def test_a_target_that_may_not_be_classes_needs_categorical(rows, options, message):
     text = csv_of("a b y", rows)
-    with refused(f"{message}.*--categorical"):
+    with refused(f"{message}.*categorical="):
         dataset_of(text, **options)
     assert len(dataset_of(text, categorical="y", **options).encoding.classes) > 2
 
@@ -198,7 +198,7 @@ def test_a_frequency_table_needs_weights(name, levels):
     text = csv_of(
         f"c y {name}", [(*key, n) for key, n in zip(itertools.product(levels, "pq"), [30, 10, 5, 20])]
     )
-    with refused(f"frequency table, with counts in '{name}'.*--weights.*--features"):
+    with refused(f"frequency table, with counts in '{name}'.*weights=.*features="):
         dataset_of(text)
     model = refclf.fit(table_of(text), target="y", weights=name)
     assert model.coefficients()[1].estimate == approx(math.log(20 / 5 * 30 / 10))
@@ -241,7 +241,7 @@ def test_labels_sort_without_regard_to_case():
 def test_positive_only_labels_are_not_left_to_the_alphabet(labels, is_plain):
     data, estimator = {"x": X, "y": labels.split() * 20}, refclf.PositiveUnlabeled()
     if not is_plain:
-        with refused("--positive"):
+        with refused("positive="):
             refclf.fit(data, estimator, target="y")
     positive = None if is_plain else "positive"
     assert refclf.fit(data, estimator, target="y", positive=positive).encoding.classes == labels.split()

@@ -77,6 +77,8 @@ def test_an_unseen_level_in_the_first_row_is_not_a_header():
 def test_a_header_repeated_among_new_rows_is_refused():
     with refused("line 3 looks like a second header"):
         new_rows(MODEL, "age,city\n1,Oslo\nage,city\n2,Bern\n")
+    with refused("line 3 looks like a second header"):
+        read_labels(MODEL, new_table(MODEL, "age,city,y\n1,Oslo,\nage,city,y\n2,Bern,\n"))
 
 
 @pytest.mark.parametrize("text", ["x\n1,5\n", "1,5;0\n", "1.5", "x,y\n1.5,0\n"])
@@ -85,7 +87,7 @@ def test_one_cell_is_enough(text):
 
 
 def test_a_bare_comma_is_not_silently_a_delimiter():
-    with refused("--delimiter"):
+    with refused("delimiter="):
         new_rows(encoding_of(with_labels(";", x=["0,5", "2,5"])), "1,5\n")
 
 

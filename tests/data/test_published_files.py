@@ -52,7 +52,7 @@ def test_every_row_is_read(published, name, rows, columns):
 
 
 def test_a_frequency_table_needs_its_weights_and_then_gives_the_fit_of_r(published):
-    with refused("frequency table.*'Freq'.*--weights"):
+    with refused("frequency table.*'Freq'.*weights="):
         fit(published / "titanic_freq.csv", target="Survived")
     model = fit(published / "titanic_freq.csv", target="Survived", weights="Freq")
     assert {row.term: row.estimate for row in model.coefficients()}["Sex=Male"] == pytest.approx(

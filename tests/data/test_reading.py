@@ -77,7 +77,7 @@ def test_the_numbered_header_of_pandas_is_a_header(text):
 
 def test_a_first_row_that_could_be_either_needs_an_option():
     text = "2019,2020,won\n1,2,0\n3,4,1\n"
-    with refused("line 1, column 3.*--header.*--no-header"):
+    with refused("line 1, column 3.*header=True.*header=False"):
         table_of(text)
     assert table_of(text, header=True).names == ["2019", "2020", "won"]
     assert table_of(text, header=False).row_count == 3
@@ -141,13 +141,13 @@ def test_a_very_long_cell(quote):
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "mac-roman"])
 def test_other_encodings_are_never_guessed(encoding):
     data = CLEAN.replace(",", "\t").replace("\n", "\r\n").encode(encoding)
-    with refused("--encoding"):
+    with refused("encoding="):
         table_of(data)
     assert rows_of(table_of(data, encoding=encoding)) == ROWS
 
 
 def test_utf16_without_a_mark_names_its_encoding():
-    with refused("--encoding utf-16"):
+    with refused("encoding='utf-16'"):
         table_of("a,b\n1,2\n".encode("utf-16-le"))
 
 
@@ -179,9 +179,9 @@ def test_faults_are_named_with_their_place(text, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"encoding": "klingon"}, "--encoding 'klingon' is unknown"),
-        ({"delimiter": "ab"}, "--delimiter"),
-        ({"format": "xlsx"}, "--format"),
+        ({"encoding": "klingon"}, "encoding='klingon' is unknown"),
+        ({"delimiter": "ab"}, "delimiter="),
+        ({"format": "xlsx"}, "format="),
         ({"format": "libsvm", "header": True}, "no delimiter or header"),
     ],
 )

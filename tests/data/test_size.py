@@ -39,7 +39,7 @@ def test_a_libsvm_index_of_two_billion():
 
 
 def test_degree_30_on_50_columns():
-    with past_limit("over a trillion columns.*Lower --degree"):
+    with past_limit("over a trillion columns.*Lower degree="):
         dataset_of(with_labels(**{f"c{j}": [j, 2 * j + 2] for j in range(50)}), degree=30)
 
 
@@ -60,7 +60,7 @@ def test_cells_are_counted_as_read_and_as_encoded(monkeypatch):
     assert table_of(text + "\n" * 100).row_count == 50
     with past_limit("51 rows of 2 columns"):
         table_of(text + "level1,0\n")
-    with past_limit("50 rows of 9 columns.*--min-level"):
+    with past_limit("50 rows of 9 columns.*min_level="):
         encoding_of(text)
     with past_limit("Split the file"):
         new_rows(model, text)

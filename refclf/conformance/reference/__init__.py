@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ..suite import from_json, to_json
+from ...data.records import as_json
+from ..suite import from_json
 from . import basics, fits, margins, saved
 from .operation import Refusal
 
@@ -19,7 +20,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     try:
         if request["operation"] not in OPERATIONS:
             return {**reply, "unsupported": True}
-        return {**reply, "result": to_json(OPERATIONS[request["operation"]](**from_json(request["input"])))}
+        result = OPERATIONS[request["operation"]](**from_json(request["input"]))
+        return {**reply, "result": as_json(result, keep_infinite=True, keep_nan=True)}
     except Refusal as refusal:
         return {**reply, "error": str(refusal)}
     except Exception as error:  # the core trusts its input, and one bad request must not end the exchange

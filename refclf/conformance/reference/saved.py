@@ -3,7 +3,7 @@
 import json
 from typing import Optional
 
-from ..suite import to_json
+from ...data.records import as_json
 from .operation import Fields, Operation, named
 
 
@@ -12,7 +12,8 @@ def predict(model: Fields, rows: list[dict[str, str]]) -> list[Optional[Fields]]
     from ...data.model_file import parse_model
     from ...model import Model
 
-    model, rows = to_json([model, rows])  # here "Infinity" can be a name, so it goes back to being text
+    # Here "Infinity" can be a name, so it goes back to being text.
+    model, rows = as_json([model, rows], keep_infinite=True, keep_nan=True)
     loaded = Model(*parse_model(json.dumps(model), "the request"))
     predictions = loaded.predict({name: [row[name] for row in rows] for name in rows[0]})
     key = "probabilities" if loaded.estimator.has_probabilities() else "scores"

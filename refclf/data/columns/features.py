@@ -8,7 +8,7 @@ from typing import Optional
 from ..cells import looks_numeric, tidy
 from ..table import Table, select
 from .column import Cells, Variable, Weights
-from .numbers import CORRECT_IT, NUMERIC_SHARE, OTHER_WAYS
+from .numbers import NUMERIC_SHARE, correct_it
 
 CONSTANT = "constant"
 MOSTLY_MISSING = "over half missing"
@@ -120,4 +120,6 @@ def check_not_spoilt_numbers(cells: Cells, levels: list[str]) -> None:
     least = MANY_LEVELS if re.search(r"\d", "".join(words)) else 2 if re.search(r"\w", "".join(words)) else 1
     if 0 < len(forms) <= 3 and numbers > least and not are_dates(levels):
         first = next(text for text in cells.texts() if tidy(text) in words)
-        raise cells.error_at(first, f"is not a number, though other cells are. {CORRECT_IT}{OTHER_WAYS}.")
+        raise cells.error_at(
+            first, f"is not a number, though other cells are. {correct_it(may_be_text=True)}."
+        )

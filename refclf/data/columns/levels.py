@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Optional
 
 from ...errors import InputError
+from ...spelling import option
 from ...text import listing, quote
 from ..cells import DOT_MARKS, MISSING, Key, is_missing, key, tidy
 from .column import Cells, Variable, Weights
@@ -55,7 +56,7 @@ def learn_levels(
     if merged and len(levels) == 1:  # as with the genotypes AA, Aa and aa
         raise InputError(
             f"The values of column {quote(cells.name)} differ only in spelling: {listing(merged[0])}. "
-            "Name it in --exact to keep them apart, or leave it out."
+            f"Name it in {option('exact')} to keep them apart, or leave it out."
         )
     return levels, values, merged
 
@@ -95,8 +96,8 @@ def settle_levels(
     level_of = {**dict(zip(counts, counts)), **dict.fromkeys(pooled, POOLED_LEVEL)}
     levels = sorted(dict.fromkeys(level_of.values()), key=lambda x: (x != reference, x == POOLED_LEVEL))
     if given is not None and reference not in levels:
-        problem = f"the rows in use have no level {quote(given)} of {quote(column.name)}"
-        raise InputError(f"--reference: {problem}. Give one of {listing(levels)}.")
+        problem = f"The rows in use have no level {quote(given)} of {quote(column.name)}"
+        raise InputError(f"{problem} for {option('reference')}. Give one of {listing(levels)}.")
     other = next((level for level in levels if key(level) == POOLED_LEVEL), None)
     column = column._replace(levels=levels, pooled=pooled or None, fill_level=level_of.get(gap))
     return Variable(column._replace(unseen_level=other), [*map(level_of.get, values)] if pooled else values)

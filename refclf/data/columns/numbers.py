@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Optional
 
 from ...errors import InputError
+from ...spelling import option
 from ...text import quote
 from ..cells import MISSING, Numeral, is_missing, looks_numeric, read_numeral
 from ..table import BETWEEN_CELLS, Table
@@ -19,8 +20,6 @@ NUMERIC_SHARE = 0.8  # a column with this share of numbers is numeric, and its o
 DIGITS = "0123456789.,"
 MARK_NAMES = {".": "point", ",": "comma"}
 PLAIN = NumberStyle(".", False, "")
-CORRECT_IT = "Correct it, or pass it to --na if it marks a gap"
-OTHER_WAYS = "; or name the column in --categorical or --ignore"
 
 
 class Numbers(NamedTuple):
@@ -34,6 +33,12 @@ class Locale(NamedTuple):
 
     decimal_marks: set[str]
     delimiter: str
+
+
+def correct_it(may_be_text: bool = False) -> str:
+    """The advice for a stray cell. Only a feature that is still being learned may be text instead."""
+    other_ways = f"; or name the column in {option('categorical')} or {option('ignore')}"
+    return f"Correct it, or pass it to {option('na')} if it marks a gap" + other_ways * may_be_text
 
 
 def locale_of(table: Table) -> Locale:
@@ -59,7 +64,7 @@ def _blocks(column: str, size: int = 20_000) -> Iterator[list[str]]:
     yield column[start:].split(BETWEEN_CELLS)
 
 
-def learn_numbers(cells: Cells, locale: Locale) -> Optional[Numbers]:
+def learn_numbers(cells: Cells, locale: Locale, may_be_text: bool = True) -> Optional[Numbers]:
     """The numbers, or None if the column is text. So are age groups such as 20-, 30- and 40+."""
     if plain := _read_plain(cells, locale):
         return plain
@@ -67,12 +72,12 @@ def learn_numbers(cells: Cells, locale: Locale) -> Optional[Numbers]:
     numeric = sum(count for text, count in counts.items() if looks_numeric(text))
     if numeric < NUMERIC_SHARE * sum(counts.values()) or (counts and all(t[-1] in "-+" for t in counts)):
         return None
-    return _read_styled(cells, locale, PLAIN, OTHER_WAYS)
+    return _read_styled(cells, locale, PLAIN, may_be_text)
 
 
 def read_numbers(cells: Cells, locale: Locale, trained: Optional[NumberStyle] = None) -> Numbers:
     """A column that must be numbers. New rows may differ from training in style, but not in unit."""
-    numbers = _read_plain(cells, locale) or _read_styled(cells, locale, trained or PLAIN, "")
+    numbers = _read_plain(cells, locale) or _read_styled(cells, locale, trained or PLAIN, may_be_text=False)
     units = numbers.style.unit, (trained or numbers.style).unit
     if units[0] != units[1] and (all(units) or "%" in units) and any(abs(x) > 0 for x in numbers.values):
         here, there = (f"in {unit}" if unit else "bare numbers" for unit in units)
@@ -84,8 +89,8 @@ def read_numbers(cells: Cells, locale: Locale, trained: Optional[NumberStyle] = 
 
 
 def read_weights(cells: Cells, locale: Locale) -> Sequence[float]:
-    subject = f"--weights: column {quote(cells.name)} of {cells.source}"
-    if (numbers := learn_numbers(cells, locale)) is None:
+    subject = f"Column {quote(cells.name)} of {cells.source}, given to {option('weights')},"
+    if (numbers := learn_numbers(cells, locale, may_be_text=False)) is None:
         raise InputError(f"{subject} holds text. Name a column of numbers.")
     if negative := [row for row, weight in enumerate(numbers.values) if weight < 0]:
         raise cells.error_at(cells.texts()[negative[0]], "is negative. A weight must be 0 or more.")
@@ -117,11 +122,11 @@ def _read_plain(cells: Cells, locale: Locale) -> Optional[Numbers]:
     return Numbers(values, NumberStyle("," if "," in used else ".", False, ""))
 
 
-def _read_styled(cells: Cells, locale: Locale, trained: NumberStyle, other_way: str) -> Numbers:
+def _read_styled(cells: Cells, locale: Locale, trained: NumberStyle, may_be_text: bool) -> Numbers:
     texts, numerals = list(map(str.strip, cells.texts())), {}
     for text in dict.fromkeys(text for text in texts if not is_missing(text)):
         if (numeral := read_numeral(text)) is None:
-            raise cells.error_at(text, f"is not a finite number, among numbers. {CORRECT_IT}{other_way}.")
+            raise cells.error_at(text, f"is not a finite number, among numbers. {correct_it(may_be_text)}.")
         numerals[text] = numeral
     mark = _decimal_mark(cells, numerals, locale, trained)
     other_mark = "," if mark == "." else "."

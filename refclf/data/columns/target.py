@@ -8,30 +8,35 @@ from typing import Any, Optional, Union
 
 from ... import limits
 from ...errors import InputError, LimitError
+from ...spelling import either, option
 from ...text import listing, quote
 from ..cells import is_missing, key, looks_numeric
 from ..table import Table, select
 from .column import Cells, Variable
 from .features import words_of
 from .levels import read_levels
-from .numbers import CORRECT_IT, NUMERIC_SHARE
+from .numbers import NUMERIC_SHARE, correct_it
 
 MANY_CLASSES = 20
 MOST_FACTORS = 12  # of a frequency table
 USUAL_NAMES = ("target", "label", "class", "y", "outcome")
 COUNT_WORDS = {"n", "num", "number", "count", "counts", "freq", "frequency", "total", "trials"}
-INSIST = "if these are classes, name the column in --categorical."
+
+
+def _insist() -> str:
+    return f"if these are classes, name the column in {option('categorical')}."
 
 
 def choose_target(table: Table, target: Union[str, int, None]) -> int:
     """The index of the target. The last column is the default in ARFF, and in a table without a header."""
     if len(table.names) == 1:
+        remedy = f"Pass {option('delimiter')}, or remove the quotes round whole rows"
         raise InputError(
             f"{table.source} has one column, with cells like {quote(table.cells(0)[0])}, and a fit needs a "
-            "target and a feature. Pass --delimiter, or remove the quotes round whole rows."
+            f"target and a feature. {remedy if table.delimiter else 'Add a column'}."
         )
     if target is not None:
-        return table.index(target, "--target")
+        return table.index(target, "target")
     if not table.has_header or table.format == "arff":
         return len(table.names) - 1
     values = (set(table.cells(j)) for j in range(len(table.names)))
@@ -39,14 +44,15 @@ def choose_target(table: Table, target: Union[str, int, None]) -> int:
     likely = [name for name, count in counts.items() if 2 <= count <= MANY_CLASSES]
     likely.sort(key=lambda name: (key(name) not in USUAL_NAMES, counts[name]))
     choices = f"Likely columns: {listing(likely)}." if likely else f"Its columns: {listing(table.names)}."
-    raise InputError(f"Name the column of {table.source} to predict, with --target. {choices}")
+    raise InputError(f"Name the column of {table.source} to predict, with {option('target')}. {choices}")
 
 
 def check_class_count(name: str, count: int, slack: int = 1) -> None:
     if count > slack * limits.CLASSES:
         raise LimitError(
             f"The target {quote(name)} has {count:,} different values; the limit is {limits.CLASSES:,}. "
-            "If it is a measurement or an identifier, choose another --target; otherwise merge rare classes."
+            f"If it is a measurement or an identifier, choose another {option('target')}; "
+            "otherwise merge rare classes."
         )
 
 
@@ -57,16 +63,21 @@ def classes_of(target: Variable, where: str) -> list[str]:
     check_class_count(name, len(classes))
     if len(classes) < 2:
         found = f"only one class{where}, {listing(classes)}" if classes else f"no values{where}"
-        raise InputError(f"The target {quote(name)} has {found}. A fit needs two classes; check --target.")
+        raise InputError(
+            f"The target {quote(name)} has {found}. A fit needs two classes; check {option('target')}."
+        )
     return classes
 
 
 def with_positive_last(classes: list[str], given: Optional[str], exact: bool) -> list[str]:
     positive = None if given is None else read_levels([str(given)], classes, exact)[0]
     if given is not None and len(classes) > 2:
-        raise InputError(f"--positive needs two classes, but there are {len(classes)}. Leave it out.")
+        raise InputError(
+            f"{option('positive')} needs two classes, but there are {len(classes)}. Leave it out."
+        )
     if given is not None and positive not in classes:
-        raise InputError(f"--positive {quote(str(given))} is not a class. Give one of {listing(classes)}.")
+        subject = either("--positive ", "positive=") + quote(str(given))
+        raise InputError(f"{subject} is not a class. Give one of {listing(classes)}.")
     return sorted(classes, key=lambda label: label == positive)
 
 
@@ -77,7 +88,9 @@ def check_holds_classes(cells: Cells, classes: Variable) -> None:
     strays = [text for text, label in zip(cells.texts(), classes.values) if label in words] if words else []
     is_odd = len(labels) - len(strays) >= NUMERIC_SHARE * len(labels) or not re.search(r"\d", "".join(words))
     if strays and is_odd and len(levels) - len(words) > max(1, len(words) - 1):
-        raise cells.error_at(strays[0], f"is not a number, as the other labels are. {CORRECT_IT}; {INSIST}")
+        raise cells.error_at(
+            strays[0], f"is not a number, as the other labels are. {correct_it()}; {_insist()}"
+        )
     count, keys, is_many = len(levels), list(map(key, levels)), len(levels) > len(labels) / 2
     kind = "a name or an identifier" if count > MANY_CLASSES and is_many else ""
     if count > 2 and all(map(looks_numeric, levels)):
@@ -89,7 +102,7 @@ def check_holds_classes(cells: Cells, classes: Variable) -> None:
     if kind:
         raise InputError(
             f"The target {quote(cells.name)} in {cells.source} looks like {kind}: it has {count:,} values in "
-            f"{len(labels):,} rows. Choose another --target, or group the values; {INSIST}"
+            f"{len(labels):,} rows. Choose another {option('target')}, or group the values; {_insist()}"
         )
 
 
@@ -99,7 +112,7 @@ def check_no_lone_class(cells: Cells, classes: Variable) -> None:
     if len(counts) > 2 and (label := next((label for label, count in counts.items() if count == 1), None)):
         cause = "The target may be counts of events, which are not classes. " * label.isdigit()
         problem = f"is the only row of its class, among {listing(list(counts))}. {cause}Correct or remove it"
-        raise cells.error_at(cells.texts()[classes.values.index(label)], f"{problem}; {INSIST}")
+        raise cells.error_at(cells.texts()[classes.values.index(label)], f"{problem}; {_insist()}")
 
 
 def check_not_events(table: Table, rows: Sequence[int], target: Variable, weights: Optional[int]) -> None:
@@ -118,7 +131,7 @@ def check_not_events(table: Table, rows: Sequence[int], target: Variable, weight
             raise InputError(
                 f"The target {quote(target.column.name)} looks like counts of events, beside those in "
                 f"{quote(other)}. Write a row for the events and one for the rest, with a 0/1 target, and "
-                f"pass their counts to --weights; {INSIST}"
+                f"pass their counts to {option('weights')}; {_insist()}"
             )
 
 
@@ -150,7 +163,8 @@ def check_not_frequencies(
         if is_likely and _is_crossed(factors, target.values, least):
             raise InputError(
                 f"{table.source} looks like a frequency table, with counts in {quote(counts.column.name)}. "
-                "Pass that column to --weights; if it is a predictor, list it in --features."
+                f"Pass that column to {option('weights')}; "
+                f"if it is a predictor, list it in {option('features')}."
             )
 
 
@@ -169,4 +183,6 @@ def check_positive_is_plain(classes: list[str]) -> None:
     keys: list[Any] = list(map(key, classes))
     is_numbers = not any(isinstance(label, str) for label in keys) and keys == sorted(keys)
     if len(keys) == 2 and not is_numbers and keys not in (["no", "yes"], ["false", "true"]):
-        raise InputError(f"Say with --positive which label marks the known positives: {listing(classes)}.")
+        raise InputError(
+            f"Say with {option('positive')} which label marks the known positives: {listing(classes)}."
+        )

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple, Optional
 
 from ...errors import InputError
+from ...spelling import either, option
 from ...text import counted, quote
 from ..table import BETWEEN_CELLS, Table, check_size
 from ..text import Text
@@ -74,9 +75,9 @@ def _find_shape(text: Text, given: Optional[str], header: Optional[bool], known:
     elif header is None:
         header, is_shown = layout.starts_with_header(text.source, rows, known)
         if header and not is_shown:
-            notes.append(f"Read line {line} as the header; --no-header makes it data.")
+            notes.append(f"Read line {line} as the header; {option('header', False)} makes it data.")
         elif not (header or known.names):
-            notes.append(f"Read line {line} as data; --header makes it the header.")
+            notes.append(f"Read line {line} as data; {option('header', True)} makes it the header.")
     if not (header or named):
         return Shape(delimiter, line, None, layout.usual_width(rows), layout.used_width(rows), False, notes)
     names = [first_cells[0].removeprefix("# " * (delimiter == SPACE)), *first_cells[1:]]
@@ -86,7 +87,8 @@ def _find_shape(text: Text, given: Optional[str], header: Optional[bool], known:
 def _named_delimiter(name: str) -> str:
     delimiter = DELIMITER_NAMES.get(name.lower(), name)
     if len(delimiter) != 1 or delimiter in '"\r\n\0' or delimiter.isalnum():
-        raise InputError(f"--delimiter must be one mark such as ';', or 'tab' or 'space', not {quote(name)}.")
+        subject = either("--delimiter", "delimiter=")
+        raise InputError(f"{subject} must be one mark such as ';', or 'tab' or 'space', not {quote(name)}.")
     return delimiter
 
 
@@ -113,8 +115,8 @@ def _rows(text: Text, shape: Shape, lines: "array[int]", blanks: "array[int]") -
 
 
 def _fault(message: str, delimiter: str) -> InputError:
-    other = " space" * (delimiter == "\t")
-    return InputError(f"{message}; if not every {quote(delimiter)} splits cells, pass --delimiter{other}.")
+    other = option("delimiter", "space" if delimiter == "\t" else None)
+    return InputError(f"{message}; if not every {quote(delimiter)} splits cells, pass {other}.")
 
 
 def pack_columns(rows: Iterator[list[str]], width: int) -> list[str]:

@@ -6,6 +6,7 @@ from itertools import dropwhile, islice
 from typing import Any, NamedTuple, Optional
 
 from ...errors import InputError
+from ...spelling import option
 from ...text import quote
 from ..cells import Key, is_missing, key, looks_numeric
 from .splitting import SPACE, Row, split_rows
@@ -194,7 +195,8 @@ def starts_with_header(source: str, rows: list[Row], known: Known) -> tuple[bool
     if words:
         raise InputError(
             f"{source}, line {rows[0].line}, column {first.index(words[0]) + 1}: {quote(words[0])} "
-            "is unlike the cells below it, but the rest of the row looks like data. Pass --header if the row "
-            "holds names; otherwise correct the cell or pass --no-header."
+            "is unlike the cells below it, but the rest of the row looks like data. "
+            f"Pass {option('header', True)} if the row holds names; "
+            f"otherwise correct the cell or pass {option('header', False)}."
         )
     return False, True

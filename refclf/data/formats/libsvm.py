@@ -7,6 +7,7 @@ import re
 from array import array
 
 from ...errors import InputError
+from ...spelling import option
 from ...text import quote
 from ..table import BETWEEN_CELLS, Table, check_size
 from ..text import Text
@@ -81,4 +82,4 @@ def _pairs(words: list[str], place: str) -> dict[int, float]:
 
 
 def _fault(place: str, problem: str) -> InputError:
-    return InputError(f"{place}: {problem}; if this is not a LIBSVM file, pass --format csv.")
+    return InputError(f"{place}: {problem}; if this is not a LIBSVM file, pass {option('format', 'csv')}.")

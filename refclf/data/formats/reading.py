@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Optional, Union
 
 from ...errors import InputError
+from ...spelling import either
 from ...text import quote
 from ..output import Path
 from ..table import Table
@@ -40,10 +41,13 @@ def read_table(
     if not isinstance(source, (str, os.PathLike)):
         return source if isinstance(source, Table) else table_from_python(source)
     if format not in (None, *FORMATS):
-        raise InputError(f"--format must be csv, libsvm or arff, not {quote(str(format))}.")
+        subject = either("--format", "format=")
+        raise InputError(f"{subject} must be csv, libsvm or arff, not {quote(str(format))}.")
     is_delimited = delimiter is not None or header
     if is_delimited and format not in (None, "csv"):
-        raise InputError(f"--format {format} has no delimiter or header. Leave out --delimiter and --header.")
+        subject = either(f"--format {format}", f"format={format!r}")
+        extras = either("--delimiter and --header", "delimiter= and header=")
+        raise InputError(f"{subject} has no delimiter or header. Leave out {extras}.")
     text = read_text(source, encoding)
     is_open, sample = format is None and not is_delimited, text.sample()
     if format == "arff" or (is_open and looks_like_arff(sample)):
