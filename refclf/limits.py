@@ -1,5 +1,7 @@
 """The sizes past which refclf refuses a job at once, instead of running for hours or out of memory."""
 
+from .errors import LimitError
+
 CELLS = 20_000_000  # rows × columns, both as read and after encoding
 COLUMNS = 100_000
 CLASSES = 1_000
@@ -11,3 +13,14 @@ DEGREE = 100  # of explicit polynomial features
 FILE_BYTES = 500_000_000  # of text, as held in memory
 LINES = 5_000_000
 LINE_LENGTH = 5_000_000
+
+
+def check_size(subject: str, rows: int, columns: int, remedy: str = "Keep fewer rows or columns.") -> None:
+    """Refuse a table that is past the  Call this before building it."""
+    if columns > COLUMNS:
+        count = f"{columns:,}" if columns < 10**12 else "over a trillion"
+        raise LimitError(f"{subject} {count} columns; the limit is {COLUMNS:,}. {remedy}")
+    if rows * columns > CELLS:
+        raise LimitError(
+            f"{subject} {rows:,} rows of {columns:,} columns; the limit is {CELLS:,} cells. {remedy}"
+        )

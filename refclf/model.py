@@ -1,10 +1,11 @@
-"""A fitted estimator together with the encoding that turns a raw table into its rows."""
+"""A fit together with the encoding that turns a raw table into its rows."""
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, Optional
 
-from .data import model_file
+from . import model_file
 from .data.account import Account
 from .data.columns.column import cells_of
 from .data.columns.numbers import locale_of, read_weights
@@ -15,12 +16,21 @@ from .data.output import Path, check_output, write_text
 from .data.predictions import Predictions
 from .data.table import Table
 from .data.terms import Encoding
-from .estimators.base import Classifier
-from .estimators.description import Coefficient, Legend, coefficients
-from .estimators.inputs import Sample
-from .evaluation.metrics import Evaluation, assess, check_threshold, decide
-from .report.summary import describe_model, model_figures
-from .text import Block, as_text, counted
+from .errors import InputError
+from .estimators.catalogue import estimator_of
+from .estimators.inputs import Habits, like
+from .estimators.settings import Values, is_finite, require
+from .evaluation.metrics import Evaluation, assess
+from .fitted import predict
+from .fitted.coefficients import Coefficient, coefficients
+from .fitted.fit import Fit
+from .fitted.sample import Sample
+from .numerics.vectors import all_finite
+from .report.summary import describe_model, model_figures, scoring_notes
+from .spelling import option
+from .text import as_text, counted
+
+PROBABILITY = Values("a probability, from 0 to 1", lambda p: is_finite(p) and 0.0 <= p <= 1.0)
 
 
 class Model:
@@ -30,11 +40,12 @@ class Model:
     or a list of records. One record, a dict from names to values, is a table of one row.
     """
 
-    def __init__(self, encoding: Encoding, estimator: Classifier, account: Account) -> None:
+    def __init__(self, encoding: Encoding, fit: Fit, account: Account) -> None:
         self.encoding = encoding
         """How cells become numbers."""
-        self.estimator = estimator
-        """The estimator, fitted to the encoded and scaled rows."""
+        self.fit_ = fit
+        """The fit to the encoded and scaled rows, as an immutable value."""
+        self.legend = encoding.legend._replace(one_class_levels=account.one_class_levels)
         self.account = account
         """What the fit used and left out."""
         self.training: Optional[Sample] = None
@@ -48,26 +59,28 @@ class Model:
     def __repr__(self) -> str:
         return f"<Model of {self.encoding.target!r} by {self.estimator!r}>"
 
+    def _repr_html_(self) -> str:
+        from .report.page import fragment
+
+        return fragment(describe_model(self))
+
+    @cached_property
+    def estimator(self) -> Any:
+        """An estimator that holds that fit."""
+        return estimator_of(self.fit_.kind)._holding(self.fit_, Habits(self.fit_.terms))
+
     @property
-    def legend(self) -> Legend:
-        return Legend(
-            self.encoding.term_names,
-            self.encoding.classes,
-            self.encoding.scalings,
-            lines=True,
-            one_class_levels=self.account.one_class_levels,
-        )
+    def classes_(self) -> list[Any]:
+        """The labels, in the order of `predict_proba`'s columns. Of two, the second is positive."""
+        return list(self.encoding.labels)
 
     def coefficients(self) -> list[Coefficient]:
         """The coefficients in the data's own units, with their standard errors where those are valid."""
-        return coefficients(self.estimator, self.legend)
-
-    def describe(self) -> list[Block]:
-        return describe_model(self)
+        return coefficients(self.fit_, self.legend)
 
     def summary(self) -> str:
         """What `refclf fit` prints."""
-        return as_text(self.describe())
+        return as_text(describe_model(self))
 
     def to_dict(self) -> dict[str, Any]:
         """What `refclf fit --json` prints."""
@@ -76,7 +89,7 @@ class Model:
     def save(self, path: Path) -> None:
         """Write the model file, whole or not at all."""
         check_output(path, self.inputs)
-        write_text(path, model_file.model_text(self.encoding, self.estimator, self.account))
+        write_text(path, model_file.model_text(self.encoding, self.fit_, self.account))
 
     def report(self, path: Path) -> None:
         """Write one self-contained web page with the summary and figures."""
@@ -105,8 +118,8 @@ class Model:
     ) -> Predictions:
         """Predict every row. `keep` names columns to copy, `threshold` is 0.5 unless given, and `na` adds to
         the model's marks for gaps."""
-        estimator, classes = self.estimator, self.encoding.classes
-        check_threshold(estimator, threshold)
+        fit, classes = self.fit_, self.encoding.classes
+        self._check_threshold(threshold)
         table = self.read(data)
         indices = [table.index(column, "keep") for column in listed(keep)]
         kept = {table.names[index]: list(map(str.strip, table.cells(index))) for index in indices}
@@ -116,20 +129,38 @@ class Model:
                 f"The output has no row for {counted(len(blanks), 'blank line')} within {table.source}, "
                 f"starting with line {blanks[0]}."
             )
-        has_probabilities = estimator.has_probabilities()
-        prefix = "p" if has_probabilities else "score"
-        is_per_class = has_probabilities or len(classes) > 2
-        columns = [f"{prefix}_{label}" for label in classes] if is_per_class else [prefix]
-        inputs = self.inputs + paths_of(data)
-        result = Predictions([None] * len(rows), columns, [None] * len(rows), notes, kept, messages, inputs)
+        prefix = "p" if fit.link else "score"
+        columns = [f"{prefix}_{label}" for label in classes] if fit.link or len(classes) > 2 else [prefix]
+        blank, inputs = list[Any]([None] * len(rows)), self.inputs + paths_of(data)
+        result = Predictions(list(blank), list(blank), columns, blank, notes, kept, messages, inputs)
         usable = {i: row for i, row in enumerate(rows) if row is not None}
-        for i, scores in zip(usable, estimator.scores(list(usable.values()))):
-            if all(map(math.isfinite, scores)):
-                result.labels[i] = classes[decide(estimator, scores, threshold)]
-                result.values[i] = estimator.probabilities(scores) if has_probabilities else scores
+        for i, scores in zip(usable, predict.scores(fit, list(usable.values()))):
+            if all_finite(scores):
+                k = predict.decide(fit, scores, threshold)
+                result.labels[i], result.texts[i] = self.encoding.labels[k], classes[k]
+                result.values[i] = predict.probabilities(fit, scores) if fit.link else scores
             else:
                 notes[i] = "the values are so large that the score overflows"
         return result
+
+    def predict_proba(self, data: Data, *, na: Any = None) -> Any:
+        """Each row's probability of each of `classes_`: lists, or an array for a data frame.
+
+        A row that cannot be predicted has NaN, and `predict` gives the reason.
+        """
+        if not self.fit_.link:
+            raise InputError(
+                f"{self.estimator!r} gives no probabilities.", "Its scores are predict(data).values."
+            )
+        rows = self.predict(data, na=na).values
+        return like(data, [p or [math.nan] * len(self.encoding.classes) for p in rows])
+
+    def _check_threshold(self, threshold: Optional[float]) -> None:
+        if threshold is not None:
+            require("threshold", threshold, PROBABILITY)
+            if len(self.fit_.classes) > 2 or not self.fit_.link:
+                problem = f"{option('threshold')} is for models that give probabilities for two classes."
+                raise InputError(problem, "Leave it out.")
 
     def evaluate(
         self,
@@ -142,12 +173,11 @@ class Model:
     ) -> Evaluation:
         """Score the model on labelled rows. `target` names another column to take the truth from,
         and `weights` one of row weights. `threshold` and `na` are as in `predict`."""
-        check_threshold(self.estimator, threshold)
+        self._check_threshold(threshold)
         table = self.read(data)
         sample, skipped, notes = labelled_rows(self._with_marks(table, na), table, target, weights)
-        if target is None and self.estimator.scoring_note:
-            notes.append(self.estimator.scoring_note)
-        result = assess(self.estimator, sample, self.encoding.classes, threshold)
+        notes += scoring_notes(self.fit_) if target is None else []
+        result = assess(self.fit_, sample, self.encoding.classes, threshold)
         return result._replace(rows_skipped=result.rows_skipped + skipped, notes=notes)
 
 
@@ -168,7 +198,7 @@ def labelled_rows(
     sample, lines, skipped = Sample([], [], [], [], encoding.term_names), [], []
     for row, label, weight, line, reason in zip(rows, labels, counts, table.lines, reasons):
         if row is None or label is None or not weight > 0.0:
-            cause = reason.partition("; ")[0] or ("missing label" if label is None else "no weight")
+            cause = reason or ("missing label" if label is None else "no weight")
             skipped.append(f"line {line} ({cause})")
         else:
             sample.rows.append(row)

@@ -13,21 +13,26 @@ from .data.formats.reading import Data, paths_of, read_table
 from .data.new_rows import read_for
 from .data.table import Table, select
 from .data.terms import Encoding, make_terms
-from .errors import ConvergenceError, InputError, NoOptimumError
+from .errors import InputError, NoOptimumError
 from .estimators.base import Classifier
-from .estimators.description import Legend, dependent_terms
-from .estimators.diagnosis import diagnose
-from .estimators.inputs import Sample, is_finite
-from .estimators.logistic import LogisticRegression
-from .estimators.settings import check_choice, check_whole, clone, require
+from .estimators.catalogue import estimator_of
+from .estimators.inputs import Habits
+from .estimators.settings import Values, check_settings, is_finite, one_of, require, whole
 from .evaluation.metrics import assess
-from .evaluation.splits import check_labels, check_size, encoded_sample, holdout_split
+from .evaluation.splits import check_labels, encoded_sample, fit_rows, holdout_split, scale_for
+from .fitted.coefficients import dependent_terms
+from .fitted.fit import Fit, Kind
+from .fitted.predict import training_classes
+from .fitted.sample import Sample
 from .learn.inference import class_totals
 from .model import Model, labelled_rows
-from .text import counted, joined, quote
+from .report.description import warn_of_fallback
+from .report.rows import one_class_sentences
+from .spelling import either, option
 
 DEPENDENT = "a combination of earlier columns"
-MOST_LEVELS = 8
+ESTIMATOR = Values("one of refclf's, such as SVM()", lambda x: isinstance(x, Classifier))
+SHARE = Values("between 0 and 1", lambda x: x is None or (is_finite(x) and 0 < x < 1))
 
 
 def fit(
@@ -59,18 +64,17 @@ def fit(
         **columns: `target`, `features`, `ignore`, `categorical`, `exact`, `na`, `weights`, `positive`,
             `reference` (a dict), `min_level` and `missing`, as the options of those names.
     """
-    estimator = LogisticRegression() if estimator is None else estimator
-    require(isinstance(estimator, Classifier), "estimator", estimator, "one of refclf's, such as SVM()")
-    estimator = clone(estimator)
-    estimator.check_settings()
-    check_choice("scale", scale, SCALES)
-    check_whole("seed", seed, 0)
-    check_whole("degree", degree, 1)
-    if holdout is not None:
-        require(is_finite(holdout) and 0 < holdout < 1, "holdout", holdout, "between 0 and 1")
-    if validation is not None and not estimator.takes_validation:
-        raise InputError("--validation is for --model pu. To score a model on other rows, use evaluate.")
-    scale = scale if estimator.depends_on_units() else "none"
+    estimator = estimator_of(Kind("logistic", {})) if estimator is None else estimator
+    require("estimator", estimator, ESTIMATOR)
+    estimator._check_settings()
+    check_settings({"seed": seed})
+    require("scale", scale, one_of(*SCALES))
+    require("degree", degree, whole(1))
+    require("holdout", holdout, SHARE)
+    if validation is not None and estimator._model != "pu":
+        problem = f"{option('validation')} is for {either('--model pu', 'PositiveUnlabeled')}."
+        raise InputError(problem, "To score a model on other rows, use evaluate.")
+    scale = scale_for(estimator, scale)
 
     table = read_table(data)
     dataset = prepare(table, degree=int(degree), **columns)
@@ -90,10 +94,12 @@ def fit(
     model.inputs = paths_of(data, validation)
     if held_out:
         model.held_out = encoded_sample(dataset, model.encoding, held_out)
-        model.holdout = assess(model.estimator, model.held_out, dataset.encoding.classes)
+        model.holdout = assess(model.fit_, model.held_out, dataset.encoding.classes)
         model.account = model.account._replace(
             rows_held_out=len(held_out), holdout_accuracy=model.holdout.accuracy
         )
+    model.estimator = estimator._holding(model.fit_, Habits(model.fit_.terms))
+    warn_of_fallback(model.fit_, model.legend, stacklevel=3)
     return model
 
 
@@ -105,32 +111,26 @@ def _fit_encoded(
     scale: str,
     validation: Optional[tuple[Table, Optional[str]]],  # with the name of its weights
 ) -> Model:
-    check_size(estimator, dataset, encoding, used)
-    sample, notes = encoded_sample(dataset, encoding, used), dataset.notes
+    others, notes = None, dataset.notes
     if validation is not None:
         table, weights = validation
-        rows, _, more_notes = labelled_rows(encoding, table, None, weights)
-        sample, notes = sample._replace(validation=rows), notes + more_notes
-    levels = _one_class_sentences(dataset, used)
+        others, _, more_notes = labelled_rows(encoding, table, None, weights)
+        notes = notes + more_notes
+    levels = one_class_sentences(_one_class_levels(dataset, used))
     try:
-        estimator.fit_sample(sample, list(encoding.classes))
+        fit, sample = fit_rows(estimator, dataset, encoding, used, others)
     except NoOptimumError as error:
-        raise NoOptimumError(" ".join([str(error), *levels])) from None
-    except ConvergenceError as error:
-        raise diagnose(
-            error, sample, encoding.scalings, [column.name for column in encoding.columns]
-        ) from None
-    estimator.feature_names_in_ = terms = sample.terms
-    dependent = {terms[j]: DEPENDENT for j in dependent_terms(estimator, Legend(terms, encoding.classes))}
+        raise error.reworded(advice=" ".join([error.advice, *levels])) from None
+    dependent = {sample.terms[j]: DEPENDENT for j in sorted(dependent_terms(fit))}
     dataset = dataset._replace(left_out={**dataset.left_out, **dependent}, notes=notes)
-    model = Model(encoding, estimator, _account(dataset, sample, estimator, scale, levels))
+    model = Model(encoding, fit, _account(dataset, sample, fit, scale, levels))
     model.training = sample
     return model
 
 
 def _idle_columns(model: Model) -> list[str]:
     """The columns of the file whose every term was left out of the fit."""
-    encoding, dependent = model.encoding, set(dependent_terms(model.estimator, model.legend))
+    encoding, dependent = model.encoding, dependent_terms(model.fit_)
     if encoding.degree > 1 or encoding.format == "libsvm" or len(dependent) == len(encoding.scalings):
         return []
     used = {j for k, term in enumerate(encoding.terms) if k not in dependent for j in term.columns}
@@ -147,8 +147,8 @@ def _without(dataset: Dataset, idle: list[str]) -> Dataset:
     )
 
 
-def _one_class_sentences(dataset: Dataset, used: Optional[Sequence[int]]) -> list[str]:
-    """Name the levels, and the values of 0/1 columns, whose rows have one class. Each separates the data."""
+def _one_class_levels(dataset: Dataset, used: Optional[Sequence[int]]) -> list[tuple[str, float, str]]:
+    """The levels, and the values of 0/1 columns, whose rows have one class. Each separates the data."""
     labels, weights = select(dataset.labels, used), dataset.weights and select(dataset.weights, used)
     found = []
     for column, values in zip(dataset.encoding.columns, dataset.values):
@@ -158,16 +158,15 @@ def _one_class_sentences(dataset: Dataset, used: Optional[Sequence[int]]) -> lis
         class_count, label_of = Counter(level for level, _ in pairs), dict(pairs)
         for level in levels:
             if class_count[level] == 1:
-                rows = counted(max(1, round(counts[level, label_of[level]])), "row")
-                label = dataset.encoding.classes[label_of[level]]
-                found.append(f"{quote(f'{column.name}={level}')} ({rows}, all {quote(label)})")
-    return [f"Levels with one class: {joined(found, MOST_LEVELS)}."] if found else []
+                label = label_of[level]
+                found.append(
+                    (f"{column.name}={level}", counts[level, label], dataset.encoding.classes[label])
+                )
+    return found
 
 
-def _account(
-    dataset: Dataset, sample: Sample, estimator: Classifier, scale: str, levels: list[str]
-) -> Account:
-    predicted = estimator.fitted_classes(sample)
+def _account(dataset: Dataset, sample: Sample, fit: Fit, scale: str, levels: list[str]) -> Account:
+    predicted = training_classes(fit, sample)
     right = sum(weight for weight, y, guess in zip(sample.weights, sample.labels, predicted) if y == guess)
     return Account(
         source=os.path.basename(dataset.source),

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--folds", metavar="N", type=int, help="(default: 5)")
     parser.add_argument("--jobs", metavar="N", type=int, help="spread the fits over N processes (default: 1)")
     parser.add_argument("--seed", metavar="N", type=int, default=0, help="of the folds (default: 0)")
-    parser.add_argument("--class-weight", choices=["balanced"], help="give every class the same total weight")
+    options.add_setting(parser, "class_weight")
     parser.add_argument("--report", metavar="FILE.html", help="write a page with the summary and a figure")
     options.add_json(parser)
     options.add_columns(parser)

@@ -5,8 +5,8 @@ import json
 import signal
 import sys
 
-from ..conformance import STAGES, check_command
-from ..conformance.runner import TIMEOUT
+from ..conformance.command import TIMEOUT, check_command
+from ..conformance.suite import STAGES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,75 +2,20 @@
 
 import argparse
 import os
-from typing import Any, Union
+from typing import Any
 
 from ..data.formats.reading import read_table
 from ..data.output import check_output
 from ..errors import InputError
-from ..estimators import kernel_classifier, logistic, perceptron
-from ..estimators.base import Classifier
-from ..estimators.catalogue import MODELS
+from ..estimators.catalogue import MODELS, WRAPPER, estimator_of
+from ..estimators.settings import SETTINGS
+from ..fitted.fit import Kind
+from ..spelling import option
 from ..training import fit
 from . import options, terminal
 
-
-def penalty(text: str) -> Union[str, float]:
-    return text if text == "auto" else float(text)
-
-
-# Each is the estimators' keyword argument of the same name, and is an error for a model that lacks it.
-SETTINGS: dict[str, dict[str, Any]] = {
-    "l2": {
-        "metavar": "X",
-        "type": penalty,
-        "help": "logistic, pu: the penalty; auto (default) is none unless the data is separated",
-    },
-    "firth": {
-        "action": "store_const",
-        "const": True,
-        "help": "logistic, pu: Firth's estimate, finite on separated data",
-    },
-    "solver": {
-        "choices": ["auto", *logistic.SOLVERS],
-        "help": "logistic, pu: auto is Newton, or L-BFGS on wide data",
-    },
-    "C": {
-        "metavar": "X",
-        "type": float,
-        "help": "svm: the price of slack (default: 1); inf is the hard margin",
-    },
-    "kernel": {"choices": kernel_classifier.NAMES, "help": "all but lp (default: linear)"},
-    "gamma": {
-        "metavar": "X",
-        "type": float,
-        "help": "poly, rbf (default: 1 / (columns x variance of the cells))",
-    },
-    "kernel_degree": {"metavar": "N", "type": int, "help": "poly (default: 3)"},
-    "coef0": {"metavar": "X", "type": float, "help": "poly (default: 1)"},
-    "variant": {
-        "choices": perceptron.VARIANTS,
-        "help": "perceptron: keep the best (default), last or mean weights",
-    },
-    "epochs": {
-        "metavar": "N",
-        "type": int,
-        "help": "perceptron: the most passes (default: 20,000 / rows, within 10 to 1,000)",
-    },
-    "learning_rate": {"metavar": "X", "type": float, "help": "perceptron (default: 1)"},
-    "rule": {"choices": perceptron.RULES, "help": "perceptron (default: rosenblatt)"},
-    "order": {"choices": perceptron.ORDERS, "help": "perceptron (default: shuffled; random for the trick)"},
-    "start": {"choices": perceptron.STARTS, "help": "perceptron (default: zeros; ones for the trick)"},
-    "folds": {
-        "metavar": "N",
-        "type": int,
-        "help": "pu: of the cross-fitting, without --validation (default: 5)",
-    },
-    "multiclass": {
-        "choices": ["auto", "ovr", "ovo"],
-        "help": "auto is softmax for logistic, ovo for svm, else ovr",
-    },
-    "class_weight": {"choices": ["balanced"], "help": "give every class the same total weight"},
-}
+# Each setting is an option, and is an error for a model that lacks it. Every model takes --seed.
+OPTIONS = [name for name in SETTINGS if name != "seed"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -88,9 +33,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_json(parser)
     options.add_columns(parser)
     group = parser.add_argument_group("model")
-    group.add_argument("--model", choices=list(MODELS), default="logistic", help="(default: logistic)")
-    for name, how in SETTINGS.items():
-        group.add_argument(_flag(name), **how)
+    models = [name for name, entry in MODELS.items() if entry.settings != WRAPPER]
+    group.add_argument("--model", choices=models, default="logistic", help="(default: logistic)")
+    for name in OPTIONS:
+        options.add_setting(group, name, ", ".join(_takers(name)) + ": ")
     group.add_argument(
         "--validation", metavar="FILE", help="pu: the rows on which to estimate the label frequency"
     )
@@ -125,25 +71,27 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def chosen_estimator(arguments: argparse.Namespace) -> Classifier:
-    estimator, settings = MODELS[arguments.model](), options.given(arguments, SETTINGS)
-    known = estimator.get_params()
+def chosen_estimator(arguments: argparse.Namespace) -> Any:
+    model, settings = arguments.model, options.given(arguments, OPTIONS)
     for name in settings:
-        if name not in known:
-            takers = " or ".join(model for model, kind in MODELS.items() if name in kind().get_params())
-            raise InputError(
-                f"--model {arguments.model} does not use {_flag(name)}. "
-                f"Leave it out, or use --model {takers}."
-            )
-    estimator.set_params(**settings, **options.given(arguments, {"seed"} & known.keys()))
-    estimator.check_settings()
-    unused = estimator.unused_settings()
-    if arguments.validation is not None:
-        unused["folds"] = "--validation takes its place"
-    if idle := sorted(unused.keys() & settings.keys()):
-        raise InputError(f"This model does not use {_flag(idle[0])}: {unused[idle[0]]}.")
+        if model not in _takers(name):
+            advice = f"Leave it out, or use --model {' or '.join(_takers(name))}."
+            raise InputError(f"--model {model} does not use {option(name)}.", advice)
+    seed = options.given(arguments, ["seed"] if model in _takers("seed") else [])
+    estimator = estimator_of(Kind(model, settings | seed))
+    estimator._check_settings()
+    idle = {
+        "coef0": settings.get("kernel") != "poly" and "it needs --kernel poly",
+        "kernel_degree": settings.get("kernel") != "poly" and "it needs --kernel poly",
+        "gamma": settings.get("kernel", "linear") == "linear" and "it needs --kernel poly or rbf",
+        "l2": arguments.firth and "--firth takes its place",
+        "folds": arguments.validation is not None and "--validation takes its place",
+    }
+    for name in settings:
+        if idle.get(name):
+            raise InputError(f"This model does not use {option(name)}: {idle[name]}.")
     return estimator
 
 
-def _flag(setting: str) -> str:
-    return "--" + setting.replace("_", "-")
+def _takers(setting: str) -> list[str]:
+    return [model for model, entry in MODELS.items() if setting in entry.settings]

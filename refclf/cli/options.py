@@ -9,6 +9,8 @@ from ..data.formats.reading import FORMATS
 from ..data.options import split_setting
 from ..data.table import Table
 from ..errors import InputError
+from ..estimators.settings import SETTINGS
+from ..spelling import option
 from ..text import printable, quote
 
 DATA = (
@@ -86,6 +88,16 @@ def add_saved_model(parser: argparse.ArgumentParser) -> None:
         type=float,
         help="the probability above which a row is positive (default: 0.5)",
     )
+
+
+def add_setting(group: Any, name: str, before: str = "") -> None:
+    """The option for one of the estimators' settings."""
+    default, (_, _, parse, choices), meaning = SETTINGS[name]
+    how: dict[str, Any] = {"action": "store_const", "const": True}
+    if parse is not None:
+        how = {"choices": choices} if choices else {"type": parse, "metavar": "N" if parse is int else "X"}
+        meaning += "" if default is None else f" (default: {default})"
+    group.add_argument(option(name), help=before + meaning, **how)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

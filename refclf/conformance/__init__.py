@@ -7,9 +7,10 @@ docs/manual/porting.md describes the protocol and every operation.
 ('passed', [])
 """
 
+from .command import check_command
 from .reference import answer
 from .report import Report
-from .runner import check, check_command
+from .runner import check
 from .suite import STAGES, VERSION, Case, load_cases
 
 __all__ = ["STAGES", "VERSION", "Case", "Report", "answer", "check", "check_command", "load_cases"]

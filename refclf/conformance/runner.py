@@ -5,14 +5,11 @@ from collections.abc import Sequence
 from typing import Any, Callable
 
 from ..data.records import as_json
-from ..errors import InputError
 from .certificates import CERTIFICATES
 from .compare import Mismatch, compare, shown
 from .report import Outcome, Report
 from .suite import STAGES, VERSION, Case, from_json, load_cases
 
-TIMEOUT = 10.0
-LONGEST_TIMEOUT = 86_400
 LONGEST_EXCERPT = 200
 
 Message = dict[str, Any]
@@ -41,22 +38,6 @@ def check_cases(answer: Callable[[Message], Message], cases: list[Case]) -> Repo
             return json.dumps({"id": name, "error": f"{type(error).__name__}: {error}"}).encode()
 
     return run_cases(exchange, cases)
-
-
-def check_command(command: Sequence[str], stages: Sequence[str] = STAGES, timeout: float = TIMEOUT) -> Report:
-    """Run the suite against a program, which has `timeout` seconds for each case."""
-    from .process import Port  # only this needs processes and threads
-
-    if not command or isinstance(command, str):
-        raise InputError("Give the port's command word by word, as in: refclf conform -- node adapter.mjs")
-    if not 0 < timeout <= LONGEST_TIMEOUT:
-        raise InputError(f"--timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds, not {timeout:g}.")
-    cases, port = load_cases(stages), Port(command, timeout)
-    try:
-        report = run_cases(port.exchange, cases)
-    finally:
-        port.stop()
-    return report if report.ok else report._replace(stderr=port.last_words())
 
 
 def run_cases(exchange: Callable[[bytes], bytes], cases: list[Case]) -> Report:

@@ -225,9 +225,10 @@ class _Draft:
         exact = [table.names[index] for index in sorted(self.roles.exact)]
         shape = table.format, table.has_header, len(table.names), table.index_base, name, position
         terms = make_terms(columns, degree, len(self.rows))
+        labels = [table.values.get(self.roles.target, {}).get(label, label) for label in classes]
         return Dataset(
             table.source,
-            Encoding(*shape, classes, self.na, exact, columns, degree, terms, []),
+            Encoding(*shape, classes, self.na, exact, columns, degree, terms, [], labels),
             [variable.values for variable in self.variables],
             list(map({label: k for k, label in enumerate(classes)}.__getitem__, self.target.values)),
             None if self.weights is None else list(self.weights),

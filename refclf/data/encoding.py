@@ -2,17 +2,18 @@
 
 import math
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import repeat
-from operator import sub, truediv
+from operator import truediv
 from typing import Any, Optional
 
 from ..errors import InputError
-from ..learn.scaling import UNSCALED, Scaling, is_indicator, range_scaling, standard_scaling
-from ..numerics.vectors import dot
+from ..learn.features import polynomial_features
+from ..learn.scaling import UNSCALED, range_scaling, rescale, standard_scalings
+from ..numerics.vectors import all_finite, dot
 from ..spelling import option
 from ..text import quote
-from .columns.column import Column, all_finite
+from .columns.column import Column
 from .columns.levels import totals
 from .dataset import Dataset
 from .table import select
@@ -31,12 +32,14 @@ def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "standard")
     encoding, values = dataset.encoding, [select(column, rows) for column in dataset.values]
     columns = [_with_fill(c, v, weights) if dataset.fill else c for c, v in zip(encoding.columns, values)]
     values = list(map(filled, values, columns))
-    scalings = [
-        UNSCALED
-        if term.level is not None or all(columns[j].binary for j in term.columns)
-        else _scaling(term.name, list(_raw_term(term, values)), dataset.weights and weights, scale)
-        for term in encoding.terms
-    ]
+    terms = [t for t in encoding.terms if t.level is None and not all(columns[j].binary for j in t.columns)]
+    raw = _raw_terms(terms, values)
+    _check_finite(terms, raw)
+    found = standard_scalings(raw, weights) if scale == "standard" else []
+    found = list(map(range_scaling, raw)) if scale == "range" else found
+    _check_finite(terms, found)
+    by_name = {term.name: scaling for term, scaling in zip(terms, found)}
+    scalings = [by_name.get(term.name, UNSCALED) for term in encoding.terms]
     return encoding._replace(columns=columns, scalings=scalings)
 
 
@@ -51,37 +54,11 @@ def _with_fill(column: Column, values: Values, weights: list[float]) -> Column:
     return column._replace(fill=float(dot(list(shares), select(values, present))))
 
 
-def _scaling(term: str, values: list[float], weights: Optional[list[float]], scale: str) -> Scaling:
-    if not all_finite(values):
-        raise _overflow(term)
-    if scale == "none":
-        return UNSCALED
-    if scale == "range":
-        return range_scaling(values)
-    scaling = standard_scaling(values, weights) if weights else unweighted_scaling(values)
-    if not all_finite(scaling):
-        raise _overflow(term)
-    return scaling
-
-
-def unweighted_scaling(values: list[float]) -> Scaling:
-    """`standard_scaling` when every weight is 1, ten times faster: the deviation is a distance over √n.
-
-    >>> unweighted_scaling([2.0, 2.0, 6.0, 6.0])
-    Scaling(centre=4.0, spread=2.0)
-    """
-    count = len(values)
-    mean = sum(values) / count
-    deviation = math.dist(values, [mean] * count) / math.sqrt(count)
-    if 1e-9 * abs(mean) < deviation < math.inf and not is_indicator(values):
-        return Scaling(mean, deviation)
-    return standard_scaling(values, [1.0] * count)  # constant, huge, or only 0 and 1
-
-
-def _overflow(term: str) -> InputError:
-    return InputError(
-        f"The term {quote(term)} is too large for a float. Use other units, or lower {option('degree')}."
-    )
+def _check_finite(terms: list[Term], columns: Iterable[Values]) -> None:
+    for term, values in zip(terms, columns):
+        if not all_finite(values):
+            advice = f"Use other units, or lower {option('degree')}."
+            raise InputError(f"The term {quote(term.name)} is too large for a float.", advice)
 
 
 def encode(dataset: Dataset, encoding: Encoding, rows: Rows = None) -> list[list[float]]:
@@ -89,9 +66,7 @@ def encode(dataset: Dataset, encoding: Encoding, rows: Rows = None) -> list[list
     values = (select(column, rows) for column in dataset.values)
     encoded = encode_values(encoding, list(map(filled, values, encoding.columns)))
     if not math.isfinite(sum(map(sum, encoded))):
-        for term, numbers in zip(encoding.terms, zip(*encoded)):
-            if not all_finite(numbers):
-                raise _overflow(term.name)
+        _check_finite(encoding.terms, zip(*encoded))
     return encoded
 
 
@@ -109,20 +84,22 @@ def encode_values(encoding: Encoding, columns: Sequence[Values]) -> list[list[fl
     rows: list[list[float]] = []
     for start in range(0, len(columns[0]), BLOCK_ROWS):
         block = [values[start : start + BLOCK_ROWS] for values in columns]
-        terms = map(_rescaled, map(_raw_term, encoding.terms, repeat(block)), encoding.scalings)
-        rows += map(list, zip(*terms))
+        terms = zip(_raw_terms(encoding.terms, block), encoding.scalings)
+        # Scaling is lazy, so the floats of a row are made together, and lie side by side in memory.
+        rows += map(list, zip(*(x if scaling == UNSCALED else rescale(x, scaling) for x, scaling in terms)))
     return rows
 
 
-def _rescaled(values: Values, scaling: Scaling) -> Iterator[float]:
-    """`rescale`, but lazy. The floats of a row are then made together, and lie side by side in memory."""
-    if scaling == UNSCALED:
-        return iter(values)
-    return map(truediv, map(sub, values, repeat(scaling.centre)), repeat(scaling.spread))
+def _raw_terms(terms: list[Term], columns: Sequence[Values]) -> list[Values]:
+    """The values of each term, before scaling."""
+    products = [term.columns for term in terms if len(term.columns) > 1]
+    multiplied = (
+        zip(*(polynomial_features(list(row), products) for row in zip(*columns))) if products else iter(())
+    )
 
+    def values(term: Term) -> Values:
+        if term.level is not None:
+            return [1.0 if level == term.level else 0.0 for level in columns[term.columns[0]]]
+        return columns[term.columns[0]] if len(term.columns) == 1 else next(multiplied)
 
-def _raw_term(term: Term, columns: Sequence[Values]) -> Values:
-    factors, wanted = [columns[j] for j in term.columns], term.level
-    if wanted is not None:
-        return [1.0 if level == wanted else 0.0 for level in factors[0]]
-    return factors[0] if len(factors) == 1 else array("d", map(math.prod, zip(*factors)))
+    return list(map(values, terms))

@@ -6,10 +6,12 @@ from itertools import chain
 from typing import Any, NamedTuple, Optional
 
 from ..errors import InputError
+from ..limits import check_size
+from ..numerics.vectors import all_finite
 from ..spelling import option
 from ..text import counted, listing, quote
 from .cells import key, looks_numeric
-from .columns.column import Cells, Column, Variable, all_finite, cells_of
+from .columns.column import Cells, Column, Variable, cells_of
 from .columns.levels import POOLED_LEVEL, read_levels
 from .columns.numbers import PLAIN, correct_it, locale_of, read_numbers
 from .columns.rows import check_one_header
@@ -17,7 +19,7 @@ from .encoding import encode_values, filled
 from .formats.layout import Known
 from .formats.reading import Data, read_table
 from .options import ColumnName
-from .table import Table, check_size
+from .table import Table
 from .terms import Encoding
 
 

@@ -16,7 +16,8 @@ SIGNED_NUMBER = re.compile(r"[+-][0-9.,]+([eE][+-]?[0-9]+)?%?")
 class Predictions(NamedTuple):
     """One entry for each row of the data, in order. A row that cannot be predicted has None, and a note."""
 
-    labels: list[Optional[str]]
+    labels: list[Any]  # in the type that the training labels came in
+    texts: list[Optional[str]]  # the same, as the CSV spells them
     columns: list[str]  # `p_<class>`, or else `score` or `score_<class>`
     values: list[Optional[Vector]]  # one for each of the columns
     notes: list[str]
@@ -36,7 +37,7 @@ class Predictions(NamedTuple):
     def rows(self) -> Iterator[list[Any]]:
         """The cells under `header()`."""
         blanks = [None] * len(self.columns)
-        for i, (label, values, note) in enumerate(zip(self.labels, self.values, self.notes)):
+        for i, (label, values, note) in enumerate(zip(self.texts, self.values, self.notes)):
             yield [*(cells[i] for cells in self.kept.values()), label, *(values or blanks), note]
 
     def skipped_message(self) -> list[str]:

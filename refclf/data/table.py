@@ -6,8 +6,7 @@ from array import array
 from collections.abc import Sequence
 from typing import TypeVar, cast
 
-from .. import limits
-from ..errors import InputError, LimitError
+from ..errors import InputError
 from ..spelling import option
 from ..text import counted, listing, quote
 from .cells import Key, key, tidy
@@ -40,6 +39,7 @@ class Table:
         self.source, self.header, self.columns, self.lines = source, names, columns, lines
         self.has_header, self.row_count, self.notes = names is not None, len(lines), list(notes)
         self.declared: dict[int, str | list[str]] = {}  # levels, or a type such as "numeric" or "date"
+        self.values: dict[int, dict[str, object]] = {}  # the Python value of each text, if there are few
         self.set_names([f"x{j + 1}" for j in range(len(columns))] if names is None else names)
 
     def set_names(self, names: list[str]) -> None:
@@ -96,14 +96,3 @@ def select(values: Sequence[T], rows: Sequence[int] | None) -> Sequence[T]:
     if isinstance(values, array):  # a quarter of the memory of a list
         return cast("Sequence[T]", array(values.typecode, cast("list[int]", chosen)))
     return chosen
-
-
-def check_size(subject: str, rows: int, columns: int, remedy: str = "Keep fewer rows or columns.") -> None:
-    """Refuse a table that is past the limits. Call this before building it."""
-    if columns > limits.COLUMNS:
-        count = f"{columns:,}" if columns < 10**12 else "over a trillion"
-        raise LimitError(f"{subject} {count} columns; the limit is {limits.COLUMNS:,}. {remedy}")
-    if rows * columns > limits.CELLS:
-        raise LimitError(
-            f"{subject} {rows:,} rows of {columns:,} columns; the limit is {limits.CELLS:,} cells. {remedy}"
-        )

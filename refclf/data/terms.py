@@ -6,16 +6,16 @@ level but its first. The products of numeric columns, if any, come after those. 
 
 import math
 from itertools import groupby
-from typing import NamedTuple, Optional
+from typing import Any, NamedTuple, Optional
 
 from .. import limits
 from ..errors import InputError, LimitError
+from ..fitted.sample import Legend
 from ..learn.features import polynomial_terms
 from ..learn.scaling import Scaling
 from ..spelling import either, option
 from ..text import distinct_terms, quote
 from .columns.column import Column, Marks
-from .table import check_size
 
 
 class Term(NamedTuple):
@@ -38,10 +38,15 @@ class Encoding(NamedTuple):
     degree: int
     terms: list[Term]
     scalings: list[Scaling]  # one for each term
+    labels: list[Any]  # the classes in the type that they came in, such as numbers from a data frame
 
     @property
     def term_names(self) -> list[str]:
         return [term.name for term in self.terms]
+
+    @property
+    def legend(self) -> Legend:
+        return Legend(self.term_names, self.classes, [column.name for column in self.columns], self.scalings)
 
 
 def make_terms(columns: list[Column], degree: int, rows: int) -> list[Term]:
@@ -77,4 +82,4 @@ def _check_term_count(columns: list[Column], degree: int, rows: int) -> None:
     if indicators > products:
         widest = either("--ignore ", "ignore=") + quote(max(levels, key=levels.__getitem__))
         remedy = f"Pool rare levels with {option('min_level')}, or {widest}, which has the most."
-    check_size("Encoding would make", rows, products + indicators, remedy)
+    limits.check_size("Encoding would make", rows, products + indicators, remedy)

@@ -1,1 +1,1 @@
-"""The classes with `fit` and `predict`. They check input, map labels, call the core and judge its answer."""
+"""The classes with `fit` and `predict`. They check input, call the core and judge its answer."""

@@ -1,34 +1,78 @@
-"""What all the classifiers share in fitting: checking input, and splitting many classes into contests.
+"""What every estimator has: scikit-learn's habits, round a `Fit`."""
 
-A subclass supplies `_solve`. The rest is optional.
-"""
+import textwrap
+from typing import TYPE_CHECKING, Any, Callable, ClassVar, Optional, TypeVar
 
-from collections import Counter
-from collections.abc import Sequence
-from typing import Any, ClassVar, Optional, TypeVar
-
-from .. import limits
-from ..errors import ConvergenceError, LimitError, NoOptimumError
-from ..learn.inference import class_totals
-from ..learn.multiclass import one_vs_one, one_vs_rest
-from ..numerics.vectors import Vector
-from ..text import quote
-from . import inputs
-from .diagnosis import diagnose
-from .fitted import combined
-from .inputs import Sample
-from .predictor import Predictor
-from .settings import Settings, check_choice, clone
+from ..errors import InputError, NotFittedError
+from ..fitted import predict
+from ..fitted.details import ForeignDetails
+from ..fitted.fit import LOGISTIC, Fit, Kind, Rule, Step, leaves
+from ..fitted.sample import Legend, Sample
+from ..numerics.matrices import Matrix
+from ..numerics.vectors import Vector, all_finite, dot
+from ..report.description import describe, warn_of_fallback
+from ..text import as_text, distinct_terms
+from . import inputs, settings
+from .catalogue import MODELS, WRAPPER
+from .solving import solve
 
 Self = TypeVar("Self", bound="Classifier")
 
 
-class Classifier(Settings, Predictor):
-    """Every estimator is one of these. Its settings are its constructor's arguments."""
+class Classifier:
+    """Every estimator is one of these. Results are lists, or arrays for a caller who gives arrays."""
 
-    Details: ClassVar[Any] = type(None)  # the record in `details_`: what else this kind of fit finds
-    usual_strategy: ClassVar[str] = "ovr"  # what multiclass="auto" means
-    takes_validation: ClassVar[bool] = False  # whether it uses `Sample.validation`
+    _model: ClassVar[str] = ""  # its name in the catalogue
+    _usual_strategy: ClassVar[str] = "ovr"  # what multiclass="auto" means
+
+    def __init_subclass__(cls, model: str = "") -> None:
+        """A subclass that names its model gets that model's settings."""
+        cls._model = model or cls._model
+        if model and (names := MODELS[model].settings) not in ((), WRAPPER):
+            cls.__init__ = settings.constructor(names)  # type: ignore[method-assign]
+            cls.__doc__ = textwrap.dedent("    " + (cls.__doc__ or "")) + settings.documentation(names)
+
+    def __init__(self, **settings: Any) -> None:
+        vars(self).update(settings)
+
+    if TYPE_CHECKING:  # the settings are attributes, which a type checker cannot read from their table
+
+        def __getattr__(self, name: str) -> Any: ...
+
+    # Settings
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The constructor's arguments; with `deep`, those of an inner estimator too, as `estimator__C`."""
+        params = {name: value for name, value in vars(self).items() if name == name.strip("_")}
+        for name, value in list(params.items()):
+            if deep and hasattr(value, "get_params"):
+                params.update({f"{name}__{inner}": v for inner, v in value.get_params().items()})
+        return params
+
+    def set_params(self: Self, **params: Any) -> Self:
+        """Change settings by name. They are checked, and take effect, at the next `fit`."""
+        for name in sorted(params, key=lambda name: "__" in name):
+            if name not in self.get_params():
+                known = ", ".join(self.get_params())
+                raise InputError(f"{type(self).__name__} has no setting {name!r}. It has {known}.")
+            outer, _, inner = name.partition("__")
+            if inner:
+                getattr(self, outer).set_params(**{inner: params[name]})
+            else:
+                setattr(self, name, params[name])
+        return self
+
+    def __repr__(self) -> str:
+        defaults = {name: repr(setting.default) for name, setting in settings.SETTINGS.items()}
+        given = [f"{n}={v!r}" for n, v in self.get_params(deep=False).items() if repr(v) != defaults.get(n)]
+        return f"{type(self).__name__}({', '.join(given)})"
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
+
+        is_pu = self._model == "pu"  # it has two classes, and predicts the truth instead of the labels
+        tags = ClassifierTags(poor_score=is_pu, multi_class=not is_pu)
+        return Tags("classifier", TargetTags(True), classifier_tags=tags, input_tags=InputTags(sparse=True))
 
     # Fitting
 
@@ -37,134 +81,194 @@ class Classifier(Settings, Predictor):
         return self._fit(X, y, sample_weight, None)
 
     def _fit(self: Self, X: Any, y: Any, sample_weight: Any, validation: Any) -> Self:
-        self._forget()
+        vars(self).pop("_fitted", None)  # a fit that fails leaves the estimator unfitted
         sample, classes = inputs.checked_sample(X, y, sample_weight, validation)
-        try:
-            self.fit_sample(sample, classes)
-        except ConvergenceError as error:
-            raise diagnose(error, sample) from None
-        self.classes_ = inputs.like(X if hasattr(X, "__array__") else y, self.classes_)
-        if names := inputs.column_names(X):
-            self.feature_names_in_ = names
+        legend = Legend(distinct_terms(sample.terms), list(map(str, classes)))
+        self._fitted, self._habits = solve(self, sample, classes, legend), inputs.habits_of(X, y)
+        warn_of_fallback(self._fitted, legend, stacklevel=4)
         return self
 
-    def fit_sample(self: Self, sample: Sample, classes: list[Any]) -> Self:
-        """`fit`, for rows that are already checked. If it fails, the estimator is left unfitted."""
-        self._forget()
-        self.check_settings()
-        self.check_size(sample.labels, len(sample.terms))
-        self.begin(len(sample.terms), classes)
-        if getattr(self, "class_weight", None) == "balanced":
-            sample = sample._replace(weights=balanced(sample.labels, sample.weights))
-        try:
-            solve = self._solve_parts if self.strategy_ else self._solve
-            solve(sample)
-            if not self.is_sound():
-                raise OverflowError
-        except BaseException as error:
-            self._forget()
-            if isinstance(error, (OverflowError, ZeroDivisionError)):
-                raise ConvergenceError(
-                    "The fit left the range of floating point.",
-                    advice="Scale the columns, and use less extreme settings.",
-                ) from None
-            raise
-        return self
-
-    def begin(self, width: int, classes: list[Any]) -> None:
-        """Set what is known before solving."""
-        self.classes_, self.n_features_in_, self.strategy_ = classes, width, self._strategy(len(classes))
-        self.settings_ = self.get_params(deep=False)
-        self.rule_, self.details_, self.parts_, self.history_ = None, None, [], []
-
-    def _forget(self) -> None:
-        for name in [name for name in vars(self) if name.endswith("_")]:
-            delattr(self, name)
-
-    def check_settings(self) -> None:
-        """Raise InputError if a setting has a value that it cannot take."""
-        check_choice("multiclass", getattr(self, "multiclass", "auto"), ["auto", "ovr", "ovo"])
-        check_choice("class_weight", getattr(self, "class_weight", None), [None, "balanced"])
-        self._check_settings()
+    def _solve(self, sample: Sample) -> Fit:
+        """The rule, the evidence and any details, or else an error. This is all that a subclass must have."""
+        raise NotImplementedError
 
     def _check_settings(self) -> None:
-        """Check the settings of this kind of estimator."""
-
-    def check_size(self, labels: Sequence[int], width: int) -> None:
-        """Refuse a job that is past a limit. This needs no rows, so it can come before they are encoded."""
-        counts = sorted(Counter(labels).values())
-        strategy = self._strategy(len(counts))
-        if strategy == "ovo" and len(counts) > limits.ONE_VS_ONE_CLASSES:
-            raise LimitError(
-                f"One-vs-one fits every pair of classes, so its limit is {limits.ONE_VS_ONE_CLASSES} "
-                f"classes, and here there are {len(counts):,}. Use --multiclass ovr."
-            )
-        rows = sum(counts[-2:] if strategy == "ovo" else counts)
-        try:
-            (self.new_part() if strategy else self)._check_size(rows, width, 2 if strategy else len(counts))
-        except LimitError as error:
-            if rows == len(labels):
-                raise
-            raise LimitError(f"For the two largest classes: {error}") from None
+        """Raise InputError unless the settings are valid, and suit each other."""
+        settings.check_settings(self.get_params(deep=False))
 
     def _check_size(self, rows: int, width: int, classes: int) -> None:
-        """Check the size of one fit of this kind."""
+        """Raise LimitError if one fit of this size is past a limit of this model."""
 
-    def unused_settings(self) -> dict[str, str]:
-        """The settings that the others make idle, each with the reason."""
-        return {}
-
-    def depends_on_units(self) -> bool:
+    def _depends_on_units(self) -> bool:
         """Whether scaling the columns would change the predictions."""
         return True
 
-    def _solve(self, sample: Sample) -> None:
-        """Set `rule_`, `evidence_` and any `details_`, or raise."""
-        raise NotImplementedError
-
-    # Many classes from fits to two
-
     def _strategy(self, classes: int) -> str:
-        if classes == 2:
-            return ""
+        """How so many classes are split into fits to two; empty if they are not."""
         chosen = getattr(self, "multiclass", "auto")
-        return self.usual_strategy if chosen == "auto" else chosen
+        return "" if classes == 2 else self._usual_strategy if chosen == "auto" else chosen
 
-    def new_part(self, sample: Optional[Sample] = None) -> "Classifier":
-        """An unfitted estimator for one contest. Class weights have already been applied to the whole."""
-        part: Classifier = clone(self)
-        return part.set_params(class_weight=None) if hasattr(part, "class_weight") else part
+    def _part(self) -> "Classifier":
+        """The estimator that solves each of those fits."""
+        return self
 
-    def _solve_parts(self, sample: Sample) -> None:
-        blank = self.new_part(sample)
-        for k, m in self.contests():
-            contest = one_vs_rest(sample.labels, m) if k is None else one_vs_one(sample.labels, k, m)
-            rows = sample.subset(contest.rows)._replace(labels=contest.labels)
-            try:
-                self.parts_.append(clone(blank).fit_sample(rows, [0, 1]))
-            except (NoOptimumError, ConvergenceError) as error:
-                rival = "the rest" if k is None else quote(str(self.classes_[k]))
-                error.args = (f"For {quote(str(self.classes_[m]))} against {rival}: {error}",)
-                raise
-        self.evidence_ = combined([part.evidence_ for part in self.parts_])
+    def _link(self) -> Optional[str]:
+        return MODELS[self._model].link if self._model in MODELS else None
 
-    def has_probabilities(self) -> bool:
-        """Votes are not probabilities, so one-vs-one has none past two classes."""
-        is_binary = len(getattr(self, "classes_", ())) == 2
-        return self.log_odds and (is_binary or getattr(self, "strategy_", self._strategy(3)) != "ovo")
+    def _kind(self) -> Kind:
+        params = self.get_params(deep=False)
+        inner = {name: value._kind() for name, value in params.items() if isinstance(value, Classifier)}
+        return Kind(self._model or type(self).__name__, params | inner)
 
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, Tags, TargetTags
+    def _holding(self: Self, fit: Fit, habits: inputs.Habits) -> Self:
+        """A copy of this estimator that has the given fit."""
+        copy: Self = inputs.clone(self)
+        copy._fitted, copy._habits = fit, habits
+        return copy
 
-        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
+    # Predicting
 
+    def _scores(self, X: Any) -> Matrix:
+        fit = self.fit_
+        inputs.check_names(X, self._habits.names)
+        scores = predict.scores(fit, inputs.checked_rows(X, len(fit.terms), type(self).__name__))
+        for i, row in enumerate(scores):
+            if not all_finite(row):
+                raise InputError(f"Row {i} of X is so large that its score overflows. Check its values.")
+        return scores
 
-def balanced(labels: list[int], weights: Vector) -> Vector:
-    """Weights that give every class the same total, and keep the total of all.
+    def decision_function(self, X: Any) -> Any:
+        """With two classes, each row's score, above 0 for the second class. With more, a score for each."""
+        return inputs.like(X, [row if len(row) > 1 else row[0] for row in self._scores(X)])
 
-    >>> balanced([0, 0, 1], [3.0, 3.0, 2.0])
-    [2.0, 2.0, 4.0]
-    """
-    totals = class_totals(labels, weights)
-    each = sum(totals) / len(totals)
-    return [weight / totals[label] * each for label, weight in zip(labels, weights)]
+    def predict(self, X: Any) -> Any:
+        """Each row's label: the class with the largest score, and the first if several tie."""
+        return inputs.like(X, self._labels(X))
+
+    def _labels(self, X: Any) -> list[Any]:
+        classes = self.fit_.classes
+        return [classes[predict.winner(row)] for row in self._scores(X)]
+
+    @property
+    def predict_proba(self) -> Callable[[Any], Any]:
+        """`predict_proba(X)`: each row's probability of each class. Only a model that has them has this."""
+        return self._through_link(predict.probabilities, "predict_proba")
+
+    @property
+    def predict_log_proba(self) -> Callable[[Any], Any]:
+        """`predict_log_proba(X)`: their logs, which stay finite where a probability rounds to 0."""
+        return self._through_link(predict.log_probabilities, "predict_log_proba")
+
+    def _through_link(self, convert: Callable[[Fit, Vector], Vector], name: str) -> Callable[[Any], Any]:
+        if hasattr(self, "_fitted"):
+            link = self.fit_.link
+        else:  # one-vs-one has votes, which are not probabilities
+            link = self._link() if self._link() != LOGISTIC or self._strategy(3) != "ovo" else None
+        if link is None:
+            raise AttributeError(f"{self!r} gives no probabilities. Use decision_function for its scores.")
+
+        def method(X: Any) -> Any:
+            fit = self.fit_
+            return inputs.like(X, [convert(fit, row) for row in self._scores(X)])
+
+        method.__name__ = name  # scikit-learn's scorers look at it
+        return method
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy: the share of the rows, by weight, that are predicted right."""
+        predicted = self._labels(X)
+        if not predicted:
+            raise InputError("X has no rows to score.")
+        labels = inputs.checked_labels(y, len(predicted))
+        weights = inputs.checked_weights(sample_weight, len(predicted))
+        return dot(weights, [1.0 if a == b else 0.0 for a, b in zip(predicted, labels)]) / sum(weights)
+
+    # Reading the fit
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    @property
+    def fit_(self) -> Fit:
+        """The whole result, as one immutable value. The other fitted attributes read it."""
+        if not hasattr(self, "_fitted"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit(X, y) first.")
+        return self._fitted
+
+    def _details(self) -> list[Any]:
+        return [leaf.details for leaf in leaves(self.fit_)]
+
+    def _rules(self) -> list[Rule]:
+        return [leaf.rule for leaf in leaves(self.fit_) if leaf.rule is not None]
+
+    @property
+    def classes_(self) -> Any:
+        """The labels in sorted order. Of two, the second is positive."""
+        return inputs.as_result(list(self.fit_.classes), self._habits.label_arrays)
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns."""
+        return len(self.fit_.terms)
+
+    @property
+    def feature_names_in_(self) -> list[str]:
+        """The names of the columns, if they had names."""
+        if not (self.fit_ and self._habits.names):
+            raise AttributeError("The columns that were fitted had no names.")
+        return list(self._habits.names)
+
+    @property
+    def coef_(self) -> Any:
+        """The coefficients w: one row for two classes, else one for each class or pair of classes."""
+        rules = self._rules()
+        if not rules or any(rule.kernel for rule in rules):
+            raise AttributeError("Only refclf's linear models have coef_. Under a kernel there is no such w.")
+        return inputs.as_result([list(w) for rule in rules for w in rule.weights], self._habits.arrays)
+
+    @property
+    def intercept_(self) -> Any:
+        """The bias b that goes with each row of `coef_`."""
+        intercepts = [b for rule in self._rules() for b in rule.intercepts]
+        return inputs.as_result(intercepts, self._habits.arrays)
+
+    @property
+    def parts_(self) -> list[Any]:
+        """The two-class estimators of one-vs-rest or one-vs-one; else empty."""
+        return [
+            fit.details.estimator
+            if isinstance(fit.details, ForeignDetails)
+            else self._part()._holding(fit, self._habits)
+            for fit in self.fit_.parts
+        ]
+
+    @property
+    def history_(self) -> list[Step]:
+        """The solver's steps."""
+        return list(self.fit_.history)
+
+    @property
+    def objective_(self) -> Optional[float]:
+        """The value of the objective, summed over any parts."""
+        return self.fit_.evidence.objective
+
+    @property
+    def converged_(self) -> bool:
+        """Whether the optimum is certified or, for a perceptron, whether it made a clean pass."""
+        return self.fit_.evidence.converged
+
+    @property
+    def optimality_(self) -> Optional[float]:
+        """The certificate: a measure free of units that is 0 at the optimum."""
+        return self.fit_.evidence.optimality
+
+    @property
+    def n_iter_(self) -> int:
+        """The solver's steps, or a perceptron's epochs."""
+        return self.fit_.evidence.iterations
+
+    def summary(self) -> str:
+        """The coefficients and the evidence of convergence, as text."""
+        legend = Legend(distinct_terms(self.fit_.terms), list(map(str, self.fit_.classes)))
+        title, blocks = describe(self.fit_, legend)
+        return as_text([title, *blocks])

@@ -1,25 +1,48 @@
-"""The table of models. An entry here is a `--model`, and a kind of model file."""
+"""The table of models. An entry is a kind of model file and, unless it wraps another, a `--model`."""
 
-from .base import Classifier
-from .logistic import LogisticRegression
-from .lp import LPSeparator
-from .multiclass import OneVsOne, OneVsRest
-from .perceptron import Perceptron
-from .positive_unlabeled import PositiveUnlabeled
-from .svm import SVM
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NamedTuple, Optional
 
-MODELS: dict[str, type[Classifier]] = {
-    "logistic": LogisticRegression,
-    "perceptron": Perceptron,
-    "lp": LPSeparator,
-    "svm": SVM,
-    "pu": PositiveUnlabeled,
+from ..fitted import details
+from ..fitted.fit import LOGISTIC, POSITIVE_ONLY, Kind
+
+
+class Entry(NamedTuple):
+    module: str  # which is imported only when the estimator is needed
+    name: str
+    settings: Sequence[str]
+    details: Any = type(None)
+    link: Optional[str] = None
+
+
+KERNEL = ("kernel", "gamma", "kernel_degree", "coef0")
+CLASSES = ("multiclass", "class_weight")
+REGRESSION = ("l2", "solver", "firth", *KERNEL)
+EPOCHS = ("variant", "epochs", "learning_rate", "rule", "order", "start", "seed")
+WRAPPER = ("estimator",)
+
+MODELS = {
+    "logistic": Entry(
+        ".logistic", "LogisticRegression", (*REGRESSION, *CLASSES), details.LogisticDetails, LOGISTIC
+    ),
+    "perceptron": Entry(".perceptron", "Perceptron", (*EPOCHS, *KERNEL, *CLASSES), details.PerceptronDetails),
+    "lp": Entry(".lp", "LPSeparator", CLASSES, details.LPDetails),
+    "svm": Entry(".svm", "SVM", ("C", *KERNEL, *CLASSES), details.SVMDetails),
+    "pu": Entry(
+        ".positive_unlabeled",
+        "PositiveUnlabeled",
+        ("folds", "seed", *REGRESSION),
+        details.PositiveOnlyDetails,
+        POSITIVE_ONLY,
+    ),
+    "one-vs-rest": Entry(".multiclass", "OneVsRest", WRAPPER),
+    "one-vs-one": Entry(".multiclass", "OneVsOne", WRAPPER),
 }
 
-# These take another estimator, so they can be saved but are no `--model`.
-KINDS: dict[str, type[Classifier]] = {**MODELS, "one-vs-rest": OneVsRest, "one-vs-one": OneVsOne}
 
-
-def kind_of(estimator: Classifier) -> str:
-    """The estimator's name in the table, or else the name of its class."""
-    return next((name for name, kind in KINDS.items() if type(estimator) is kind), type(estimator).__name__)
+def estimator_of(kind: Kind) -> Any:
+    """An unfitted estimator of this kind."""
+    entry = MODELS[kind.model]
+    settings = {name: estimator_of(x) if isinstance(x, Kind) else x for name, x in kind.settings.items()}
+    return getattr(import_module(entry.module, __package__), entry.name)(**settings)

@@ -1,68 +1,152 @@
-"""An estimator's settings are its constructor's arguments. They are kept as given, and checked at `fit`."""
+"""Every setting of every estimator, declared once.
 
-import copy
+The constructors, their documentation, their checks and the options of `refclf fit` are made from this table.
+"""
+
+import math
 import operator
-from collections.abc import Collection
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, Callable, NamedTuple, Optional, Union
 
+from .. import limits
 from ..errors import InputError
-from .inputs import is_finite
-
-Self = TypeVar("Self", bound="Settings")
-
-
-class Settings:
-    """scikit-learn's protocol for reading and changing settings."""
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The constructor's arguments; with `deep`, those of an inner estimator too, as `estimator__C`."""
-        params = {name: value for name, value in vars(self).items() if name == name.strip("_")}
-        for name, value in list(params.items()):
-            if deep and hasattr(value, "get_params"):
-                params.update({f"{name}__{inner}": v for inner, v in value.get_params().items()})
-        return params
-
-    def set_params(self: Self, **params: Any) -> Self:
-        """Change settings by name. They take effect at the next `fit`."""
-        for name in sorted(params, key=lambda name: "__" in name):
-            if name not in self.get_params():
-                known = ", ".join(self.get_params())
-                raise InputError(f"{type(self).__name__} has no setting {name!r}. It has {known}.")
-            outer, _, inner = name.partition("__")
-            if inner:
-                getattr(self, outer).set_params(**{inner: params[name]})
-            else:
-                setattr(self, name, params[name])
-        return self
-
-    def __repr__(self) -> str:
-        defaults = getattr(type(self).__init__, "__kwdefaults__", None) or {}
-        shown = {name: repr(value) for name, value in self.get_params(deep=False).items()}
-        changed = [f"{n}={v}" for n, v in shown.items() if n not in defaults or v != repr(defaults[n])]
-        return f"{type(self).__name__}({', '.join(changed)})"
+from ..fitted.fit import KERNELS
+from ..spelling import either, option
 
 
-def clone(estimator: Any) -> Any:
-    """An unfitted estimator with the same settings."""
-    if not isinstance(estimator, Settings):
-        return copy.deepcopy(estimator)
-    params = estimator.get_params(deep=False)
-    return type(estimator)(**{n: clone(v) if hasattr(v, "fit") else v for n, v in params.items()})
+class Values(NamedTuple):
+    """What a setting may be."""
+
+    words: str
+    accepts: Callable[[Any], bool]
+    parse: Optional[Callable[[str], Any]] = None  # from the command line
+    choices: Sequence[str] = ()
 
 
-def require(holds: bool, name: str, value: object, expected: str) -> None:
-    if not holds:
-        raise InputError(f"{name} must be {expected}, not {value!r:.40}.")
+class Setting(NamedTuple):
+    default: Any  # if it is None, then None is accepted too
+    values: Values
+    meaning: str
 
 
-def check_choice(name: str, value: object, choices: Collection[object]) -> None:
-    require(value in list(choices), name, value, "one of " + ", ".join(map(repr, choices)))
+def is_finite(value: Any) -> bool:
+    """Whether the value is a real number that a float can hold."""
+    try:
+        return math.isfinite(value)
+    except (TypeError, ValueError, OverflowError):
+        return False
 
 
-def check_positive(name: str, value: Any) -> None:
-    require(is_finite(value) and value > 0, name, value, "a finite number above 0")
+def one_of(*names: str, other: str = "", is_other: Callable[[Any], bool] = lambda _: False) -> Values:
+    words = "one of " + ", ".join(map(repr, names)) + (f", or {other}" if other else "")
+    return Values(words, lambda x: x in names if isinstance(x, str) else is_other(x), str, names)
 
 
-def check_whole(name: str, value: Any, least: int) -> None:
-    is_whole = hasattr(value, "__index__") and operator.index(value) >= least
-    require(is_whole, name, value, f"a whole number, {least} or more")
+def whole(least: int, most: float = math.inf) -> Values:
+    words = f"a whole number, {least} or more" if most == math.inf else f"a whole number, {least} to {most}"
+    return Values(words, lambda x: hasattr(x, "__index__") and least <= operator.index(x) <= most, int)
+
+
+def penalty(text: str) -> Union[str, float]:
+    return text if text == "auto" else float(text)
+
+
+def _are_class_weights(value: Any) -> bool:
+    return isinstance(value, Mapping) and all(map(POSITIVE.accepts, value.values()))
+
+
+FINITE = Values("a finite number", is_finite, float)
+POSITIVE = Values("a finite number above 0", lambda x: is_finite(x) and x > 0, float)
+COST = Values("a number above 0, or inf", lambda x: POSITIVE.accepts(x) or x == math.inf, float)
+PENALTY = Values(
+    "'auto' or a finite number, 0 or more", lambda x: x >= 0 if is_finite(x) else x == "auto", penalty
+)
+
+SETTINGS = {
+    "l2": Setting(
+        "auto",
+        PENALTY,
+        "the L2 penalty; auto is none, but 1 under a kernel or, on standardised columns, for separated data",
+    ),
+    "solver": Setting(
+        "auto",
+        one_of("auto", "newton", "gd", "cg", "bfgs", "lbfgs"),
+        "the optimiser; auto is Newton, or L-BFGS on wide data",
+    ),
+    "firth": Setting(
+        False,
+        Values("True or False", lambda x: x in (False, True)),
+        "use Firth's estimate, for two classes, which is finite on separated data",
+    ),
+    "C": Setting(1.0, COST, "the price of each unit by which a row falls short; inf is the hard margin"),
+    "variant": Setting(
+        "pocket", one_of("pocket", "plain", "averaged"), "keep the best coefficients, the last, or their mean"
+    ),
+    "epochs": Setting(None, whole(1), "the most passes; by default 20,000 / rows, within 10 to 1,000"),
+    "learning_rate": Setting(1.0, POSITIVE, "the size of each step"),
+    "rule": Setting(
+        "rosenblatt", one_of("rosenblatt", "trick"), "the update, for labels -1 and 1 or 0 and 1"
+    ),
+    "order": Setting(
+        None,
+        one_of("shuffled", "given", "random", "misclassified"),
+        "the rows of an epoch; by default shuffled, or random (with replacement) for the trick",
+    ),
+    "start": Setting(
+        None,
+        one_of("zeros", "ones", "random", other="a list (b, w...)", is_other=lambda _: True),
+        "the first coefficients; by default zeros, or ones for the trick",
+    ),
+    "folds": Setting(5, whole(2), "the folds that estimate the label frequency, without validation rows"),
+    "seed": Setting(0, whole(0), "the seed of every random choice"),
+    "kernel": Setting(
+        "linear", one_of(*KERNELS, other="a function of two rows", is_other=callable), "the kernel"
+    ),
+    "gamma": Setting(
+        None, POSITIVE, "the scale of poly and rbf; by default 1 / (columns x variance of the cells)"
+    ),
+    "kernel_degree": Setting(3, whole(1, limits.DEGREE), "the degree of poly"),
+    "coef0": Setting(1.0, FINITE, "the constant of poly"),
+    "multiclass": Setting(
+        "auto",
+        one_of("auto", "ovr", "ovo"),
+        "one-vs-rest or one-vs-one; auto is softmax for linear logistic fits, ovo for the SVM, else ovr",
+    ),
+    "class_weight": Setting(
+        None,
+        one_of("balanced", other="a dict from labels to numbers above 0", is_other=_are_class_weights),
+        "a weight for each class; balanced gives every class the same total",
+    ),
+}
+
+
+def require(name: str, value: object, values: Values) -> None:
+    if not values.accepts(value):
+        raise InputError(f"{either(option(name), name)} must be {values.words}, not {value!r:.40}.")
+
+
+def check_settings(settings: Mapping[str, Any]) -> None:
+    """Raise InputError if a setting has a value that it cannot take."""
+    for name, value in settings.items():
+        if name in SETTINGS and not (value is None and SETTINGS[name].default is None):
+            require(name, value, SETTINGS[name].values)
+
+
+def constructor(names: Sequence[str]) -> Callable[..., None]:
+    """An `__init__` that keeps these settings as given.
+
+    It is compiled, as a dataclass's is, because `help` and scikit-learn read a real signature.
+    """
+    parameters = "".join(f", {name}={SETTINGS[name].default!r}" for name in names)
+    body = "; ".join(f"self.{name} = {name}" for name in names)
+    made: dict[str, Callable[..., None]] = {}
+    exec(f"def __init__(self, *{parameters}): {body}", made)
+    return made["__init__"]
+
+
+def documentation(names: Sequence[str]) -> str:
+    """The section of a class's docstring that lists these settings."""
+    lines = [
+        f"    {name}: {SETTINGS[name].meaning}. It is {SETTINGS[name].values.words}.\n" for name in names
+    ]
+    return "\nArgs:\n" + "".join(lines)

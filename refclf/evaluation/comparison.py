@@ -4,7 +4,7 @@ import math
 import os
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Callable, NamedTuple, Optional, Union
 
 from ..data.dataset import Dataset, prepare
@@ -12,25 +12,31 @@ from ..data.encoding import SCALES, learn_encoding
 from ..data.formats.reading import Data, paths_of, read_table
 from ..data.output import Path, check_output, write_text
 from ..data.records import as_json
-from ..errors import ConvergenceError, InputError, RefclfError
+from ..errors import InputError, RefclfError
 from ..estimators.base import Classifier
-from ..estimators.diagnosis import diagnose
 from ..estimators.logistic import LogisticRegression
 from ..estimators.lp import LPSeparator
 from ..estimators.perceptron import Perceptron
-from ..estimators.settings import check_choice, check_whole, clone, require
+from ..estimators.settings import Values, check_settings, one_of, require, whole
 from ..estimators.svm import SVM
+from ..fitted.performance import CrossValidation, Entry
 from ..learn.folds import stratified_folds
 from ..learn.inference import class_totals
+from ..learn.scaling import moments
 from ..numerics.generator import Generator
 from ..numerics.vectors import argmax, dot
-from ..report.summary import data_facts
-from ..text import Block, Facts, Grid, as_text, counted, percent, quote
+from ..report.performance import describe_comparison
+from ..spelling import ON_COMMAND_LINE, option
+from ..text import as_text, counted, quote
 from .metrics import assess
 from .parallel import results_of
-from .splits import check_labels, check_size, encoded_sample
+from .splits import check_labels, encoded_sample, fit_rows, scale_for
 
 BASELINE = "majority"
+ESTIMATORS = Values(
+    "a dict from names to refclf's estimators",
+    lambda x: isinstance(x, Mapping) and all(isinstance(estimator, Classifier) for estimator in x.values()),
+)
 
 
 class Plan(NamedTuple):
@@ -38,6 +44,7 @@ class Plan(NamedTuple):
     fold_of: list[int]
     estimators: dict[str, Classifier]
     scale: str
+    on_command_line: bool
 
 
 class FoldScore(NamedTuple):
@@ -47,54 +54,18 @@ class FoldScore(NamedTuple):
     seconds: float
 
 
-class Entry(NamedTuple):
-    """One model's means over the folds, or else the reason that it has none."""
-
-    model: str
-    accuracy: Optional[float] = None
-    accuracy_std_error: Optional[float] = None  # the deviation among the folds, over the root of their number
-    log_loss: Optional[float] = None
-    auc: Optional[float] = None
-    seconds: Optional[float] = None  # to fit and score all the folds
-    fold_accuracies: Optional[list[float]] = None
-    error: Optional[str] = None
-
-
-class Comparison(NamedTuple):
+class Comparison(CrossValidation):
     """What `refclf.compare` returns."""
 
-    source: str
-    target: str
-    classes: list[str]
-    rows_used: int
-    rows_dropped: int
-    left_out: dict[str, str]
-    folds: int
-    seed: int
-    models: list[Entry]
-    notes: list[str]
-    facts: list[tuple[str, str]]
-    inputs: list[Path]
-
-    def describe(self) -> list[Block]:
-        rows = [["model", "accuracy", "std error", "log loss", "AUC", "seconds"], *map(_cells, self.models)]
-        return [
-            f"Models of {self.target} on {self.source}, "
-            f"by {self.folds}-fold cross-validation (seed {self.seed})",
-            Facts([*self.facts, *(("Note", note) for note in self.notes)]),
-            Grid(rows),
-            *(f"{entry.model} has no result. {entry.error}" for entry in self.models if entry.error),
-            "Every row is scored by a model that did not see it. The standard errors are rough, since the "
-            "folds share training rows: a difference of less than two of them may be chance.",
-        ]
+    inputs: Sequence[Path] = ()  # which no output may replace
 
     def summary(self) -> str:
         """What `refclf compare` prints."""
-        return as_text(self.describe())
+        return as_text(describe_comparison(self))
 
     def to_dict(self) -> dict[str, Any]:
         """What `refclf compare --json` prints."""
-        return {name: value for name, value in as_json(self).items() if name not in ("facts", "inputs")}
+        return dict(as_json(self))
 
     def report(self, path: Path) -> None:
         """Write one self-contained web page with the summary and a figure."""
@@ -140,40 +111,39 @@ def compare(
         progress: Called with a line of text after each fit.
         **columns: Which columns and rows to use.
     """
-    check_whole("folds", folds, 2)
-    check_whole("jobs", jobs, 1)
-    check_whole("seed", seed, 0)
-    check_whole("degree", degree, 1)
-    check_choice("scale", scale, SCALES)
+    check_settings({"folds": folds, "seed": seed})
+    require("jobs", jobs, whole(1))
+    require("degree", degree, whole(1))
+    require("scale", scale, one_of(*SCALES))
     folds, seed, degree = int(folds), int(seed), int(degree)
     chosen = usual_estimators(seed) if estimators is None else estimators
-    is_valid = isinstance(chosen, Mapping) and all(isinstance(e, Classifier) for e in chosen.values())
-    require(is_valid, "estimators", estimators, "a dict from names to refclf's estimators")
+    require("estimators", chosen, ESTIMATORS)
     dataset = prepare(read_table(data), degree=degree, **columns)
     for estimator in chosen.values():
-        estimator.check_settings()
+        estimator._check_settings()
         check_labels(estimator, dataset, columns.get("positive"))
     _check_folds(dataset, folds)
     learn_encoding(dataset, scale=scale)  # a fault here is the input's, not one model's
     fold_of = stratified_folds(dataset.labels, folds, Generator(seed))
-    plan = Plan(dataset, fold_of, dict(chosen), scale)
+    plan = Plan(dataset, fold_of, dict(chosen), scale, ON_COMMAND_LINE.get())
     weights = dataset.weights or [1.0] * len(dataset.labels)
-    return Comparison(
+    result = Comparison(
         source=os.path.basename(dataset.source),
         target=dataset.encoding.target,
         classes=dataset.encoding.classes,
+        class_totals=class_totals(dataset.labels, weights),
         rows_used=len(dataset.labels),
         rows_dropped=dataset.rows_dropped,
+        dropped_by=dataset.dropped_by,
+        filled=dataset.filled,
         left_out=dataset.left_out,
         folds=folds,
         seed=seed,
         models=_entries(plan, folds, jobs, progress),
         notes=dataset.notes,
-        facts=data_facts(
-            dataset, dataset.encoding.classes, class_totals(dataset.labels, weights), len(weights)
-        ),
-        inputs=paths_of(data),
     )
+    result.inputs = paths_of(data)
+    return result
 
 
 def _entries(plan: Plan, folds: int, jobs: int, progress: Callable[[str], object]) -> list[Entry]:
@@ -190,7 +160,7 @@ def _entries(plan: Plan, folds: int, jobs: int, progress: Callable[[str], object
 def _check_folds(dataset: Dataset, folds: int) -> None:
     label, count = Counter(dataset.labels).most_common()[-1]
     if count < folds:
-        fewer = f"Use --folds {count}, or merge" if count > 1 else "Merge"
+        fewer = f"Use {option('folds', count)}, or merge" if count > 1 else "Merge"
         raise InputError(
             f"The class {quote(dataset.encoding.classes[label])} has {counted(count, 'row')}, "
             f"too few for {folds:,} folds, which each need one. {fewer} or remove that class."
@@ -205,17 +175,12 @@ def _split(plan: Plan, fold: int) -> tuple[list[int], list[int]]:
 def score_fold(plan: Plan, task: tuple[str, int]) -> Union[FoldScore, str]:
     """Fit one model without one fold, and score it there; or say why that cannot be done."""
     name, fold = task
-    started, dataset, estimator = time.perf_counter(), plan.dataset, clone(plan.estimators[name])
-    used, held_out = _split(plan, fold)
+    started, dataset, (used, held_out) = time.perf_counter(), plan.dataset, _split(plan, fold)
+    ON_COMMAND_LINE.set(plan.on_command_line)  # a new process does not inherit it
     try:
-        scale = plan.scale if estimator.depends_on_units() else "none"
-        encoding = learn_encoding(dataset, used, scale)
-        check_size(estimator, dataset, encoding, used)
-        sample = encoded_sample(dataset, encoding, used)
-        estimator.fit_sample(sample, list(encoding.classes))
-        result = assess(estimator, encoded_sample(dataset, encoding, held_out), encoding.classes)
-    except ConvergenceError as error:
-        return str(diagnose(error, sample, encoding.scalings, [column.name for column in encoding.columns]))
+        encoding = learn_encoding(dataset, used, scale_for(plan.estimators[name], plan.scale))
+        fit, _ = fit_rows(plan.estimators[name], dataset, encoding, used)
+        result = assess(fit, encoded_sample(dataset, encoding, held_out), encoding.classes)
     except RefclfError as error:
         return str(error)
     if result.rows_skipped:
@@ -239,15 +204,7 @@ def _entry(name: str, results: list[Union[FoldScore, str]]) -> Entry:
         return Entry(name, error=next(result for result in results if isinstance(result, str)))
     accuracies, log_losses, aucs, seconds = zip(*scores)
     count = len(scores)
-    mean = sum(accuracies) / count
-    std_error = math.dist(accuracies, [mean] * count) / math.sqrt(count * (count - 1))
+    [(mean, deviation)] = moments([accuracies], [1.0] * count)
+    std_error = deviation / math.sqrt(count - 1)
     log_loss, auc = (None if None in values else sum(values) / count for values in (log_losses, aucs))
     return Entry(name, mean, std_error, log_loss, auc, sum(seconds), list(accuracies))
-
-
-def _cells(entry: Entry) -> list[str]:
-    if entry.accuracy is None or entry.accuracy_std_error is None:
-        return [entry.model] + ["-"] * 5
-    figures = ["-" if value is None else f"{value:.3f}" for value in (entry.log_loss, entry.auc)]
-    accuracy, std_error = percent(entry.accuracy), percent(entry.accuracy_std_error)
-    return [entry.model, accuracy, std_error, *figures, f"{entry.seconds:.1f}"]

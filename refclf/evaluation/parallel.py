@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Callable, TypeVar
 
 from ..errors import InputError
+from ..spelling import option
 
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")
@@ -54,12 +55,14 @@ def results_of(
             workers = min(workers, MAX_WINDOWS_WORKERS)
         pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(work, shared))
     except (ImportError, NotImplementedError, OSError):
-        raise InputError("This Python cannot start processes. Leave out --jobs.") from None
+        raise InputError(f"This Python cannot start processes. Leave out {option('jobs')}.") from None
     try:
         for future in [pool.submit(_run, task) for task in tasks]:
             yield future.result()
     except BrokenExecutor:
-        raise InputError("A worker process died, perhaps for lack of memory. Use fewer --jobs.") from None
+        raise InputError(
+            "A worker process died, perhaps for lack of memory.", f"Lower {option('jobs')}."
+        ) from None
     finally:
         for process in set(active_children()) - others:
             process.kill()

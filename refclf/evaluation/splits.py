@@ -1,4 +1,4 @@
-"""Cut a dataset into rows to learn from and rows to be scored on."""
+"""Cut a dataset into rows to learn from and rows to be scored on, and fit the first."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,10 +11,12 @@ from ..data.table import select
 from ..data.terms import Encoding
 from ..errors import InputError
 from ..estimators.base import Classifier
-from ..estimators.inputs import Sample
-from ..estimators.positive_unlabeled import PositiveUnlabeled
+from ..estimators.solving import check_size, solve
+from ..fitted.fit import Fit
+from ..fitted.sample import Sample
 from ..learn.folds import shuffled_classes
 from ..numerics.generator import Generator
+from ..spelling import option
 
 
 def encoded_sample(dataset: Dataset, encoding: Encoding, rows: Optional[Sequence[int]]) -> Sample:
@@ -27,15 +29,25 @@ def encoded_sample(dataset: Dataset, encoding: Encoding, rows: Optional[Sequence
 
 
 def check_labels(estimator: Classifier, dataset: Dataset, positive: Optional[str]) -> None:
-    if isinstance(estimator, PositiveUnlabeled) and positive is None:
+    if estimator._model == "pu" and positive is None:
         check_positive_is_plain(dataset.encoding.classes)
 
 
-def check_size(
-    estimator: Classifier, dataset: Dataset, encoding: Encoding, rows: Optional[Sequence[int]]
-) -> None:
-    """Refuse before encoding, which takes most of the memory."""
-    estimator.check_size(select(dataset.labels, rows), len(encoding.scalings))
+def scale_for(estimator: Classifier, scale: str) -> str:
+    return scale if estimator._depends_on_units() else "none"
+
+
+def fit_rows(
+    estimator: Classifier,
+    dataset: Dataset,
+    encoding: Encoding,
+    rows: Optional[Sequence[int]],
+    validation: Optional[Sample] = None,
+) -> tuple[Fit, Sample]:
+    """Encode some rows, or all, and fit them. Encoding takes the most memory, so the size comes first."""
+    check_size(estimator, select(dataset.labels, rows), len(encoding.terms))
+    sample = encoded_sample(dataset, encoding, rows)._replace(validation=validation)
+    return solve(estimator, sample, encoding.labels, encoding.legend), sample
 
 
 def holdout_split(dataset: Dataset, share: float, seed: int) -> tuple[list[int], list[int]]:
@@ -59,6 +71,6 @@ def holdout_split(dataset: Dataset, share: float, seed: int) -> tuple[list[int],
                 used.append(i)
     if not held_out:
         raise InputError(
-            f"--holdout {share:g} of {len(used):,} rows holds none out. Raise it, or leave it out."
+            f"{option('holdout', share)} of {len(used):,} rows holds none out. Raise it, or leave it out."
         )
     return sorted(used), sorted(held_out)

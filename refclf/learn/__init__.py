@@ -1,1 +1,31 @@
-"""The learning algorithms, as pure functions over lists."""
+"""The textbook. A file holds one algorithm: its problem, its formulas and its loop.
+
+Read the files in this order. The numbers are the chapters of the book.
+
+     1  hyperplane           scores, distances and margins
+     2  perceptron           learn from mistakes
+        epochs               the pocket and the averaged perceptron
+     3  least_squares        the baseline that shows why the sigmoid is needed
+        logistic             logistic regression, by gradient descent and by Newton
+        online               the same, one row at a time
+     5  inference            standard errors, tests and deviance
+        scaling              put the columns on a common scale
+        firth                an estimate that is finite on separated data
+     6  lp                   separate by linear programming
+     7  svm                  the widest margin
+     9  features             curves, from products of columns
+        kernels              the same without forming the products
+        kernel_cache         rows of the kernel matrix, computed on demand
+        kernel_perceptron
+        kernel_svm
+        kernel_logistic
+    10  one_vs_rest          many classes, from a classifier for two
+        one_vs_one
+        softmax              many classes at once
+    11  positive_unlabeled   learn when only some positives are labelled
+        folds                split rows for cross-validation
+
+The solvers of chapter 4 are in `refclf.optimize`. Every estimator runs the formulas in
+these files. `safeguards` wraps them for awkward numbers and large tables, and none of
+the files here needs it.
+"""

@@ -1,4 +1,4 @@
-"""Explicit polynomial features. A hyperplane among the products of the columns is a curve among the columns.
+"""Polynomial features: a hyperplane among products of the columns is a curve.
 
 A term is the list of the columns that it multiplies: [0, 0, 1] is x₀²x₁.
 """
@@ -9,9 +9,10 @@ from ..numerics.vectors import Vector
 
 
 def polynomial_terms(columns: int, degree: int) -> list[list[int]]:
-    """Every product of 1 to `degree` columns, lowest degree first. There are C(columns + degree, degree) − 1.
+    """Every product of 1 to `degree` columns, lowest degree first.
 
     A term grows only by columns from its last onwards, so each product appears once.
+    There are C(columns + degree, degree) − 1 of them.
 
     >>> polynomial_terms(2, 2)
     [[0], [1], [0, 0], [0, 1], [1, 1]]

@@ -1,46 +1,71 @@
 """Firth's estimate (1993), for two classes: maximise ℓ(θ) + ½ log det I(θ).
 
-I is the Fisher information, which is the Hessian of the unpenalised cost. It vanishes as θ runs off to
-infinity, so this estimate is finite even on separated data. It also has less bias than maximum likelihood.
+I is the Fisher information, which is the Hessian of the unpenalised cost. It vanishes
+as θ runs off to infinity, so this estimate is finite even on separated data. It also
+has less bias than maximum likelihood.
 """
 
 import math
+from typing import Optional
 
-from ..numerics.cholesky import cholesky, dependent_columns, log_determinant, solve_lower
-from ..numerics.matrices import weighted_sum
+from ..numerics.cholesky import (
+    cholesky,
+    dependent_columns,
+    log_determinant,
+    solve_lower,
+)
+from ..numerics.design import to_rows
 from ..numerics.sigmoid import sigmoid, sigmoid_derivative
 from ..numerics.vectors import Vector, dot, subtract
-from ..optimize.objective import Objective
+from ..optimize.minimize import METHODS, Watch, converged, minimize
+from ..optimize.objective import Objective, State
 from . import logistic
 from .logistic import Problem
 
 
 def cost(theta: Vector, problem: Problem) -> float:
     """−ℓ(θ) − ½ log det I(θ)."""
-    factor = cholesky(logistic.hessian(theta, problem))
+    factor = cholesky(logistic.hessian(theta, problem))  # I = LLᵀ
     if dependent_columns(factor):
         return math.inf
     return logistic.cost(theta, problem) - log_determinant(factor) / 2
 
 
 def gradient(theta: Vector, problem: Problem) -> Vector:
-    """The usual gradient, minus Σ leverage × (½ − h) x, where a row's leverage is c h(1 − h) xᵀI⁻¹x.
+    """The usual gradient, minus Σ leverage × (½ − h) x.
 
     It is as if each row had gained its leverage in weight, half with each label.
     """
     factor = cholesky(logistic.hessian(theta, problem))
-    pulls = []
-    for x, weight in zip(problem.rows, problem.weights):
-        score, reduced = dot(theta, x), solve_lower(factor, x)
-        leverage = weight * sigmoid_derivative(score) * dot(reduced, reduced)
-        pulls.append(leverage * (0.5 - sigmoid(score)))
-    return subtract(logistic.gradient(theta, problem), weighted_sum(problem.rows, pulls))
+    rows, scores, terms = to_rows(problem.design), logistic.scores(theta, problem), []
+    for x, z, c in zip(rows, scores, problem.weights):
+        v = solve_lower(factor, x)  # L⁻¹x, so that v·v = xᵀI⁻¹x
+        leverage = c * sigmoid_derivative(z) * dot(v, v)  # c h(1 − h) xᵀI⁻¹x
+        terms.append(leverage * (0.5 - sigmoid(z)))
+    correction = problem.design.weighted_sum(terms)
+    return subtract(logistic.gradient(theta, problem), correction)
 
 
-def objective(problem: Problem) -> Objective:
-    """The information stands in for the Hessian: it leaves out only the curvature of the penalty."""
-    return Objective(
+def train(
+    problem: Problem, start: Optional[Vector] = None, watch: Watch = None
+) -> tuple[State, int]:
+    """Newton's method, with I standing in for the Hessian. It gives its last state.
+
+    Three labels are all 1. It is as if half a row were added to each class:
+
+    >>> state, steps = train(logistic.make_problem([[1.0]] * 3, [1, 1, 1]))
+    >>> round(sigmoid(state.point.theta[0]), 6)  # 3.5 / 4
+    0.875
+    """
+    objective = Objective(
         lambda theta: cost(theta, problem),
         lambda theta: gradient(theta, problem),
         lambda theta: logistic.hessian(theta, problem),
     )
+    theta = start or [0.0] * problem.design.width
+    state, steps = minimize(objective, theta, METHODS["newton"], watch)
+    if converged(state):
+        return state, steps
+    # On very few rows I is a poor stand-in for the Hessian. BFGS learns the true one.
+    state, more = minimize(objective, state.point.theta, METHODS["bfgs"], watch)
+    return state, steps + more

@@ -1,12 +1,10 @@
-"""Split rows into folds that each have the classes in the same proportions as the whole."""
+"""Split rows into folds that each have the classes in the same proportions."""
 
 from ..numerics.generator import Generator
 
 
 def stratified_folds(labels: list[int], folds: int, generator: Generator) -> list[int]:
-    """Each row's fold. Shuffle the rows, gather them by class, and deal them out in turn like cards.
-
-    The classes are gathered in the order in which the shuffle meets them, so their names play no part.
+    """Each row's fold. Shuffle the rows, gather them by class, and deal them in turn.
 
     >>> sorted(stratified_folds([0, 0, 0, 1, 1, 1], 3, Generator(0))[:3])
     [0, 1, 2]
@@ -21,12 +19,8 @@ def stratified_folds(labels: list[int], folds: int, generator: Generator) -> lis
 
 
 def shuffled_classes(labels: list[int], generator: Generator) -> list[list[int]]:
-    """The rows of each class, in random order."""
+    """The rows of each class. The shuffle orders the classes too, not their names."""
     members: dict[int, list[int]] = {}
-    met = []
     for i in generator.shuffled(len(labels)):
-        if labels[i] not in members:
-            members[labels[i]] = []
-            met.append(labels[i])
-        members[labels[i]].append(i)
-    return [members[label] for label in met]
+        members.setdefault(labels[i], []).append(i)
+    return list(members.values())  # in the order in which they were first met

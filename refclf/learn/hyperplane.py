@@ -1,20 +1,22 @@
 """Hyperplanes: the points x with w·x + b = 0. In two dimensions that is a line.
 
-    w  the weights, at right angles to the hyperplane      b  the bias
-    y  a row's side, −1 or +1                              w·x + b  the score of x
+    w  the coefficients, at right angles to it      b  the bias, or intercept
+    y  a row's side, −1 or +1                       w·x + b  the score of x
 
-Every linear classifier is a hyperplane. They differ only in how they choose it.
+The decision boundary of every linear classifier is a hyperplane. They differ only in
+how they choose it.
 """
 
 from typing import NamedTuple
 
+from ..numerics.design import Design, dense
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, add_scaled, dot, norm, scale
 
 
 class Hyperplane(NamedTuple):
-    weights: Vector
-    bias: float
+    weights: Vector  # w
+    bias: float  # b
 
 
 def score(plane: Hyperplane, x: Vector) -> float:
@@ -32,26 +34,28 @@ def signed_distance(plane: Hyperplane, x: Vector) -> float:
 
 
 def project(plane: Hyperplane, x: Vector) -> Vector:
-    """The nearest point of the hyperplane: from x, go back along w by the signed distance.
+    """The nearest point of the hyperplane: from x, go back along w by the distance.
 
     >>> project(Hyperplane([0.0, 2.0], -2.0), [5.0, 4.0])
     [5.0, 1.0]
     """
-    return add_scaled(x, -signed_distance(plane, x) / norm(plane.weights), plane.weights)
+    distance = signed_distance(plane, x)
+    return add_scaled(x, -distance / norm(plane.weights), plane.weights)
 
 
 def margin(plane: Hyperplane, rows: Matrix, signs: Vector) -> float:
-    """The smallest y × distance: how near the closest row is, and negative if a row is on the wrong side."""
+    """The smallest y × distance. It is negative if a row is on the wrong side."""
     return min(y * signed_distance(plane, x) for x, y in zip(rows, signs))
 
 
 def band(plane: Hyperplane) -> tuple[Hyperplane, Hyperplane]:
-    """The hyperplanes w·x + b = −1 and w·x + b = +1. Each lies 1 / ‖w‖ from the middle."""
-    return Hyperplane(plane.weights, plane.bias + 1.0), Hyperplane(plane.weights, plane.bias - 1.0)
+    """The hyperplanes w·x + b = −1 and +1. Each lies 1 / ‖w‖ from the middle."""
+    w, b = plane
+    return Hyperplane(w, b + 1.0), Hyperplane(w, b - 1.0)
 
 
 def slope_and_intercept(a: float, b: float, c: float) -> tuple[float, float]:
-    """The line Ax + By + C = 0 as y = mx + k. A vertical line, with B = 0, has no such form.
+    """The line Ax + By + C = 0 as y = mx + k. A vertical line has no such form.
 
     >>> slope_and_intercept(2.0, 4.0, -8.0)
     (-0.5, 2.0)
@@ -62,7 +66,7 @@ def slope_and_intercept(a: float, b: float, c: float) -> tuple[float, float]:
 
 
 def with_constant(rows: Matrix) -> Matrix:
-    """Put a 1 before each row. The bias is then one more weight: w·x + b = θ·(1, x), with θ = (b, w)."""
+    """Put a 1 before each row. Then w·x + b = θ·(1, x), with θ = (b, w)."""
     return [[1.0, *row] for row in rows]
 
 
@@ -76,6 +80,7 @@ def to_signs(labels: list[int]) -> Vector:
     return [2.0 * label - 1.0 for label in labels]
 
 
-def signed_rows(rows: Matrix, signs: Vector) -> Matrix:
-    """aᵢ = yᵢxᵢ. Row i is on its own side exactly when θ·aᵢ > 0, whichever side that is."""
-    return [row if y > 0.0 else scale(-1.0, row) for row, y in zip(rows, signs)]
+def signed_design(rows: Matrix, signs: Vector) -> Design:
+    """The rows a = y (1, x). A row is on its own side exactly when θ·a > 0."""
+    pairs = zip(with_constant(rows), signs)
+    return dense([x if y > 0.0 else scale(-1.0, x) for x, y in pairs])

@@ -1,7 +1,8 @@
 """What an unpenalised fit says about its own uncertainty.
 
-With many rows, the estimate is nearly normal about the true θ, with covariance H⁻¹. A sharply curved cost
-pins θ down, and a flat one does not. None of this holds for a penalised fit, which is biased on purpose.
+With many rows, the estimate is nearly normal about the true θ, with covariance H⁻¹. A
+sharply curved cost pins θ down, and a flat one does not. None of this holds for a
+penalised fit, which is biased on purpose.
 """
 
 import math
@@ -12,7 +13,7 @@ from ..numerics.distributions import chi_square_tail, critical_z, two_sided_p
 from ..numerics.matrices import Matrix, identity, transpose
 from ..numerics.vectors import Vector, norm
 
-LARGEST_EXPONENT = 709.0
+LARGEST_EXPONENT = 709.0  # exp overflows a little above this
 
 
 class Wald(NamedTuple):
@@ -25,11 +26,24 @@ class Wald(NamedTuple):
 class Goodness(NamedTuple):
     deviance: float  # −2ℓ
     null_deviance: float  # the same, for the model with intercepts alone
-    aic: float
-    pseudo_r2: float  # McFadden's: the share of the null deviance that the columns remove
-    likelihood_ratio: float  # the fall in deviance, which is χ² if the columns are of no use
-    freedom: int
+    aic: float  # the deviance, plus 2 for each unknown
+    pseudo_r2: float  # McFadden's: the share of the null deviance that is removed
+    likelihood_ratio: float  # the fall in deviance, χ² if the columns are of no use
+    freedom: int  # its degrees of freedom
     p_value: float
+
+
+class Separation(NamedTuple):
+    """Whether the estimate exists at all (Albert and Anderson, 1984).
+
+    If a hyperplane has no row on the wrong side, and some off it, then stretching θ
+    always raises the likelihood. That is complete separation if no row lies on the
+    hyperplane, and otherwise quasi-complete.
+    """
+
+    kind: str  # "none", "quasi-complete" or "complete"
+    columns: list[int]  # the columns that cause it
+    rows: list[int]  # the rows for which some wrong class can be ruled out
 
 
 def standard_errors(hessian: Matrix) -> Vector:
@@ -42,12 +56,12 @@ def standard_errors(hessian: Matrix) -> Vector:
 
 
 def errors_from_factor(factor: Cholesky, convert: Callable[[Vector], Vector]) -> Vector:
-    """With H = LLᵀ, H⁻¹ = L⁻ᵀL⁻¹. So the roots of its diagonal are the lengths of the rows of L⁻ᵀ.
+    """With H = LLᵀ, H⁻¹ = L⁻ᵀL⁻¹. So the errors are the lengths of the rows of L⁻ᵀ.
 
-    For the errors of a linear map of θ, such as a change of units, that map converts each column of L⁻ᵀ.
+    `convert` is a linear map from θ to the units in which the errors are wanted.
     """
-    columns = [convert(solve_upper(factor, unit)) for unit in identity(len(factor.pivots))]
-    return [norm(row) for row in transpose(columns)]
+    columns = [solve_upper(factor, unit) for unit in identity(len(factor.pivots))]
+    return [norm(row) for row in transpose(list(map(convert, columns)))]
 
 
 def wald(estimate: float, std_error: float, level: float = 0.95) -> Wald:
@@ -56,8 +70,8 @@ def wald(estimate: float, std_error: float, level: float = 0.95) -> Wald:
     >>> [round(x, 3) for x in wald(1.0, 0.5)]
     [2.0, 0.046, 0.02, 1.98]
     """
-    z, reach = estimate / std_error, critical_z(level) * std_error
-    return Wald(z, two_sided_p(z), estimate - reach, estimate + reach)
+    z, half_width = estimate / std_error, critical_z(level) * std_error
+    return Wald(z, two_sided_p(z), estimate - half_width, estimate + half_width)
 
 
 def odds_ratio(coefficient: float) -> float:
@@ -74,12 +88,11 @@ def class_totals(labels: list[int], weights: Vector) -> Vector:
 
 
 def goodness(log_likelihood: float, unknowns: int, totals: Vector) -> Goodness:
-    """Compare a fit with the null model, which gives every row the classes' overall shares."""
-    everything = sum(totals)
-    null_deviance = -2.0 * sum([total * (math.log(total) - math.log(everything)) for total in totals])
+    """Compare a fit with the null model, which gives every row the classes' shares."""
+    log_total = math.log(sum(totals))
+    null = -2.0 * sum([n * (math.log(n) - log_total) for n in totals])  # Σ n log(n / N)
     deviance = -2.0 * log_likelihood
-    fall, freedom = null_deviance - deviance, unknowns - (len(totals) - 1)
+    fall, freedom = null - deviance, unknowns - (len(totals) - 1)
     p_value = chi_square_tail(fall, freedom) if freedom else 1.0
-    return Goodness(
-        deviance, null_deviance, deviance + 2 * unknowns, fall / null_deviance, fall, freedom, p_value
-    )
+    aic = deviance + 2 * unknowns
+    return Goodness(deviance, null, aic, fall / null, fall, freedom, p_value)

@@ -1,4 +1,4 @@
-"""Rows of a Gram matrix, computed on demand. The whole matrix for 20,000 rows would take 3.2 GB."""
+"""Rows of a Gram matrix, on demand. For 20,000 rows the whole would take 3.2 GB."""
 
 from array import array
 from collections.abc import Sequence
@@ -12,8 +12,8 @@ CACHE_BYTES = 256_000_000
 
 
 def cached_rows(kernel: Kernel, rows: Matrix) -> Callable[[int], Sequence[float]]:
-    """A function from i to row i of the Gram matrix, which keeps the rows most recently used."""
-    points = [tuple(row) for row in rows]  # math.dist would copy a list into a tuple on every call
+    """A function from i to row i of the Gram matrix, which keeps the latest rows."""
+    points = list(map(tuple, rows))  # math.dist would copy a list on every call
 
     @lru_cache(maxsize=max(2, CACHE_BYTES // (8 * len(rows))))
     def row(i: int) -> Sequence[float]:

@@ -1,18 +1,24 @@
-"""Kernel logistic regression: minimise Σ c × loss + (λ/2)‖w‖², where the score is w·φ(x) + b.
+"""Kernel logistic regression: minimise Σ loss + (λ/2)‖w‖², with scores w·φ(x) + b.
 
-Any part of w at right angles to every φ(xᵢ) changes no training score and only adds penalty. So it is enough
-to have features for the training rows, and those come from factoring K = LLᵀ. The rest is ordinary
-penalised logistic regression on the rows of L.
+Any part of w at right angles to every φ(xᵢ) changes no training score, and only adds
+to the penalty. So it is enough to have features for the training rows, and those come
+from factoring K = LLᵀ. The rest is ordinary logistic regression on the rows of L.
 """
 
-from ..numerics.cholesky import solve_upper
-from ..numerics.vectors import Vector
-from .kernels import Features
+from ..numerics.matrices import Matrix
+from .hyperplane import from_theta, with_constant
+from .kernels import Expansion, Kernel, expansion, kernel_features
+from .logistic import make_problem, train_by_newton
 
 
-def landmark_coefficients(features: Features, weights: Vector) -> Vector:
-    """The β with w·φ(x) = Σ βᵢ K(xᵢ, x) over the landmarks, which scores a new row from the kernel alone.
+def train(kernel: Kernel, rows: Matrix, labels: list[int], l2: float) -> Expansion:
+    """Fit to the features, and write the answer in terms of the kernel alone.
 
-    With k the row's kernel values at the landmarks, φ(x) = L⁻¹k. So w·φ(x) = (L⁻ᵀw)·k.
+    >>> from refclf.learn.kernels import score
+    >>> fit = train(Kernel("rbf"), [[0.0], [1.0], [2.0]], [1, 0, 1], l2=0.1)
+    >>> [score(fit, [x]) > 0.0 for x in (0.1, 0.9, 2.1)]
+    [True, False, True]
     """
-    return solve_upper(features.factor, weights)
+    features = kernel_features(kernel, rows)  # K = LLᵀ
+    problem = make_problem(with_constant(features.rows), labels, l2=l2)
+    return expansion(kernel, features, from_theta(train_by_newton(problem)))

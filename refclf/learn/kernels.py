@@ -1,10 +1,11 @@
-"""Kernels: K(x, z) = φ(x)·φ(z), the dot product of two rows' features, found without forming the features.
+"""Kernels: K(x, z) = φ(x)·φ(z), found without forming the features φ.
 
     linear   x·z
     poly     (γ x·z + coef0)^degree
     rbf      exp(−γ‖x − z‖²)
 
-A function is a kernel exactly when its Gram matrices are symmetric and positive semidefinite (Mercer).
+The Gram matrix of some rows holds K for every pair of them. A function is a kernel
+exactly when all its Gram matrices are symmetric and positive semidefinite (Mercer).
 """
 
 import math
@@ -12,13 +13,16 @@ from collections.abc import Sequence
 from itertools import repeat
 from typing import Callable, NamedTuple, Optional
 
-from ..numerics.cholesky import Cholesky, cholesky, dependent_columns
+from ..numerics.cholesky import Cholesky, cholesky, dependent_columns, solve_upper
 from ..numerics.matrices import Matrix, add_diagonal
 from ..numerics.vectors import Vector, argmax, dot, multiply
 from .features import polynomial_features, polynomial_terms
+from .hyperplane import Hyperplane
 
-NEGATIVE = 1e-9  # an eigenvalue further below 0 than this share of the largest entry is not rounding
-EXPLAINED = 1e-12  # a row needs no feature of its own once all but this share of K(x, x) is explained
+EIGENVALUE_NOISE = 1e-9  # what rounding can take from one, as a share of the largest K
+NEGLIGIBLE = 1e-12  # a share of K(x, x) too small to need a feature of its own
+
+Rows = Sequence[Sequence[float]]
 
 
 class Kernel(NamedTuple):
@@ -29,13 +33,22 @@ class Kernel(NamedTuple):
     function: Optional[Callable[[Vector, Vector], float]] = None
 
 
+class Expansion(NamedTuple):
+    """A hyperplane among the features, with w = Σ βᵢφ(xᵢ) over the rows of a basis."""
+
+    kernel: Kernel
+    basis: Matrix
+    beta: Vector
+    bias: float
+
+
 class Features(NamedTuple):
     rows: Matrix  # φ(x) for each row
-    landmarks: list[int]  # the rows whose features span those of all the others
+    landmarks: Matrix  # the rows whose features span those of all the others
     factor: Cholesky  # of the landmarks' Gram matrix
 
 
-def kernel_row(kernel: Kernel, x: Sequence[float], rows: Sequence[Sequence[float]]) -> Vector:
+def kernel_row(kernel: Kernel, x: Sequence[float], rows: Rows) -> Vector:
     """K(x, z) for each z in the rows.
 
     >>> kernel_row(Kernel("poly", degree=2), [1.0, 2.0], [[0.0, 0.0], [3.0, 1.0]])
@@ -45,13 +58,19 @@ def kernel_row(kernel: Kernel, x: Sequence[float], rows: Sequence[Sequence[float
     if kernel.function is not None:
         return [float(kernel.function(list(x), list(z))) for z in rows]
     if kernel.name == "rbf":
-        return [math.exp(-gamma * distance * distance) for distance in map(math.dist, repeat(x), rows)]
+        distances = map(math.dist, repeat(x), rows)  # ‖x − z‖
+        return [math.exp(-gamma * distance * distance) for distance in distances]
     if kernel.name == "poly":
         return [(gamma * dot(x, z) + kernel.coef0) ** kernel.degree for z in rows]
     return [dot(x, z) for z in rows]
 
 
-def gram_matrix(kernel: Kernel, rows: Sequence[Sequence[float]]) -> Matrix:
+def score(fit: Expansion, x: Vector) -> float:
+    """w·φ(x) + b = Σ βᵢ K(xᵢ, x) + b."""
+    return dot(fit.beta, kernel_row(fit.kernel, x, fit.basis)) + fit.bias
+
+
+def gram_matrix(kernel: Kernel, rows: Rows) -> Matrix:
     """K(xᵢ, xⱼ) for every pair of rows."""
     return [kernel_row(kernel, x, rows) for x in rows]
 
@@ -62,7 +81,7 @@ def gram_diagonal(kernel: Kernel, rows: Matrix) -> Vector:
 
 
 def default_gamma(rows: Matrix, weights: Vector) -> float:
-    """1 / (columns × the variance of all the cells), which makes γ‖x − z‖² about 2 for a typical pair.
+    """1 / (columns × the variance of the cells). A typical γ‖x − z‖² is then about 2.
 
     >>> default_gamma([[0.0], [4.0]], [1.0, 1.0])
     0.25
@@ -75,56 +94,69 @@ def default_gamma(rows: Matrix, weights: Vector) -> float:
 
 
 def is_indefinite(gram: Matrix) -> bool:
-    """Whether a symmetric matrix has a negative eigenvalue: lifted a little, it still has no Cholesky factor.
+    """Whether a symmetric matrix has a negative eigenvalue.
+
+    If it has none, then raising its diagonal a little gives it a Cholesky factor.
 
     >>> is_indefinite([[1.0, 2.0], [2.0, 1.0]]), is_indefinite([[1.0, 1.0], [1.0, 1.0]])
     (True, False)
     """
-    lift = NEGATIVE * (max([max(map(abs, row)) for row in gram]) or 1.0)
+    lift = EIGENVALUE_NOISE * (max([max(map(abs, row)) for row in gram]) or 1.0)
     return bool(dependent_columns(cholesky(add_diagonal(gram, [lift] * len(gram)))))
 
 
 def polynomial_map(kernel: Kernel, x: Vector) -> Vector:
-    """The polynomial kernel's φ(x), for coef0 ≥ 0: each product of columns, times the root of its coefficient
-    when (γ x·z + coef0)^degree is multiplied out.
+    """The polynomial kernel's φ(x), for coef0 ≥ 0.
+
+    Multiply out (γ x·z + coef0)^degree. Each product of columns is a feature, scaled by
+    the root of its coefficient there.
 
     >>> [round(f * f, 9) for f in polynomial_map(Kernel("poly", degree=2), [1.0, 1.0])]
     [1.0, 2.0, 2.0, 1.0, 2.0, 1.0]
     """
-    terms = [[], *polynomial_terms(len(x), kernel.degree)]
-    roots = []
+    terms, roots = [[], *polynomial_terms(len(x), kernel.degree)], []
     for term in terms:
-        constants = kernel.degree - len(term)
+        constants = kernel.degree - len(term)  # the factors that are coef0
         orderings = math.factorial(kernel.degree) / math.factorial(constants)
         for j in set(term):
             orderings /= math.factorial(term.count(j))
-        roots.append(math.sqrt(orderings * kernel.gamma ** len(term) * kernel.coef0**constants))
+        coefficient = orderings * kernel.gamma ** len(term) * kernel.coef0**constants
+        roots.append(math.sqrt(coefficient))
     return multiply(roots, polynomial_features(x, terms))
 
 
-def kernel_features(kernel: Kernel, rows: Matrix, max_features: int) -> Optional[Features]:
-    """Features for these rows under any kernel: the rows of L in K = LLᵀ. None if they need too many.
+def kernel_features(kernel: Kernel, rows: Matrix, most: float = math.inf) -> Features:
+    """Features for these rows under any kernel: the rows of L in K = LLᵀ.
 
-    Each new column of L comes from the row that the columns so far explain worst, so a kernel that is nearly
-    of low rank needs few columns.
+    Each new column of L comes from the row that the columns so far explain worst. So a
+    kernel that is nearly of low rank needs few columns. It stops at `most` of them.
     """
     diagonal = gram_diagonal(kernel, rows)
-    unexplained = list(diagonal)
+    unexplained = list(diagonal)  # K(x, x) − ‖φ(x)‖², over the features so far
     features = Features([[] for _ in rows], [], Cholesky([], []))
-    while True:
-        i = argmax(
-            [left if left > EXPLAINED * abs(whole) else 0.0 for left, whole in zip(unexplained, diagonal)]
-        )
-        if not unexplained[i] > EXPLAINED * abs(diagonal[i]):
-            return features
-        if len(features.landmarks) == max_features:
-            return None
-        left, pivot = list(features.rows[i]), math.sqrt(unexplained[i])
+    while len(features.landmarks) < most:
+        pairs = zip(unexplained, diagonal)
+        sizes = [left if left > NEGLIGIBLE * abs(full) else 0.0 for left, full in pairs]
+        i = argmax(sizes)
+        if sizes[i] == 0.0:
+            break
+        known, pivot = list(features.rows[i]), math.sqrt(sizes[i])
         for k, entry in enumerate(kernel_row(kernel, rows[i], rows)):
-            feature = (entry - dot(features.rows[k], left)) / pivot
+            # The new feature makes φ(xₖ)·φ(xᵢ) equal K(xₖ, xᵢ).
+            feature = (entry - dot(features.rows[k], known)) / pivot
             features.rows[k].append(feature)
             unexplained[k] -= feature * feature
         unexplained[i] = 0.0
-        features.landmarks.append(i)
-        features.factor.below.append(left)
+        features.landmarks.append(rows[i])
+        features.factor.below.append(known)
         features.factor.pivots.append(pivot)
+    return features
+
+
+def expansion(kernel: Kernel, features: Features, plane: Hyperplane) -> Expansion:
+    """A hyperplane among the features, in the form that can score a new row.
+
+    With k the row's kernel values at the landmarks, φ(x) = L⁻¹k. So w·φ(x) = (L⁻ᵀw)·k.
+    """
+    beta = solve_upper(features.factor, plane.weights)  # L⁻ᵀw
+    return Expansion(kernel, features.landmarks, beta, plane.bias)

@@ -1,25 +1,28 @@
-"""Least squares as a classifier: fit a straight line to the labels 0 and 1, and cut it at ½.
+"""Least squares as a classifier: fit a line to the labels 0 and 1, and cut it at ½.
 
-It is the baseline that shows why the sigmoid is needed. The line leaves [0, 1], and a row far out on its own
-side has a large squared error, so being very right moves the boundary as much as being wrong.
+It is the baseline that shows why the sigmoid is needed. The line leaves [0, 1], and a
+row far out on its own side has a large squared error. So being very right moves the
+decision boundary as much as being wrong does.
 """
 
-from ..numerics.cholesky import cholesky, solve
-from ..numerics.matrices import Matrix, weighted_outer_sum, weighted_sum
+from ..numerics.cholesky import solve_upper
+from ..numerics.matrices import Matrix, weighted_sum
+from ..numerics.orthogonal import orthonormalize
 from ..numerics.vectors import Vector
-from .conditioning import to_raw, whiten
-from .hyperplane import Hyperplane
+from .hyperplane import Hyperplane, with_constant
 
 
 def least_squares(rows: Matrix, targets: Vector) -> Vector:
-    """The θ = (b, w) that minimises Σ (w·x + b − y)². A zero gradient means XᵀXθ = Xᵀy.
+    """The θ = (b, w) that minimises Σ (w·x + b − y)². A dependent column gets 0.
+
+    A zero gradient means XᵀXθ = Xᵀy. Writing X = QLᵀ with QᵀQ = I, that is Lᵀθ = Qᵀy.
 
     >>> [round(t, 9) for t in least_squares([[0.0], [1.0], [2.0]], [1.0, 3.0, 5.0])]
     [1.0, 2.0]
     """
-    white = whiten(rows)
-    factor = cholesky(weighted_outer_sum(white.rows, [1.0] * len(rows)))
-    return to_raw(white, solve(factor, weighted_sum(white.rows, targets)))
+    q, kept, factor = orthonormalize(with_constant(rows))
+    found = dict(zip(kept, solve_upper(factor, weighted_sum(q, targets))))  # L⁻ᵀQᵀy
+    return [found.get(j, 0.0) for j in range(len(rows[0]) + 1)]
 
 
 def least_squares_classifier(rows: Matrix, labels: list[int]) -> Hyperplane:

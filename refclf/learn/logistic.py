@@ -1,39 +1,49 @@
-"""Logistic regression: the likelihood, the cost, its gradient and its Hessian.
+"""Logistic regression: choose the θ under which the labels are most probable.
 
-x  one row, with a leading 1 for the intercept      θ  the weights
-y  its label, 0 or 1                                g  the sigmoid
-c  its weight: the row counts c times               λ  the penalty on each entry of θ
+    x  one row, with a leading 1         θ  the intercept, then the coefficients
+    y  its label, 0 or 1                 z  the row's score, θ·x
+    c  its weight: it counts c times     h  the probability that y = 1, sigmoid(z)
+                                         λ  the L2 penalty on each entry of θ
 
-minimise  J(θ) = Σ c (log(1 + exp(θ·x)) − y θ·x) + ½ Σ λⱼθⱼ²
+    minimise  J(θ) = −Σ c (y log h + (1 − y) log(1 − h)) + ½ Σ λⱼθⱼ²
+
+J is convex, so any point at which its gradient is 0 is a minimum.
 """
 
 import math
 from typing import NamedTuple, Optional
 
-from ..numerics.matrices import Matrix, add_diagonal, times, weighted_outer_sum, weighted_sum
+from ..numerics.cholesky import cholesky, solve
+from ..numerics.design import Design, dense, remembering
+from ..numerics.matrices import Matrix, add_diagonal
 from ..numerics.sigmoid import sigmoid, sigmoid_derivative, softplus
-from ..numerics.vectors import Vector, add, dot, multiply
+from ..numerics.vectors import Vector, add, add_scaled, dot, multiply, subtract
 from ..optimize.objective import Objective
 
 
 class Problem(NamedTuple):
-    rows: Matrix
-    labels: list[int]
-    weights: Vector
-    penalties: Vector
+    design: Design  # X
+    labels: list[int]  # y
+    weights: Vector  # c
+    penalties: Vector  # λ
+    offsets: Optional[Vector] = None  # a known part of each score, which is not fitted
 
 
 def make_problem(
-    rows: Matrix, labels: list[int], weights: Optional[Vector] = None, l2: float = 0.0
+    rows: Matrix,
+    labels: list[int],
+    weights: Optional[Vector] = None,
+    l2: float = 0.0,
+    offsets: Optional[Vector] = None,
 ) -> Problem:
-    """Rows that have their leading 1, with the penalty l2 on every entry of θ but the intercept."""
-    if weights is None:
-        weights = [1.0] * len(rows)
-    return Problem(rows, labels, weights, [0.0] + [l2] * (len(rows[0]) - 1))
+    """From rows that have their leading 1. The intercept is not penalised."""
+    weights = [1.0] * len(rows) if weights is None else weights
+    penalties = [0.0] + [l2] * (len(rows[0]) - 1)
+    return Problem(dense(rows), labels, weights, penalties, offsets)
 
 
 def hypothesis(theta: Vector, row: Vector) -> float:
-    """h(x) = g(θ·x): the probability that y = 1.
+    """h(x) = sigmoid(θ·x): the probability that y = 1.
 
     >>> hypothesis([-2.0, 1.0], [1.0, 2.0])
     0.5
@@ -41,86 +51,111 @@ def hypothesis(theta: Vector, row: Vector) -> float:
     return sigmoid(dot(theta, row))
 
 
-def loss(score: float, label: int) -> float:
-    """−log h if y = 1, and −log(1 − h) if y = 0.
+def scores(theta: Vector, problem: Problem) -> Vector:
+    """z = Xθ, plus any offsets."""
+    z = problem.design.times(theta)
+    return z if problem.offsets is None else add(z, problem.offsets)
 
-    It is taken from the score, since h itself rounds to 0 or 1 while the loss is still finite.
+
+def loss(score: float, label: int) -> float:
+    """The log loss, or cross-entropy: −log h if y = 1, and −log(1 − h) if y = 0.
+
+    It is taken from the score, since h rounds to 0 or 1 while the loss is still finite.
 
     >>> loss(-2000.0, 1)
     2000.0
     """
-    return softplus(-score if label else score)
+    return softplus(-score if label else score)  # log(1 + exp(∓z))
 
 
 def error(score: float, label: int) -> float:
-    """h − y, the derivative of the loss by the score. For y = 1 it is written −g(−z), which cannot cancel."""
-    return -sigmoid(-score) if label else sigmoid(score)
+    """h − y, the derivative of the loss by the score."""
+    return -sigmoid(-score) if label else sigmoid(score)  # h − 1 = −sigmoid(−z)
 
 
 def log_likelihood(theta: Vector, problem: Problem) -> float:
     """ℓ(θ) = Σ c (y log h + (1 − y) log(1 − h))."""
-    return -dot(problem.weights, list(map(loss, times(problem.rows, theta), problem.labels)))
+    losses = list(map(loss, scores(theta, problem), problem.labels))
+    return -dot(problem.weights, losses)
 
 
 def likelihood(theta: Vector, problem: Problem) -> float:
-    """L(θ) = Π (hʸ (1 − h)¹⁻ʸ)ᶜ: the probability of all the labels. It underflows, so fits use its log.
-
-    >>> round(likelihood([0.0], make_problem([[1.0], [1.0]], [0, 1])), 9)
-    0.25
-    """
+    """L(θ) = Π (hʸ (1 − h)¹⁻ʸ)ᶜ. It underflows on many rows, so fits use its log."""
     return math.exp(log_likelihood(theta, problem))
 
 
 def cost(theta: Vector, problem: Problem) -> float:
     """J(θ) = −ℓ(θ) + ½ Σ λⱼθⱼ²."""
-    return -log_likelihood(theta, problem) + dot(multiply(problem.penalties, theta), theta) / 2
+    penalty = dot(multiply(problem.penalties, theta), theta) / 2
+    return -log_likelihood(theta, problem) + penalty
 
 
 def gradient(theta: Vector, problem: Problem) -> Vector:
     """∇J(θ) = Σ c (h − y) x + λθ.
 
-    The chain rule brings a factor g′ = g(1 − g), which cancels the denominator of the log's derivative.
-    What remains is the error times the row.
+    The chain rule brings a factor h(1 − h), which cancels the denominator of the log's
+    derivative. What remains is the error times the row.
 
     >>> gradient([0.0, 0.0], make_problem([[1.0, 2.0]], [1]))
     [-0.5, -1.0]
     """
-    errors = list(map(error, times(problem.rows, theta), problem.labels))
-    return add(
-        weighted_sum(problem.rows, multiply(problem.weights, errors)), multiply(problem.penalties, theta)
-    )
+    errors = list(map(error, scores(theta, problem), problem.labels))  # h − y
+    total = problem.design.weighted_sum(multiply(problem.weights, errors))
+    return add(total, multiply(problem.penalties, theta))  # Xᵀ c(h − y) + λθ
 
 
 def hessian(theta: Vector, problem: Problem) -> Matrix:
-    """∇²J(θ) = Σ c h(1 − h) xxᵀ + diag(λ). No term curves downwards, so J is convex.
+    """H = ∇²J(θ) = Σ c h(1 − h) xxᵀ + diag(λ). No term curves downwards.
 
     >>> hessian([0.0, 0.0], make_problem([[1.0, 2.0]], [1]))
     [[0.25, 0.5], [0.5, 1.0]]
     """
-    variances = list(map(sigmoid_derivative, times(problem.rows, theta)))
-    return add_diagonal(
-        weighted_outer_sum(problem.rows, multiply(problem.weights, variances)), problem.penalties
-    )
+    variances = list(map(sigmoid_derivative, scores(theta, problem)))  # h(1 − h)
+    total = problem.design.weighted_outer_sum(multiply(problem.weights, variances))
+    return add_diagonal(total, problem.penalties)  # XᵀWX + diag(λ)
+
+
+def train_by_descent(
+    problem: Problem, rate: float, steps: int, start: Optional[Vector] = None
+) -> Vector:
+    """Gradient descent. Too large a rate overshoots, and too small a rate crawls.
+
+    One label in two is positive at x = 0, and two in three at x = 1. So the intercept
+    is log 1, and the coefficient is log 2:
+
+    >>> problem = make_problem([[1.0, 0.0]] * 2 + [[1.0, 1.0]] * 3, [0, 1, 0, 1, 1])
+    >>> [round(math.exp(t), 6) for t in train_by_descent(problem, 0.5, steps=200)]
+    [1.0, 2.0]
+    """
+    theta = start or [0.0] * problem.design.width
+    for _ in range(steps):
+        theta = add_scaled(theta, -rate, gradient(theta, problem))  # θ ← θ − η ∇J
+    return theta
+
+
+def train_by_newton(problem: Problem, start: Optional[Vector] = None) -> Vector:
+    """Newton's method. It needs no rate, and few steps from a start near the minimum.
+
+    >>> problem = make_problem([[1.0, 0.0]] * 2 + [[1.0, 1.0]] * 3, [0, 1, 0, 1, 1])
+    >>> [round(math.exp(t), 6) for t in train_by_newton(problem)]
+    [1.0, 2.0]
+    """
+    theta = start or [0.0] * problem.design.width
+    for _ in range(25):
+        slope = gradient(theta, problem)
+        step = solve(cholesky(hessian(theta, problem)), slope)  # H⁻¹ ∇J
+        if dot(slope, step) < 1e-18 * cost(theta, problem):  # twice what J can yet fall
+            return theta
+        theta = subtract(theta, step)  # θ ← θ − H⁻¹ ∇J
+    raise ArithmeticError("No minimum was found. Separated classes need a penalty.")
 
 
 def objective(problem: Problem) -> Objective:
-    """The cost and its derivatives, as an optimiser wants them."""
+    """J and its derivatives, sharing their scores, for the solvers in `optimize`."""
+    shared = problem._replace(design=remembering(problem.design, 1))
     return Objective(
-        lambda theta: cost(theta, problem),
-        lambda theta: gradient(theta, problem),
-        lambda theta: hessian(theta, problem),
+        lambda theta: cost(theta, shared),
+        lambda theta: gradient(theta, shared),
+        lambda theta: hessian(theta, shared),
         floor=0.0,
     )
-
-
-def signed_cost(theta: Vector, rows: Matrix, signs: Vector) -> float:
-    """The compact form, for labels ±1. As 1 − g(z) = g(−z), both cases are P(y | x) = g(y θ·x), and
-
-    J(θ) = Σ log(1 + exp(−y θ·x)).
-    """
-    return sum([softplus(-y * dot(theta, x)) for x, y in zip(rows, signs)])
-
-
-def signed_gradient(theta: Vector, rows: Matrix, signs: Vector) -> Vector:
-    """∇J(θ) = −Σ g(−y θ·x) y x, for labels ±1: each row pulls by the probability of its wrong label."""
-    return weighted_sum(rows, [-y * sigmoid(-y * dot(theta, x)) for x, y in zip(rows, signs)])

@@ -1,81 +1,88 @@
 """Separate two classes by linear programming.
 
     feasibility   find θ with  y θ·x ≥ 1  for every row
-    with slack    minimise  Σ c max(0, 1 − y θ·x),  so that an outlier has a price instead of a veto
+    with slack    minimise  Σ c max(0, 1 − y θ·x),  where c is the row's weight
 
-The second answers the first. Its optimum is 0 if a hyperplane separates. Otherwise its multipliers u satisfy
-Σ u y x = 0 and, from the constant column, Σ u y = 0. So a weighted mean of the positive rows equals a
-weighted mean of the negative rows, and no hyperplane can have that one point on both of its sides.
+With slack, an outlier has a price instead of making the program infeasible. That
+program also answers the first, since its optimum is 0 if a hyperplane separates.
+Otherwise its multipliers u satisfy Σ u y x = 0 and, from the constant column,
+Σ u y = 0. So a weighted mean of the positive rows equals a weighted mean of the
+negative rows, and no hyperplane can have that one point on both of its sides.
 """
 
-from typing import Callable, NamedTuple, Optional
+from typing import NamedTuple, Optional
 
 from ..numerics.matrices import Matrix, weighted_sum
-from ..numerics.vectors import Vector, scale
-from ..optimize import interior_point
-from ..optimize.interior_point import Program, State, dense, solve_program
-from .conditioning import to_raw, whiten
-from .hyperplane import Hyperplane, from_theta, signed_rows
-from .rounding import clear_of_rounding, relative_gap
+from ..numerics.vectors import Vector, add, scale
+from ..optimize.interior_point import Program, State
+from ..optimize.interior_point_safeguards import (
+    CERTIFIED,
+    Watch,
+    converged,
+    solve_program,
+)
+from .hyperplane import Hyperplane, from_theta, signed_design
 
 
 class Overlap(NamedTuple):
-    """A proof that no hyperplane separates: a point in the convex hulls of both classes."""
+    """A proof that no hyperplane separates: a point in both classes' convex hulls."""
 
     point: Vector
-    shares: Vector  # one a row, summing to 1 within each class; either class's weighted sum is the point
+    shares: Vector  # of each row in the point; they sum to 1 within each class
 
 
 class Separator(NamedTuple):
     plane: Hyperplane
     objective: float  # 0 exactly when the classes are separated
-    optimality: float
-    overlap: Optional[Overlap]  # None when they are
+    optimality: float  # the share of the objective that may be in error
+    overlap: Optional[Overlap]  # None when the classes are separated
     last_step: State
     steps: int
 
 
 def fit_lp(
-    rows: Matrix, signs: Vector, weights: Vector, watch: Optional[Callable[[State], None]] = None
+    rows: Matrix, signs: Vector, weights: Vector, watch: Watch = None
 ) -> Separator:
     """The program with slack. Its objective is unique, but the hyperplane need not be.
 
-    >>> round(fit_lp([[0.0], [1.0], [2.0]], [1.0, -1.0, 1.0], [1.0, 1.0, 1.0]).objective, 6)
+    >>> round(fit_lp([[0.0], [1.0], [2.0]], [1.0, -1.0, 1.0], [1.0] * 3).objective, 6)
     2.0
     """
-    white = whiten(rows)
     program = Program(
-        dense(signed_rows(white.rows, signs)), [1.0] * len(rows), weights, [0.0] * len(white.kept)
+        design=signed_design(rows, signs),  # each row asks for y θ·x …
+        bounds=[1.0] * len(rows),  # … to be 1 or more,
+        costs=weights,  # and pays c for each unit that it falls short
+        quadratic=[0.0] * (len(rows[0]) + 1),
     )
     state, steps = solve_program(
-        program, lambda now: now.value == 0.0 or interior_point.converged(now), watch
+        program, lambda state: state.value == 0.0 or converged(state), watch
     )
-    plane = from_theta(to_raw(white, state.point.theta))
-    plane, objective = clear_of_rounding(plane, rows, signs, weights, 0.0)
-    if objective == 0.0:
+    plane = from_theta(state.point.theta)
+    if state.value == 0.0:
         return Separator(plane, 0.0, 0.0, None, state, steps)
-    proof = overlap(rows, signs, state.point.multipliers[: len(rows)])
-    return Separator(
-        plane, objective, relative_gap(objective, state.value, state.optimality), proof, state, steps
-    )
+    proof = overlap(rows, signs, state.point.multipliers)
+    return Separator(plane, state.value, state.optimality, proof, state, steps)
 
 
 def overlap(rows: Matrix, signs: Vector, multipliers: Vector) -> Overlap:
-    """Scale the multipliers to sum to 1 within each class."""
+    """Scale the rows' multipliers u to sum to 1 within each class."""
     positive = [u if y > 0.0 else 0.0 for u, y in zip(multipliers, signs)]
     negative = [u if y < 0.0 else 0.0 for u, y in zip(multipliers, signs)]
-    positive, negative = scale(1.0 / sum(positive), positive), scale(1.0 / sum(negative), negative)
-    return Overlap(weighted_sum(rows, positive), [p + n for p, n in zip(positive, negative)])
+    positive = scale(1.0 / sum(positive), positive)
+    negative = scale(1.0 / sum(negative), negative)
+    return Overlap(weighted_sum(rows, positive), add(positive, negative))
 
 
-def separate(rows: Matrix, signs: Vector) -> tuple[Optional[Hyperplane], Optional[Overlap]]:
-    """The feasibility program: a hyperplane with y(w·x + b) ≥ 1 on every row, or the proof that none exists.
+def separate(
+    rows: Matrix, signs: Vector
+) -> tuple[Optional[Hyperplane], Optional[Overlap]]:
+    """The feasibility program: a separating hyperplane, or the proof that none exists.
 
     >>> plane, proof = separate([[0.0], [1.0], [2.0]], [1.0, -1.0, 1.0])
     >>> plane, [round(share, 6) for share in proof.shares]
     (None, [0.5, 1.0, 0.5])
     """
     result = fit_lp(rows, signs, [1.0] * len(rows))
-    if not result.optimality <= interior_point.CERTIFIED:
-        raise ArithmeticError("The classes come too close for floating point to tell whether they touch.")
+    if not result.optimality <= CERTIFIED:
+        raise ArithmeticError("Rounding hides whether the classes touch.")
     return (result.plane, None) if result.overlap is None else (None, result.overlap)

@@ -1,25 +1,27 @@
 """Softmax regression: logistic regression for K classes, labelled 0 to K − 1.
 
-    θₖ  the weights of class k        pₖ = exp(θₖ·x) / Σ exp(θₘ·x)        c  a row's weight
+    θₖ  the coefficients of class k       zₖ = θₖ·x, a row's score for class k
+    c   a row's weight                    pₖ = exp(zₖ) / Σ exp(zₘ)
 
-    minimise  J = Σ c (log Σₖ exp(θₖ·x) − θ_y·x) + ½ Σₖ Σⱼ λⱼθₖⱼ²
+    minimise  J = −Σ c log p_y + ½ Σₖ Σⱼ λⱼθₖⱼ²
 
-Adding one vector to every θₖ changes no probability, so the Hessian in all K of them is singular. So the
-unknowns are θ₁ … θ_{K−1}, end to end in one list, with θ₀ = 0. Of all the shifts, subtracting the mean θ̄
-costs the least penalty, so the penalty is charged on θₖ − θ̄, and a penalised fit reports those.
+Adding one vector to every θₖ changes no probability, so θ₀ is fixed at 0. The unknowns
+are θ₁ … θ_{K−1}, end to end in one list, and any offsets are laid out in the same way.
+Of all such shifts, subtracting the mean θ̄ costs the least penalty. So the penalty is
+charged on θₖ − θ̄, which treats the classes alike, and a penalised fit reports those.
 """
 
-from ..numerics.cholesky import Cholesky
+from typing import Optional
+
+from ..numerics.cholesky import cholesky, solve
+from ..numerics.design import remembering
 from ..numerics.matrices import (
     Matrix,
     add_diagonal,
     join_blocks,
-    times,
     transpose,
-    weighted_outer_sum,
     weighted_sum,
 )
-from ..numerics.orthogonal import weighted_factor
 from ..numerics.sigmoid import log_sum_exp, softmax
 from ..numerics.vectors import Vector, add, dot, multiply, scale, subtract
 from ..optimize.objective import Objective
@@ -32,13 +34,23 @@ def by_class(theta: Vector, width: int) -> Matrix:
     >>> by_class([1.0, 2.0, 3.0, 4.0], 2)
     [[0.0, 0.0], [1.0, 2.0], [3.0, 4.0]]
     """
-    return [[0.0] * width] + [theta[start : start + width] for start in range(0, len(theta), width)]
+    starts = range(0, len(theta), width)
+    return [[0.0] * width] + [theta[start : start + width] for start in starts]
 
 
 def centred(thetas: Matrix) -> Matrix:
-    """θₖ − θ̄: the same probabilities, from weights that sum to zero over the classes."""
+    """θₖ − θ̄: the same probabilities, from coefficients that sum to 0 over k."""
     mean = weighted_sum(thetas, [1.0 / len(thetas)] * len(thetas))
     return [subtract(theta, mean) for theta in thetas]
+
+
+def scores(theta: Vector, problem: Problem) -> Matrix:
+    """z₀ … z_{K−1} for each row."""
+    design, z = problem.design, []
+    for theta_k in by_class(theta, design.width)[1:]:
+        z += design.times(theta_k)  # Xθₖ
+    z = z if problem.offsets is None else add(z, problem.offsets)
+    return transpose(by_class(z, design.height))
 
 
 def loss(scores: Vector, label: int) -> float:
@@ -47,72 +59,74 @@ def loss(scores: Vector, label: int) -> float:
 
 
 def complement(p: Vector, k: int) -> float:
-    """1 − pₖ. Near pₖ = 1 the subtraction would cancel, so the other classes are added up instead."""
+    """1 − pₖ. Near pₖ = 1 the subtraction loses digits, so add up the other classes."""
     return 1.0 - p[k] if p[k] < 0.5 else sum(p[:k]) + sum(p[k + 1 :])
 
 
 def errors_of(p: Vector, label: int) -> Vector:
-    """pₖ − [y = k], for each class k."""
+    """pₖ − [y = k] for each class k, where [y = k] is 1 if y = k, and else 0."""
     return [*p[:label], -complement(p, label), *p[label + 1 :]]
 
 
 def cost(theta: Vector, problem: Problem) -> float:
-    """J(θ).
-
-    >>> round(cost([0.0, 0.0], Problem([[1.0]], [2], [1.0], [0.0])), 4)  # log 3
-    1.0986
-    """
-    thetas = by_class(theta, len(problem.penalties))
-    losses = [loss(times(thetas, x), y) for x, y in zip(problem.rows, problem.labels)]
-    penalty = sum([dot(multiply(problem.penalties, theta_k), theta_k) for theta_k in centred(thetas)])
-    return dot(problem.weights, losses) + penalty / 2
+    """J(θ) = Σ c × loss + ½ Σₖ λ(θₖ − θ̄)²."""
+    losses = list(map(loss, scores(theta, problem), problem.labels))
+    thetas = centred(by_class(theta, problem.design.width))
+    penalty = sum([dot(multiply(problem.penalties, t), t) for t in thetas]) / 2
+    return dot(problem.weights, losses) + penalty
 
 
 def gradient(theta: Vector, problem: Problem) -> Vector:
-    """∂J/∂θₖ = Σ c (pₖ − [y = k]) x + λ(θₖ − θ̄): the error times the row, as for two classes."""
-    thetas = by_class(theta, len(problem.penalties))
-    errors = []
-    for x, y, weight in zip(problem.rows, problem.labels, problem.weights):
-        errors.append(scale(weight, errors_of(softmax(times(thetas, x)), y)))
+    """∂J/∂θₖ = Σ c (pₖ − [y = k]) x + λ(θₖ − θ̄): again, the error times the row."""
+    probabilities = map(softmax, scores(theta, problem))
+    errors = transpose(list(map(errors_of, probabilities, problem.labels)))
+    thetas = centred(by_class(theta, problem.design.width))
     result: Vector = []
-    for errors_k, theta_k in zip(transpose(errors)[1:], centred(thetas)[1:]):
-        result += add(weighted_sum(problem.rows, errors_k), multiply(problem.penalties, theta_k))
+    for k in range(1, len(thetas)):
+        total = problem.design.weighted_sum(multiply(problem.weights, errors[k]))
+        result += add(total, multiply(problem.penalties, thetas[k]))  # + λ(θₖ − θ̄)
     return result
 
 
 def hessian(theta: Vector, problem: Problem) -> Matrix:
-    """∂²J/∂θₖ∂θₘ = Σ c pₖ([k = m] − pₘ) xxᵀ + ([k = m] − 1/K) diag(λ): a block for each pair of classes."""
-    thetas = by_class(theta, len(problem.penalties))
-    probabilities = [softmax(times(thetas, x)) for x in problem.rows]
+    """∂²J/∂θₖ∂θₘ = Σ c pₖ([k = m] − pₘ) xxᵀ + ([k = m] − 1/K) diag(λ)."""
+    probabilities = list(map(softmax, scores(theta, problem)))
+    classes = len(probabilities[0])
 
     def block(k: int, m: int) -> Matrix:
-        covariances = [p[k] * (complement(p, k) if k == m else -p[m]) for p in probabilities]
-        penalties = scale((1.0 if k == m else 0.0) - 1.0 / len(thetas), problem.penalties)
-        return add_diagonal(
-            weighted_outer_sum(problem.rows, multiply(problem.weights, covariances)), penalties
-        )
+        terms = [p[k] * (complement(p, k) if k == m else -p[m]) for p in probabilities]
+        total = problem.design.weighted_outer_sum(multiply(problem.weights, terms))
+        share = (1.0 if k == m else 0.0) - 1.0 / classes  # [k = m] − 1/K
+        return add_diagonal(total, scale(share, problem.penalties))
 
-    return join_blocks([[block(k, m) for m in range(1, k + 1)] for k in range(1, len(thetas))])
+    lower = [[block(k, m) for m in range(1, k + 1)] for k in range(1, classes)]
+    return join_blocks(lower)
 
 
-def hessian_factor(theta: Vector, problem: Problem) -> Cholesky:
-    """With no penalty, the Hessian is Σ c Σₖ pₖ ggᵀ, where g is the row's gradient if its label were k."""
-    thetas = by_class(theta, len(problem.penalties))
-    probabilities = [softmax(times(thetas, x)) for x in problem.rows]
-    gradients = [
-        [error * entry for error in errors_of(p, k)[1:] for entry in x]
-        for x, p in zip(problem.rows, probabilities)
-        for k in range(len(thetas))
-    ]
-    weights = [weight * p_k for weight, p in zip(problem.weights, probabilities) for p_k in p]
-    return weighted_factor(gradients, weights)
+def train(problem: Problem, start: Optional[Vector] = None) -> Vector:
+    """Newton's method. With an intercept alone, it finds the shares of the classes:
+
+    >>> from refclf.learn.logistic import make_problem
+    >>> theta = train(make_problem([[1.0]] * 4, [0, 1, 2, 2]))
+    >>> [round(p, 6) for p in softmax([0.0, *theta])]
+    [0.25, 0.25, 0.5]
+    """
+    theta = start or [0.0] * (max(problem.labels) * problem.design.width)
+    for _ in range(25):
+        slope = gradient(theta, problem)
+        step = solve(cholesky(hessian(theta, problem)), slope)  # H⁻¹ ∇J
+        if dot(slope, step) < 1e-18 * cost(theta, problem):  # twice what J can yet fall
+            return theta
+        theta = subtract(theta, step)  # θ ← θ − H⁻¹ ∇J
+    raise ArithmeticError("No minimum was found. Separated classes need a penalty.")
 
 
 def objective(problem: Problem) -> Objective:
-    """The cost and its derivatives, as an optimiser wants them."""
+    """J and its derivatives, sharing their scores, for the solvers in `optimize`."""
+    shared = problem._replace(design=remembering(problem.design, max(problem.labels)))
     return Objective(
-        lambda theta: cost(theta, problem),
-        lambda theta: gradient(theta, problem),
-        lambda theta: hessian(theta, problem),
+        lambda theta: cost(theta, shared),
+        lambda theta: gradient(theta, shared),
+        lambda theta: hessian(theta, shared),
         floor=0.0,
     )

@@ -1,1 +1,1 @@
-"""Arithmetic on plain lists: vectors, matrices, the sigmoid, distributions and the random generator."""
+"""Arithmetic on plain lists: vectors, matrices, the sigmoid and random numbers."""

@@ -1,7 +1,8 @@
-"""Solve Ax = b for a symmetric, positive semidefinite A, by writing A = LLᵀ with L lower triangular.
+"""Solve Ax = b by writing A = LLᵀ, with L lower triangular.
 
-When A = XᵀX, the diagonal entry Lⱼⱼ is the length of the part of column j that the earlier columns of X
-cannot explain. So the factor is also a rank check: a zero there names a dependent column.
+A must be symmetric and positive semidefinite. When A = XᵀX, the diagonal entry Lⱼⱼ is
+the length of the part of column j that the earlier columns of X cannot explain. So the
+factor is also a rank check: a zero there marks a dependent column.
 """
 
 import math
@@ -21,7 +22,7 @@ class Cholesky(NamedTuple):
 
 
 def cholesky(matrix: Matrix) -> Cholesky:
-    """Build L a row at a time. Row j of A = LLᵀ is a triangular system in the rows of L found so far.
+    """Build L a row at a time, each by solving with the rows of L above it.
 
     >>> cholesky([[4.0, 2.0], [2.0, 10.0]])
     Cholesky(below=[[], [1.0]], pivots=[2.0, 3.0])
@@ -29,14 +30,15 @@ def cholesky(matrix: Matrix) -> Cholesky:
     factor = Cholesky([], [])
     for j, row in enumerate(matrix):
         left = solve_lower(factor, row[:j])
-        unexplained = row[j] - dot(left, left)
+        unexplained = row[j] - dot(left, left)  # Lⱼⱼ² = Aⱼⱼ − Σ Lⱼₖ²
+        is_independent = unexplained > ROUNDING * abs(row[j])
         factor.below.append(left)
-        factor.pivots.append(math.sqrt(unexplained) if unexplained > ROUNDING * abs(row[j]) else 0.0)
+        factor.pivots.append(math.sqrt(unexplained) if is_independent else 0.0)
     return factor
 
 
 def dependent_columns(factor: Cholesky) -> list[int]:
-    """The columns that are combinations of earlier ones. There are none when A is positive definite.
+    """The columns that are combinations of earlier ones.
 
     >>> dependent_columns(cholesky([[1.0, 2.0], [2.0, 4.0]]))
     [1]
@@ -46,7 +48,10 @@ def dependent_columns(factor: Cholesky) -> list[int]:
 
 def is_accurate(factor: Cholesky, matrix: Matrix) -> bool:
     """Whether every pivot has kept half its digits."""
-    return all(pivot * pivot > HALF_THE_DIGITS * matrix[j][j] for j, pivot in enumerate(factor.pivots))
+    return all(
+        pivot * pivot > HALF_THE_DIGITS * matrix[j][j]
+        for j, pivot in enumerate(factor.pivots)
+    )
 
 
 def solve_lower(factor: Cholesky, b: Vector) -> Vector:

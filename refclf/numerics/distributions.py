@@ -1,6 +1,8 @@
-"""Tail areas of the chi-square and normal distributions, from exp, log and arithmetic alone.
+"""Tail areas of the chi-square and normal distributions.
 
-Both are values of the upper incomplete gamma function, Q(a, x) = ∫ₓ^∞ tᵃ⁻¹e⁻ᵗ dt / Γ(a).
+Both are values of the upper incomplete gamma function,
+
+    Q(a, x) = ∫ₓ^∞ tᵃ⁻¹e⁻ᵗ dt / Γ(a).
 """
 
 import math
@@ -10,7 +12,7 @@ TERMS = 100
 
 
 def chi_square_tail(statistic: float, freedom: int) -> float:
-    """P(χ² > statistic) with the given degrees of freedom: Q(freedom / 2, statistic / 2).
+    """P(χ² > statistic) = Q(the degrees of freedom / 2, statistic / 2).
 
     >>> round(chi_square_tail(3.841459, 1), 6)
     0.05
@@ -28,7 +30,8 @@ def chi_square_tail(statistic: float, freedom: int) -> float:
         for n in range(terms, 0, -1):
             series = 1.0 + series * x / (a + n)
         return 1.0 - front * series / a
-    # Far to the right that would cancel. Legendre's continued fraction gives the small tail directly.
+    # Far to the right that subtraction would lose every digit. Legendre's continued
+    # fraction gives the small tail directly.
     fraction = 0.0
     for n in range(terms, 0, -1):
         fraction = n * (n - a) / (x + 2 * n + 1 - a - fraction)
@@ -42,7 +45,7 @@ def log_gamma_of_half(n: int) -> float:
 
 
 def two_sided_p(z: float) -> float:
-    """P(|Z| > |z|) for a standard normal Z, whose square is χ² with one degree of freedom.
+    """P(|Z| > |z|) for a standard normal Z. Z² is χ² with one degree of freedom.
 
     >>> round(two_sided_p(1.96), 3)
     0.05

@@ -1,7 +1,8 @@
-"""The one source of randomness: a generator that any language with 32-bit integers can reproduce.
+"""The one source of randomness. Any language with 32-bit integers can reproduce it.
 
-The state counts up in steps of 2³² divided by the golden ratio. Each output is the state, scrambled by
-the finishing step of the MurmurHash3 hash. The period is 2³². It is not for cryptography.
+The state counts up in steps of 2³² divided by the golden ratio. Each output is the
+state, scrambled by the finishing step of the MurmurHash3 hash. The period is 2³². It is
+not for cryptography.
 """
 
 import math
@@ -36,12 +37,12 @@ class Generator:
         return math.floor(self.uniform() * count)
 
     def normal(self) -> float:
-        """A standard normal draw, from a random radius and then a random angle (Box and Muller)."""
+        """A standard normal draw, from a random radius and angle (Box and Muller)."""
         radius = math.sqrt(-2.0 * math.log(1.0 - self.uniform()))
         return radius * math.cos(2.0 * math.pi * self.uniform())
 
     def shuffled(self, count: int) -> list[int]:
-        """The numbers 0 to count − 1 in random order, settled from the last place down (Fisher and Yates)."""
+        """The numbers 0 to count − 1 in random order (Fisher and Yates)."""
         order = list(range(count))
         for last in range(count - 1, 0, -1):
             other = self.below(last + 1)

@@ -1,13 +1,15 @@
-"""Gram–Schmidt: replace the columns of X by orthonormal ones Q that span the same space, X = QLᵀ.
+"""Gram–Schmidt: write X = QLᵀ, where the columns of Q are orthonormal.
 
-L is the Cholesky factor of XᵀX. Finding it from X itself keeps twice as many digits, which is what it takes
-to tell a column that is nearly a combination of others, such as a year cubed, from one that is exactly so.
+L is the Cholesky factor of XᵀX. Finding it from X itself keeps twice as many digits.
+That is what it takes to tell a column that is nearly a combination of others, such as
+a year cubed, from one that is exactly so.
 """
 
 from typing import NamedTuple
 
 from .cholesky import Cholesky, cholesky
-from .matrices import Matrix, times, transpose, weighted_outer_sum
+from .design import dense
+from .matrices import Matrix, times, transpose
 from .vectors import Vector, add, norm, scale, subtract
 
 # A column is dependent when the earlier ones explain all but this share of its length.
@@ -21,7 +23,7 @@ class Orthonormal(NamedTuple):
 
 
 def orthonormalize(rows: Matrix, tolerance: float = DEPENDENT) -> Orthonormal:
-    """From each column in turn, take away its projection on the earlier ones, and scale the rest to length 1.
+    """Take from each column its projection on the earlier ones, then normalise it.
 
     >>> result = orthonormalize([[2.0, 4.0, 1.0], [0.0, 0.0, 4.0]])
     >>> result.rows, result.kept
@@ -34,7 +36,8 @@ def orthonormalize(rows: Matrix, tolerance: float = DEPENDENT) -> Orthonormal:
             break
         length = norm(column)
         rest, explained = column, [0.0] * len(basis)
-        # When most of the column cancels, rounding leaves a trace of the projection. A second pass clears it.
+        # When most of the column cancels, rounding leaves a trace of the projection.
+        # A second pass removes it.
         for _ in range(2):
             projection = times(basis, rest)
             rest = subtract(rest, times(result.rows, projection))
@@ -53,6 +56,9 @@ def orthonormalize(rows: Matrix, tolerance: float = DEPENDENT) -> Orthonormal:
 
 
 def weighted_factor(rows: Matrix, weights: Vector) -> Cholesky:
-    """The Cholesky factor of XᵀWX, from X itself, so that heavy rows do not swamp the others."""
-    _, kept, factor = orthonormalize([scale(weight**0.5, row) for row, weight in zip(rows, weights)], 0.0)
-    return factor if len(kept) == len(rows[0]) else cholesky(weighted_outer_sum(rows, weights))
+    """The Cholesky factor of XᵀWX, from X, so that heavy rows do not swamp the rest."""
+    scaled = [scale(weight**0.5, row) for row, weight in zip(rows, weights)]
+    _, kept, factor = orthonormalize(scaled, 0.0)
+    if len(kept) == len(rows[0]):
+        return factor
+    return cholesky(dense(rows).weighted_outer_sum(weights))

@@ -1,6 +1,6 @@
-"""The sigmoid and its kin, right for every finite input.
+"""The sigmoid and the functions related to it, right for every finite input.
 
-exp(710) overflows, so each formula is arranged to take exp of a number that is at most 0.
+exp(710) overflows, so each formula takes exp only of numbers that are 0 or less.
 """
 
 import math
@@ -21,7 +21,7 @@ def sigmoid(z: float) -> float:
 
 
 def sigmoid_derivative(z: float) -> float:
-    """g′(z) = g(z)(1 − g(z)) = e⁻ᶻ / (1 + e⁻ᶻ)². It is even in z, and the last form subtracts nothing.
+    """g′(z) = g(z)(1 − g(z)) = e⁻ᶻ / (1 + e⁻ᶻ)², which is the same at z and −z.
 
     >>> sigmoid_derivative(0.0)
     0.25
@@ -31,7 +31,7 @@ def sigmoid_derivative(z: float) -> float:
 
 
 def logit(p: float) -> float:
-    """The log odds, log(p / (1 − p)), which inverts the sigmoid. It is −∞ at 0 and ∞ at 1.
+    """The log odds, log(p / (1 − p)), which inverts the sigmoid.
 
     >>> logit(0.5)
     0.0
@@ -56,7 +56,7 @@ def softplus(z: float) -> float:
 
 
 def log_sum_exp(scores: Vector) -> float:
-    """log Σ exp(zₖ) = m + log(1 + the sum of exp(zₖ − m) over the others), where m is the largest score.
+    """log Σ exp(zₖ) = m + log Σ exp(zₖ − m), where m is the largest score.
 
     >>> log_sum_exp([1000.0, 0.0])
     1000.0
@@ -67,7 +67,7 @@ def log_sum_exp(scores: Vector) -> float:
 
 
 def softmax(scores: Vector) -> Vector:
-    """pₖ = exp(zₖ) / Σ exp(z). A common shift of the scores cancels, so the largest is moved to 0.
+    """pₖ = exp(zₖ) / Σ exp(z). A common shift cancels, so subtract the largest z.
 
     >>> softmax([1000.0, 1000.0])
     [0.5, 0.5]
@@ -79,7 +79,7 @@ def softmax(scores: Vector) -> Vector:
 
 
 def step(z: float) -> float:
-    """1 above zero, else 0: what the sigmoid becomes as its weights grow.
+    """1 above zero, else 0: what the sigmoid becomes as θ grows.
 
     >>> step(-2.0), step(0.0), step(2.0)
     (0.0, 0.0, 1.0)

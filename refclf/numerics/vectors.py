@@ -9,7 +9,7 @@ Vector = list[float]
 
 EPSILON = 2.0**-52  # the distance from 1 to the next float
 
-# The dot product is the inner loop of every algorithm, so it uses the fastest form that Python has.
+# The dot product is the inner loop of every algorithm, so use the fastest form.
 if sys.version_info >= (3, 12):
     dot = math.sumprod
 else:
@@ -75,3 +75,8 @@ def argmax(v: Sequence[float]) -> int:
     1
     """
     return v.index(max(v))
+
+
+def all_finite(v: Sequence[float]) -> bool:
+    """Whether there is no NaN or infinity. A finite sum proves it in one quick pass."""
+    return math.isfinite(sum(v)) or all(map(math.isfinite, v))

@@ -1,1 +1,1 @@
-"""Solvers. Each is a function from one state to the next, and none knows what a classifier is."""
+"""Solvers. Each steps from one state to the next, and none knows about classifiers."""

@@ -1,11 +1,11 @@
-"""BFGS and L-BFGS: Newton's method with an estimate B of H⁻¹, learned from the gradients alone.
+"""BFGS and L-BFGS: Newton's method with an estimate B of H⁻¹, learned from gradients.
 
-A step s that changes the gradient by y reveals the curvature along s, since Hs ≈ y. The update makes By = s
-and keeps B symmetric and positive definite:
+A step s that changes the gradient by y reveals the curvature along s, since Hs ≈ y. The
+update makes By = s, and keeps B symmetric and positive definite:
 
     B ← (I − ρ s yᵀ) B (I − ρ y sᵀ) + ρ s sᵀ,    ρ = 1 / (s·y)
 
-The Wolfe conditions ensure that s·y > 0. Before the first update B is γI, with γ = (s·y) / (y·y).
+The Wolfe conditions ensure that s·y > 0. B starts as γI, with γ = (s·y) / (y·y).
 """
 
 from typing import Optional
@@ -28,7 +28,7 @@ def bfgs_step(objective: Objective, state: State) -> Optional[State]:
     if len(inverse) == 0:
         inverse = [scale(first_guess(s, y), row) for row in identity(len(s))]
     inverse = update_inverse(inverse, s, y)
-    direction = scale(-1.0, times(inverse, point.gradient))
+    direction = scale(-1.0, times(inverse, point.gradient))  # −Bg
     return State(point, relative_gradient(objective, point), direction, 1.0, inverse)
 
 
@@ -48,7 +48,7 @@ def update_inverse(inverse: Matrix, s: Vector, y: Vector) -> Matrix:
 
 
 def lbfgs_step(objective: Objective, state: State) -> Optional[State]:
-    """One step of L-BFGS, which never forms B. Its `curvature` is the latest pairs: s, y, s, y, …"""
+    """One step of L-BFGS. In place of B, its `curvature` is the latest s, y, s, y, …"""
     move = search(objective, state)
     if move is None:
         return None
@@ -59,13 +59,13 @@ def lbfgs_step(objective: Objective, state: State) -> Optional[State]:
 
 
 def inverse_times(pairs: Matrix, v: Vector) -> Vector:
-    """Bv, by applying the update's formula to v from right to left. The B inside it has one pair fewer."""
+    """Bv without B: apply the update's factors to v in turn, from right to left."""
     shares = []
     for k in range(len(pairs) - 2, -1, -2):
         s, y = pairs[k], pairs[k + 1]
         shares.append(dot(s, v) / dot(s, y))
-        v = add_scaled(v, -shares[-1], y)
-    v = scale(first_guess(pairs[-2], pairs[-1]), v)
+        v = add_scaled(v, -shares[-1], y)  # (I − ρ y sᵀ) v
+    v = scale(first_guess(pairs[-2], pairs[-1]), v)  # γv
     for k in range(0, len(pairs), 2):
         s, y = pairs[k], pairs[k + 1]
         v = add_scaled(v, shares.pop() - dot(y, v) / dot(s, y), s)
@@ -77,11 +77,14 @@ def first_guess(s: Vector, y: Vector) -> float:
     return dot(s, y) / norm(y) / norm(y)
 
 
-def search(objective: Objective, state: State) -> Optional[tuple[Point, Vector, Vector]]:
-    """The next point, the step s to it and the change y in the gradient; None once rounding hides them."""
+def search(
+    objective: Objective, state: State
+) -> Optional[tuple[Point, Vector, Vector]]:
+    """The next point, with its s and y; None once rounding hides them."""
     found = line_search(objective, state, LOOSE)
     if found is None:
         return None
     point = found[0]
-    s, y = subtract(point.theta, state.point.theta), subtract(point.gradient, state.point.gradient)
+    s = subtract(point.theta, state.point.theta)
+    y = subtract(point.gradient, state.point.gradient)
     return (point, s, y) if dot(s, y) > 0.0 else None

@@ -1,7 +1,8 @@
-"""Conjugate gradient: d ← −g + β d, with Polak and Ribière's β = g·(g − g_old) / (g_old·g_old).
+"""Conjugate gradient: d ← −g + β d, where β = g·(g − g_old) / (g_old·g_old).
 
-Gradient descent zigzags across a narrow valley, each step undoing part of the last. Keeping a share of the
-old direction stops that: on a quadratic in n unknowns, n exact line searches reach the minimum.
+Gradient descent zigzags across a narrow valley, each step undoing part of the last.
+Keeping a share of the old direction stops that: on a quadratic in n unknowns, n exact
+line searches reach the minimum. This choice of β is Polak and Ribière's.
 """
 
 from typing import Optional
@@ -21,7 +22,7 @@ def step(objective: Objective, state: State) -> Optional[State]:
     old, new = state.point.gradient, point.gradient
     beta = dot(scale(1.0 / norm(old), new), subtract(new, old)) / norm(old)
     steepest = downhill(objective, point, length)
-    direction = add_scaled(steepest.direction, beta, state.direction)
+    direction = add_scaled(steepest.direction, beta, state.direction)  # −g + β d
     if beta <= 0.0 or dot(direction, new) >= 0.0:
         return steepest  # the old direction no longer helps, so start afresh
     return State(point, steepest.optimality, direction, length, [])

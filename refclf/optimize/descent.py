@@ -10,7 +10,8 @@ from .objective import Objective, Point, State, evaluate, relative_gradient
 
 def downhill(objective: Objective, point: Point, length: float) -> State:
     """The state that heads straight down the gradient."""
-    return State(point, relative_gradient(objective, point), scale(-1.0, point.gradient), length, [])
+    direction = scale(-1.0, point.gradient)  # −g
+    return State(point, relative_gradient(objective, point), direction, length, [])
 
 
 def start(objective: Objective, point: Point) -> State:
@@ -19,13 +20,14 @@ def start(objective: Objective, point: Point) -> State:
 
 
 def fixed_step(objective: Objective, state: State, rate: float) -> Optional[State]:
-    """One step of a fixed length. It converges if the rate is below 2 / (the largest eigenvalue of H)."""
-    point = evaluate(objective, add_scaled(state.point.theta, -rate, state.point.gradient))
+    """One step at a fixed rate, which must be below 2 / (H's largest eigenvalue)."""
+    theta = add_scaled(state.point.theta, -rate, state.point.gradient)  # θ − t g
+    point = evaluate(objective, theta)
     return downhill(objective, point, rate) if math.isfinite(point.value) else None
 
 
 def step(objective: Objective, state: State) -> Optional[State]:
-    """One step whose length a line search finds, starting from the length that worked last."""
+    """One step whose length a line search finds, starting from the last length."""
     found = line_search(objective, state, TIGHT)
     if found is None:
         return None

@@ -12,10 +12,10 @@ def run(
     max_steps: int,
     watch: Optional[Callable[[State], None]] = None,
 ) -> tuple[State, int]:
-    """Step until the state is finished, the steps run out, or `step` returns None because it is stuck.
+    """Step until the state is finished, the steps run out, or `step` returns None.
 
-    `watch` sees every state, the first included. The result is the last state and the number of steps taken.
-    Whether that state is good enough is for the caller to judge.
+    `watch` sees every state, the first included. The result is the last state and the
+    number of steps. Whether that state is good enough is for the caller to judge.
 
     >>> run(1, lambda n: 2 * n, lambda n: n > 100, max_steps=50)
     (128, 7)

@@ -1,7 +1,9 @@
-"""How far to go along a downhill direction d. A length t is accepted if it meets the strong Wolfe conditions:
+"""How far to go along a downhill direction d.
 
-enough fall   J(θ + t d) ≤ J(θ) + FALL × t × (the slope at θ)
-flat enough   |the slope at θ + t d| ≤ flatness × |the slope at θ|
+A length t is accepted if it meets the strong Wolfe conditions:
+
+    enough decrease   J(θ + t d) ≤ J(θ) + MIN_DECREASE × t × (the slope at θ)
+    flat enough       |the slope at θ + t d| ≤ flatness × |the slope at θ|
 """
 
 import math
@@ -10,19 +12,21 @@ from typing import Optional
 from ..numerics.vectors import add_scaled, dot
 from .objective import Objective, Point, State, evaluate, size_of
 
-FALL = 1e-4
+MIN_DECREASE = 1e-4
 LOOSE = 0.9  # flatness for methods whose direction already has the right length
 TIGHT = 0.1  # flatness for methods that rely on reaching the bottom of the line
 MAX_TRIALS = 100
 
-# Near the minimum the fall in J is smaller than J's rounding error, and only the slope can be trusted.
+# Near the minimum J falls by less than its rounding error, and only the slope is sure.
 NOISE = 1e-12
 
 
-def line_search(objective: Objective, state: State, flatness: float) -> Optional[tuple[Point, float]]:
+def line_search(
+    objective: Objective, state: State, flatness: float
+) -> Optional[tuple[Point, float]]:
     """The accepted point and its length, or None if there is none.
 
-    Double the length until it is too long, then halve the gap between too short and too long.
+    Double the length until it is too long, then bisect between too short and too long.
     """
     start = state.point
     first_slope = dot(start.gradient, state.direction)
@@ -33,7 +37,7 @@ def line_search(objective: Objective, state: State, flatness: float) -> Optional
     for _ in range(MAX_TRIALS):
         point = evaluate(objective, add_scaled(start.theta, length, state.direction))
         slope = dot(point.gradient, state.direction)
-        fell = point.value <= ceiling + FALL * length * first_slope
+        fell = point.value <= ceiling + MIN_DECREASE * length * first_slope
         if fell and abs(slope) <= -flatness * first_slope:
             return point, length
         if fell and slope < 0.0:

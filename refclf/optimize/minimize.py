@@ -1,6 +1,7 @@
 """Minimise a smooth objective by any of the methods, chosen by name."""
 
 import math
+from functools import partial
 from typing import Callable, NamedTuple, Optional
 
 from ..numerics.vectors import Vector
@@ -30,13 +31,11 @@ METHODS = {
 
 def fixed_rate(rate: float, max_steps: int) -> Method:
     """Gradient descent with no line search."""
-    return Method(
-        descent.start, lambda objective, state: descent.fixed_step(objective, state, rate), max_steps
-    )
+    return Method(descent.start, partial(descent.fixed_step, rate=rate), max_steps)
 
 
 def converged(state: State) -> bool:
-    """Whether the state's measure of optimality certifies it. A small step would not."""
+    """Whether the state's optimality certifies it. A small step would not."""
     return state.optimality <= TOLERANCE and state.point.value < math.inf
 
 
@@ -49,10 +48,12 @@ def minimize(
 ) -> tuple[State, int]:
     """Run a method from θ, and return its last state and its number of steps.
 
-    >>> bowl = Objective(lambda t: (t[0] - 3) ** 2, lambda t: [2 * (t[0] - 3)], lambda t: [[2.0]])
+    >>> value, gradient = lambda t: (t[0] - 3) ** 2, lambda t: [2 * (t[0] - 3)]
+    >>> bowl = Objective(value, gradient, hessian=lambda t: [[2.0]])
     >>> state, steps = minimize(bowl, [0.0], METHODS["newton"])
     >>> round(state.point.theta[0], 9), steps, converged(state)
     (3.0, 1, True)
     """
     first = method.start(objective, evaluate(objective, theta))
-    return run(first, lambda state: method.step(objective, state), finished, method.max_steps, watch)
+    step = partial(method.step, objective)
+    return run(first, step, finished, method.max_steps, watch)

@@ -1,4 +1,4 @@
-"""What an optimiser knows of a smooth problem, and what it carries from one step to the next.
+"""What an optimiser knows of a smooth problem, and what it carries between steps.
 
 θ  the unknowns      J  the objective      g  its gradient      H  its Hessian
 """
@@ -28,9 +28,11 @@ class Objective(NamedTuple):
     value: Callable[[Vector], float]
     gradient: Callable[[Vector], Vector]
     hessian: Callable[[Vector], Matrix]  # only Newton's method calls it
-    floor: float = 1.0  # progress is measured against floor + |J|; 0 suits a J that is always positive
-    trusts: Optional[Callable[[State], bool]] = None  # whether J is near its quadratic over a Newton step
-    factor: Optional[Callable[[Vector], Cholesky]] = None  # of H, slower but more accurate
+    floor: float = 1.0  # progress is measured against floor + |J|; 0 suits a J > 0
+    # Two safeguards for Newton's method: whether J stays near its quadratic model over
+    # the next step, and a slower way to factor H that keeps more digits.
+    is_quadratic: Optional[Callable[[State], bool]] = None
+    accurate_factor: Optional[Callable[[Vector], Cholesky]] = None
 
 
 def evaluate(objective: Objective, theta: Vector) -> Point:
@@ -44,9 +46,9 @@ def size_of(objective: Objective, point: Point) -> float:
 
 
 def relative_gradient(objective: Objective, point: Point) -> float:
-    """max |gⱼ| / J: the share of the objective that a unit change in one unknown would remove.
+    """max |gⱼ| / J: the share of J that a unit change in one unknown would remove.
 
-    This is evidence of a minimum only if a unit of each unknown is worth about the same, which is why
-    every fit scales its columns first.
+    This is evidence of a minimum only if a unit of each unknown is worth about the
+    same, which is why every estimator conditions its columns first.
     """
     return max(map(abs, point.gradient)) / size_of(objective, point)

@@ -1,17 +1,15 @@
 """One self-contained web page: a summary and its figures, with no script and no request."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from .. import __version__
+from ..fitted.performance import CrossValidation
 from ..text import Block, Facts, Grid
 from .figures.gallery import model_exhibits
 from .figures.scorecard import Exhibit, comparison_exhibits
 from .figures.svg import escaped
-
-if TYPE_CHECKING:
-    from ..evaluation.comparison import Comparison
-    from ..model import Model
+from .performance import describe_comparison
+from .summary import Trained, describe_model
 
 _NO_ROWS = "A model file does not hold the training rows, so there are no figures. Fit it again to see them."
 
@@ -62,16 +60,22 @@ footer { margin: 2.5rem 0 1rem }
 """
 
 
-def model_page(model: "Model") -> str:
+def model_page(model: Trained) -> str:
     """The report of one fit."""
     if model.training is None:
-        return _page([*model.describe(), _NO_ROWS], [])
-    return _page(model.describe(), list(model_exhibits(model).values()))
+        return _page([*describe_model(model), _NO_ROWS], [])
+    return _page(describe_model(model), list(model_exhibits(model).values()))
 
 
-def comparison_page(comparison: "Comparison") -> str:
+def comparison_page(comparison: CrossValidation) -> str:
     """The report of a cross-validation."""
-    return _page(comparison.describe(), list(comparison_exhibits(comparison).values()))
+    return _page(describe_comparison(comparison), list(comparison_exhibits(comparison).values()))
+
+
+def fragment(blocks: Sequence[Block]) -> str:
+    """A summary for a notebook. The classes tell MathJax to leave the user's dollar signs alone."""
+    parts = [f"<p><strong>{escaped(str(blocks[0]))}</strong></p>", *map(_block, blocks[1:])]
+    return '<div class="tex2jax_ignore mathjax_ignore">\n' + "\n".join(parts) + "\n</div>"
 
 
 def _page(blocks: Sequence[Block], exhibits: Sequence[Exhibit]) -> str:

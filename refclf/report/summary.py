@@ -1,56 +1,81 @@
 """The summary of a fitted model, for people and as JSON."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Union
+from typing import Any, Optional, Protocol
 
 from ..data.account import Account
-from ..data.dataset import Dataset
 from ..data.records import as_json
-from ..estimators.catalogue import kind_of
-from ..estimators.description import describe, named_fits
+from ..data.terms import Encoding
+from ..fitted.coefficients import coefficients, named_leaves
+from ..fitted.details import LPDetails, PerceptronDetails, PositiveOnlyDetails, SVMDetails, logistic_details
+from ..fitted.fit import POSITIVE_ONLY, Fit, leaves
+from ..fitted.sample import Legend, Sample
+from ..learn.positive_unlabeled import intercept_shift
 from ..learn.scaling import UNSCALED
-from ..text import Block, Facts, counted, joined, number, percent
-
-if TYPE_CHECKING:
-    from ..model import Model
+from ..spelling import either, option
+from ..text import Block, Facts, counted, joined, percent
+from .description import describe
+from .performance import describe_metrics
+from .rows import data_facts
 
 SCALES = {"standard": "to mean 0 and deviation 1", "range": "to the range -1 to 1"}
-EQUAL_CLASSES = (
-    "The classes were weighted equally, so these probabilities are for equal class sizes, and overstate "
-    "a rare class. For real risks, fit without class weights and lower the --threshold."
-)
 
 
-def describe_model(model: "Model") -> list[Block]:
-    """A title, the data that was used, the estimator's own description, and how it scored."""
-    encoding, account = model.encoding, model.account
-    title, blocks = describe(model.estimator, model.legend, _accuracy_facts(account))
-    facts = data_facts(account, encoding.classes, account.class_totals, account.rows_used)
+class Trained(Protocol):
+    """What a report reads of a `refclf.Model`."""
+
+    fit_: Fit
+    encoding: Encoding
+    account: Account
+    legend: Legend
+    training: Optional[Sample]
+    held_out: Optional[Sample]
+    holdout: Any  # the `Metrics` of the held-out rows, if there are any
+
+
+def describe_model(model: Trained) -> list[Block]:
+    """A title, the data that was used, the fit's own description, and how it scored."""
+    fit, encoding, account = model.fit_, model.encoding, model.account
+    title, blocks = describe(fit, model.legend, _accuracy_facts(account))
+    facts, first = data_facts(account, encoding.classes), leaves(fit)[0]
     if references := [f"{column.name}={column.levels[0]}" for column in encoding.columns if column.levels]:
         facts.append(("Reference", joined(references)))
     if account.scale in SCALES and any(scaling != UNSCALED for scaling in encoding.scalings):
-        units = "; coefficients are in the data's own units" if model.coefficients() else ""
+        units = "; coefficients are in the data's own units" if first.rule and not first.rule.kernel else ""
         facts.append(("Scaling", f"numeric columns {SCALES[account.scale]}{units}"))
     facts += [("Note", note) for note in account.notes]
-    if model.estimator.scoring_note:
-        blocks.append(model.estimator.scoring_note)
-    has_probabilities = model.estimator.has_probabilities()
-    if has_probabilities and "balanced" in _class_weights(model):
-        blocks.append(EQUAL_CLASSES)
+    blocks += scoring_notes(fit)
+    if fit.link and (class_weight := first.kind.settings.get("class_weight")):
+        effect = (
+            "The classes were weighted, so these probabilities are for other class sizes than the data's."
+        )
+        if class_weight == "balanced":
+            effect = (
+                "The classes were weighted equally, so these probabilities are for equal class sizes, and "
+                "overstate a rare class."
+            )
+        blocks.append(f"{effect} For real risks, fit without class weights and lower {option('threshold')}.")
     if account.only_prediction is not None:
         advice = ""
-        if has_probabilities and len(encoding.classes) == 2:
-            share = account.class_totals[1] / sum(account.class_totals)
+        if fit.link and len(encoding.classes) == 2:
+            share = float(f"{account.class_totals[1] / sum(account.class_totals):.3g}")
             way = "higher" if account.only_prediction == encoding.classes[1] else "lower"
-            advice = f" To find the other class, give predict a {way} --threshold, such as {share:.3g}."
+            example = option("threshold", share)
+            advice = f" To find the other class, give predict a {way} threshold, such as {example}."
         blocks.append(f"This model predicts {account.only_prediction} for every training row.{advice}")
     if model.holdout is not None:
-        blocks += ["On the held-out rows:", *model.holdout.describe()]
+        blocks += ["On the held-out rows:", *describe_metrics(model.holdout)]
     return [f"{title}: {encoding.target} in {account.source}", Facts(facts), *blocks]
 
 
-def _class_weights(model: "Model") -> list[Any]:
-    return [fit.settings_.get("class_weight") for fit in [model.estimator, *model.estimator.fits()]]
+def scoring_notes(fit: Fit) -> list[str]:
+    """What to beware of when the fit's predictions are compared with its own kind of labels."""
+    note = (
+        "Accuracy is against the observed labels, so every unlabelled positive that the model finds counts "
+        "as a mistake. If a column has the true classes, score on it with "
+        f"{either('evaluate --target', 'evaluate(..., target=)')}."
+    )
+    return [note] if fit.link == POSITIVE_ONLY else []
 
 
 def _accuracy_facts(account: Account) -> list[tuple[str, str]]:
@@ -62,59 +87,56 @@ def _accuracy_facts(account: Account) -> list[tuple[str, str]]:
     return [("Accuracy", accuracy), ("Held out", held_out)]
 
 
-def data_facts(
-    record: Union[Account, Dataset], classes: list[str], totals: list[float], used: int
-) -> list[tuple[str, str]]:
-    """Which classes, rows and columns were used."""
-    sizes = [f"{label} ({number(total, 9)})" for label, total in zip(classes, totals)]
-    facts = [("Classes", f"positive is {sizes[1]}, against {sizes[0]}" if len(sizes) == 2 else joined(sizes))]
-    rows = f"{used:,} used" + (f", of total weight {number(sum(totals), 9)}" if sum(totals) != used else "")
-    if record.rows_dropped:
-        rows += f", {record.rows_dropped:,} dropped"
-        rows += f" (gaps: {_counts(record.dropped_by)})" if record.dropped_by else ""
-    if isinstance(record, Account) and record.rows_held_out:
-        rows += f", {record.rows_held_out:,} held out"
-    facts.append(("Rows", rows))
-    if record.filled:
-        facts.append(("Filled", _counts(record.filled)))
-    if record.left_out:
-        facts.append(("Left out", joined([f"{name} ({why})" for name, why in record.left_out.items()], 40)))
-    return facts
-
-
-def _counts(by_column: dict[str, int]) -> str:
-    return joined([f"{count:,} in {name}" for name, count in by_column.items()])
-
-
-def model_figures(model: "Model") -> dict[str, Any]:
+def model_figures(model: Trained) -> dict[str, Any]:
     """Everything in the summary, at full precision. What does not exist is None."""
-    estimator, encoding = model.estimator, model.encoding
-    fits = named_fits(estimator, model.legend)
-    rule = estimator.fits()[0].rule_
+    fit, encoding = model.fit_, model.encoding
+    parts = named_leaves(fit, encoding.classes)
+    found, rule = [_details_figures(part) for _, part in parts], parts[0][1].rule
     kernel = rule.kernel if rule else None
     figures = {
-        "model": kind_of(estimator),
+        "model": fit.kind.model,
         "target": encoding.target,
         "classes": encoding.classes,
         "positive": encoding.classes[1] if len(encoding.classes) == 2 else None,
         **model.account._asdict(),
-        **estimator.evidence_._asdict(),
-        "multiclass": estimator.strategy_ or ("softmax" if len(encoding.classes) > 2 else None),
+        **fit.evidence._asdict(),
+        "multiclass": fit.strategy or ("softmax" if len(encoding.classes) > 2 else None),
         "kernel": kernel and {name: value for name, value in kernel._asdict().items() if name != "function"},
         **dict.fromkeys(["l2", "label_frequency", "separation"]),
-        **_overall([remarks.figures for *_, remarks in fits]),
+        **_overall(found),
         "coefficients": [
             {"class" if name == "label" else name: value for name, value in row._asdict().items()}
-            for row in model.coefficients()
+            for row in coefficients(fit, model.legend)
         ],
         "holdout": model.holdout and model.holdout.to_dict(),
     }
-    if len(fits) > 1:
+    if len(parts) > 1:
         figures["parts"] = [
-            {"class": name, **fit.evidence_._asdict(), **said.figures} for name, fit, said in fits
+            {"class": name, **part.evidence._asdict(), **own} for (name, part), own in zip(parts, found)
         ]
     result: dict[str, Any] = as_json(figures)
     return result
+
+
+def _details_figures(fit: Fit) -> Mapping[str, Any]:
+    details, figures = fit.details, dict[str, Any]()
+    if logistic := logistic_details(details):
+        figures = {"l2": logistic.l2, "separation": None, "goodness": logistic.goodness}
+        if found := logistic.separation:
+            terms = [fit.terms[j] for j in found.columns]
+            figures["separation"] = {"kind": found.kind, "terms": terms, "rows": found.rows}
+    if isinstance(details, PositiveOnlyDetails):
+        alpha, error, _ = details.frequency
+        figures.update(
+            label_frequency=alpha, label_frequency_std_error=error, intercept_shift=intercept_shift(alpha)
+        )
+    elif isinstance(details, SVMDetails):
+        figures.update(support_vectors=details.support, margin=details.margin)
+    elif isinstance(details, PerceptronDetails):
+        figures.update(updates=details.updates)
+    elif isinstance(details, LPDetails):
+        figures.update(separable=details.separable)
+    return figures
 
 
 def _overall(parts: list[Mapping[str, Any]]) -> Mapping[str, Any]:

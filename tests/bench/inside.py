@@ -10,6 +10,8 @@ import sys
 import time
 import timeit
 
+from refclf.learn.regression import objective_of, zeros_for
+
 from refclf import read_table
 from refclf.cli.fit import chosen_estimator
 from refclf.cli.main import parse
@@ -18,7 +20,6 @@ from refclf.data.encoding import learn_encoding
 from refclf.evaluation.splits import encoded_sample
 from refclf.learn.hyperplane import with_constant
 from refclf.learn.logistic import make_problem
-from refclf.learn.regression import objective_of, zeros_for
 from refclf.optimize import newton
 from refclf.optimize.objective import evaluate
 

@@ -1,11 +1,11 @@
 """What the laws are tried on: small generated tables, each fixed by a seed that Hypothesis chooses."""
 
 from hypothesis import strategies as st
+from refclf.learn.maximum_likelihood import fit_unpenalised
 
 from refclf.learn.hyperplane import Hyperplane, from_theta, signed_distance, to_signs, with_constant
 from refclf.learn.kernels import Kernel
 from refclf.learn.logistic import make_problem
-from refclf.learn.maximum_likelihood import fit_unpenalised
 from refclf.numerics.generator import Generator
 from refclf.numerics.sigmoid import softmax
 from refclf.numerics.vectors import add_scaled, dot

@@ -3,12 +3,12 @@ import math
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from refclf.learn.regression import fit_firth, fit_penalised
 
 from refclf.learn import firth, logistic
 from refclf.learn.hyperplane import with_constant
 from refclf.learn.inference import odds_ratio, wald
 from refclf.learn.lp import separate
-from refclf.learn.regression import fit_firth, fit_penalised
 from refclf.numerics.sigmoid import logit
 from refclf.numerics.vectors import norm, scale
 from refclf.optimize.minimize import METHODS, converged

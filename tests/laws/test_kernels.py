@@ -3,6 +3,7 @@ import math
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from refclf.learn.regression import fit_penalised
 
 from refclf.learn import epochs
 from refclf.learn.features import polynomial_features, polynomial_terms
@@ -21,7 +22,6 @@ from refclf.learn.kernels import (
 )
 from refclf.learn.lp import separate
 from refclf.learn.perceptron import rosenblatt_learner
-from refclf.learn.regression import fit_penalised
 from refclf.learn.svm import fit_linear_svm
 from refclf.numerics.generator import Generator
 from refclf.numerics.matrices import times

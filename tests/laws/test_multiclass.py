@@ -1,11 +1,11 @@
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from refclf.learn.multiclass import class_pairs, one_vs_one, one_vs_rest, vote
+from refclf.learn.regression import fit_penalised
 
 from refclf.learn import logistic
 from refclf.learn import softmax as regression
-from refclf.learn.multiclass import class_pairs, one_vs_one, one_vs_rest, vote
-from refclf.learn.regression import fit_penalised
 from refclf.numerics.matrices import times, transpose
 from refclf.numerics.sigmoid import log_sum_exp, sigmoid, softmax
 from refclf.numerics.vectors import dot, scale

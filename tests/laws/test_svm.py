@@ -3,13 +3,13 @@ import math
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from refclf.learn.regression import fit_penalised
 
 from refclf.learn import logistic, perceptron
 from refclf.learn.hyperplane import Hyperplane, margin, score
 from refclf.learn.kernel_svm import assess, dual_box, fit_kernel_svm
 from refclf.learn.kernels import Kernel
 from refclf.learn.lp import separate
-from refclf.learn.regression import fit_penalised
 from refclf.learn.svm import dual_objective, fit_linear_svm, hinge, primal_objective
 from refclf.numerics.matrices import weighted_sum
 from refclf.numerics.vectors import add_scaled, dot, multiply, norm

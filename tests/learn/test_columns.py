@@ -4,8 +4,8 @@ import math
 
 import pytest
 from pytest import approx
-
 from refclf.learn.conditioning import SAMPLE, centre, log_volume, rough_scaling, to_raw, whiten
+
 from refclf.learn.features import polynomial_terms
 from refclf.learn.least_squares import least_squares
 from refclf.learn.scaling import range_scaling, rescale, standard_scaling

@@ -1,13 +1,13 @@
 import pytest
 from pytest import approx
+from refclf.learn.multiclass import class_pairs, one_vs_one, vote
+from refclf.learn.regression import fit_penalised
 
 from refclf.learn import logistic
 from refclf.learn.hyperplane import with_constant
 from refclf.learn.kernel_svm import fit_kernel_svm
 from refclf.learn.kernels import Kernel, default_gamma, gram_matrix, is_indefinite
-from refclf.learn.multiclass import class_pairs, one_vs_one, vote
 from refclf.learn.positive_unlabeled import corrected_probability, label_frequency
-from refclf.learn.regression import fit_penalised
 from refclf.learn.svm import dual_objective, fit_linear_svm
 from refclf.numerics.vectors import argmax, dot
 from refclf.optimize.minimize import METHODS, converged

@@ -3,9 +3,9 @@
 import math
 
 from pytest import approx
+from refclf.learn.multiclass import one_vs_one, one_vs_rest, vote
 
 from refclf.learn.folds import shuffled_classes, stratified_folds
-from refclf.learn.multiclass import one_vs_one, one_vs_rest, vote
 from refclf.learn.positive_unlabeled import label_frequency
 from refclf.numerics.generator import Generator
 

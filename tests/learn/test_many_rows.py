@@ -4,10 +4,10 @@ import math
 
 import pytest
 from pytest import approx
+from refclf.learn.regression import fit_penalised
 
 from refclf.learn import logistic, many_rows
 from refclf.learn.hyperplane import with_constant
-from refclf.learn.regression import fit_penalised
 from refclf.numerics.generator import Generator
 from refclf.optimize.minimize import METHODS, TOLERANCE, converged
 from refclf.optimize.objective import Objective

@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import pytest
 from pytest import approx
+from refclf.learn.rounding import clear_of_rounding, relative_gap, sure_margins
 
 from refclf.learn.hyperplane import Hyperplane, score, slope_and_intercept
 from refclf.learn.kernel_svm import assess, fit_kernel_svm
 from refclf.learn.kernels import Kernel, kernel_row
 from refclf.learn.lp import fit_lp, separate
-from refclf.learn.rounding import clear_of_rounding, relative_gap, sure_margins
 from refclf.learn.svm import best_bias, fit_linear_svm, primal_objective
 from refclf.numerics.vectors import EPSILON, dot, multiply, scale
 from refclf.optimize import interior_point, smo

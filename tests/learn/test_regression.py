@@ -2,11 +2,11 @@ import math
 
 import pytest
 from pytest import approx
+from refclf.learn.maximum_likelihood import fit_unpenalised
+from refclf.learn.regression import fit_firth, fit_penalised
 
 from refclf.learn import firth, logistic, softmax
 from refclf.learn.inference import goodness, odds_ratio, wald
-from refclf.learn.maximum_likelihood import fit_unpenalised
-from refclf.learn.regression import fit_firth, fit_penalised
 from refclf.optimize.minimize import METHODS, converged
 from tests.laws.cases import estimate, flat, ones
 

@@ -2,9 +2,6 @@ import math
 
 import pytest
 from pytest import approx
-
-from refclf.learn import separation
-from refclf.learn.logistic import make_problem
 from refclf.learn.maximum_likelihood import (
     PATIENCE,
     fit_unpenalised,
@@ -12,6 +9,9 @@ from refclf.learn.maximum_likelihood import (
     try_complete_separation,
     try_newton,
 )
+
+from refclf.learn import separation
+from refclf.learn.logistic import make_problem
 from refclf.numerics.generator import Generator
 from refclf.numerics.matrices import times, weighted_outer_sum, weighted_sum
 from refclf.optimize import interior_point

@@ -4,7 +4,9 @@ from typing import Callable
 
 from ...learn import epochs, hyperplane, least_squares, logistic, online, perceptron, softmax
 from ...learn.logistic import make_problem
+from ...learn.safeguards.screening import screened_challenge
 from ...numerics import cholesky, matrices, orthogonal, sigmoid, vectors
+from ...numerics.design import dense
 from ...numerics.generator import Generator
 from ...numerics.matrices import Matrix
 from ...numerics.vectors import Vector
@@ -30,7 +32,7 @@ def matrix_products(rows: Matrix, v: Vector, weights: Vector) -> Fields:
         "transpose": matrices.transpose(rows),
         "times": matrices.times(rows, v),
         "weighted_sum": matrices.weighted_sum(rows, weights),
-        "weighted_outer_sum": matrices.weighted_outer_sum(rows, weights),
+        "weighted_outer_sum": dense(rows).weighted_outer_sum(weights),
     }
 
 
@@ -82,10 +84,8 @@ def logistic_cost(theta: Vector, rows: Matrix, labels: list[int], weights: Vecto
 
 
 def signed_cost(theta: Vector, rows: Matrix, signs: Vector) -> Fields:
-    return {
-        "cost": logistic.signed_cost(theta, rows, signs),
-        "gradient": logistic.signed_gradient(theta, rows, signs),
-    }
+    problem = make_problem(rows, [int(y > 0.0) for y in signs])
+    return {"cost": logistic.cost(theta, problem), "gradient": logistic.gradient(theta, problem)}
 
 
 def softmax_cost(theta: Vector, rows: Matrix, labels: list[int], weights: Vector, l2: float) -> Fields:
@@ -111,6 +111,10 @@ def perceptron_update(theta: Vector, row: Vector, label: int, rate: float) -> Fi
     }
 
 
+def perceptron_loss(theta: Vector, rows: Matrix, signs: Vector) -> float:
+    return sum(map(perceptron.loss, vectors.multiply(signs, matrices.times(rows, theta))))
+
+
 def train_perceptron(
     rows: Matrix,
     labels: list[int],
@@ -124,7 +128,8 @@ def train_perceptron(
 ) -> Fields:
     rows = hyperplane.with_constant(rows)
     learner = RULES[rule](rows, labels, weights, rate)
-    state, count = epochs.train(learner, [0.0] * len(rows[0]), variant, order, max_epochs, Generator(seed))
+    zeros, challenge = [0.0] * len(rows[0]), screened_challenge(weights)
+    state, count = epochs.train(learner, zeros, variant, order, max_epochs, Generator(seed), None, challenge)
     return {"theta": epochs.answer(state, variant), "updates": state.updates, "epochs": count}
 
 
@@ -144,6 +149,5 @@ OPERATIONS: dict[str, Operation] = {
     "softplus": each(sigmoid.softplus),
     "step": each(sigmoid.step),
     **named(sigmoid.log_sum_exp, sigmoid.softmax, logistic_cost, signed_cost, softmax_cost, online_epoch),
-    **named(least_squares.least_squares_classifier, perceptron_update, train_perceptron),
-    "perceptron_loss": perceptron.loss,
+    **named(least_squares.least_squares_classifier, perceptron_update, perceptron_loss, train_perceptron),
 }

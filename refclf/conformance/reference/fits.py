@@ -2,20 +2,12 @@
 
 from typing import Any, Optional
 
-from ...learn import (
-    firth,
-    folds,
-    inference,
-    logistic,
-    maximum_likelihood,
-    positive_unlabeled,
-    regression,
-    scaling,
-    separation,
-)
+from ...learn import firth, folds, inference, logistic, positive_unlabeled, scaling
 from ...learn.hyperplane import with_constant
 from ...learn.logistic import make_problem
-from ...learn.regression import Estimate, objective_of
+from ...learn.safeguards import maximum_likelihood, regression, separation
+from ...learn.safeguards.regression import objective_of
+from ...learn.safeguards.standard_errors import Estimate
 from ...numerics import distributions
 from ...numerics.cholesky import solve
 from ...numerics.generator import Generator
@@ -63,8 +55,8 @@ def goodness(log_likelihood: float, unknowns: int, labels: list[int], weights: V
 
 def rescale(column: Vector, weights: Vector) -> Fields:
     return {
-        "standard": scaling.rescale(column, scaling.standard_scaling(column, weights)),
-        "range": scaling.rescale(column, scaling.range_scaling(column)),
+        "standard": list(scaling.rescale(column, scaling.standard_scalings([column], weights)[0])),
+        "range": list(scaling.rescale(column, scaling.range_scaling(column))),
     }
 
 
@@ -106,7 +98,7 @@ def _with_errors(estimate: Estimate) -> Fields:
     }
 
 
-def diagnose_separation(rows: Matrix, labels: list[int]) -> Optional[separation.Separation]:
+def diagnose_separation(rows: Matrix, labels: list[int]) -> Optional[inference.Separation]:
     return maximum_likelihood.fit_unpenalised(rows, labels, [1.0] * len(rows), METHODS["newton"]).separation
 
 
@@ -118,9 +110,9 @@ def separating_direction(rows: Matrix, labels: list[int]) -> Optional[Fields]:
 def fit_positive_unlabeled(
     rows: Matrix, labels: list[int], held_rows: Matrix, held_labels: list[int], queries: Matrix
 ) -> Fields:
-    theta = fit_unpenalised(rows, labels, [1.0] * len(rows), "newton")["thetas"][0]
-    held = [logistic.hypothesis(theta, row) for row in with_constant(held_rows)]
-    alpha = positive_unlabeled.label_frequency(held, held_labels, [1.0] * len(held)).alpha
+    theta, alpha = positive_unlabeled.train(
+        with_constant(rows), labels, with_constant(held_rows), held_labels
+    )
     asked = [logistic.hypothesis(theta, row) for row in with_constant(queries)]
     return {
         "alpha": alpha,

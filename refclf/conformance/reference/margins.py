@@ -1,18 +1,31 @@
 """The operations of the stages `lp`, `svm` and `multiclass`."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from ...learn import epochs, features, hyperplane, kernel_svm, kernels, lp, multiclass, svm
+from ...learn import (
+    epochs,
+    features,
+    hyperplane,
+    kernel_logistic,
+    kernel_svm,
+    kernels,
+    lp,
+    one_vs_one,
+    one_vs_rest,
+    svm,
+)
 from ...learn.hyperplane import Hyperplane, from_theta, score, to_signs
 from ...learn.kernel_cache import cached_rows
-from ...learn.kernel_logistic import landmark_coefficients
 from ...learn.kernel_perceptron import kernel_learner
 from ...learn.kernels import Kernel
-from ...learn.regression import fit_penalised
+from ...learn.safeguards import margins
+from ...learn.safeguards.regression import fit_penalised
+from ...numerics.design import dense
 from ...numerics.generator import Generator
 from ...numerics.matrices import Matrix
-from ...numerics.vectors import Vector, argmax, dot
-from ...optimize import interior_point, smo
+from ...numerics.vectors import Vector, argmax
+from ...optimize import interior_point, interior_point_safeguards, smo
 from ...optimize.driver import run
 from ...optimize.minimize import METHODS
 from .operation import Fields, Operation, Refusal, first_states, named
@@ -22,7 +35,7 @@ BOX_TOLERANCE = 1e-9
 
 
 def _program(rows: Matrix, bounds: Vector, costs: Vector, quadratic: Vector) -> interior_point.Program:
-    return interior_point.Program(interior_point.dense(rows), bounds, costs, quadratic)
+    return interior_point.Program(dense(rows), bounds, costs or None, quadratic)
 
 
 def interior_point_trace(steps: int, **fields: Any) -> Matrix:
@@ -32,12 +45,12 @@ def interior_point_trace(steps: int, **fields: Any) -> Matrix:
 
 
 def solve_program(**fields: Any) -> Fields:
-    state, _ = interior_point.solve_program(_program(**fields))
+    state, _ = interior_point_safeguards.solve_program(_program(**fields))
     return {"theta": state.point.theta, "objective": state.value}
 
 
 def fit_lp(rows: Matrix, signs: Vector, weights: Vector) -> Fields:
-    separator = lp.fit_lp(rows, signs, weights)
+    separator = margins.fit_lp(rows, signs, weights)
     return {**separator.plane._asdict(), "objective": separator.objective}
 
 
@@ -66,7 +79,7 @@ def svm_objectives(squared_norm: float, margins: Vector, costs: Vector, alpha: V
 
 
 def fit_linear_svm(rows: Matrix, signs: Vector, costs: Vector) -> Fields:
-    fit = svm.fit_linear_svm(rows, signs, costs)
+    fit = margins.fit_linear_svm(rows, signs, costs)
     return {"weights": fit.weights, "bias": fit.bias, "alpha": fit.alpha, "objective": fit.objective}
 
 
@@ -75,15 +88,10 @@ def polynomial_features(row: Vector, degree: int) -> Fields:
     return {"terms": terms, "values": features.polynomial_features(row, terms)}
 
 
-def _features(kernel: Fields, rows: Matrix, max_features: int) -> kernels.Features:
-    found = kernels.kernel_features(Kernel(**kernel), rows, max_features)
-    if found is None:
-        raise Refusal("too many features")
-    return found
-
-
 def kernel_features(kernel: Fields, rows: Matrix, max_features: int) -> Fields:
-    found = _features(kernel, rows, max_features)
+    found = kernels.kernel_features(Kernel(**kernel), rows, max_features + 1)
+    if len(found.landmarks) > max_features:
+        raise Refusal("too many features")
     return {"rows": found.rows, "width": len(found.landmarks)}
 
 
@@ -116,24 +124,21 @@ def kernel_perceptron(
     return {"beta": state.theta[len(rows) :], "updates": state.updates, "epochs": count}
 
 
-def _logistic_plane(rows: Matrix, labels: list[int], l2: float) -> Hyperplane:
-    estimate = fit_penalised(rows, labels, [1.0] * len(rows), [l2] * len(rows[0]), METHODS["newton"])
-    return from_theta(estimate.thetas[0])
-
-
-def kernel_logistic(kernel: Fields, rows: Matrix, labels: list[int], l2: float, queries: Matrix) -> Vector:
-    found = _features(kernel, rows, len(rows))
-    plane = _logistic_plane(found.rows, labels, l2)
-    beta, landmarks = landmark_coefficients(found, plane.weights), [rows[i] for i in found.landmarks]
-    return [dot(beta, kernels.kernel_row(Kernel(**kernel), x, landmarks)) + plane.bias for x in queries]
+def kernel_logistic_scores(
+    kernel: Fields, rows: Matrix, labels: list[int], l2: float, queries: Matrix
+) -> Vector:
+    fit = kernel_logistic.train(Kernel(**kernel), rows, labels, l2)
+    return [kernels.score(fit, x) for x in queries]
 
 
 def contests(labels: list[int]) -> Fields:
-    pairs = multiclass.class_pairs(max(labels) + 1)
+    def contest(rows: Sequence[int], sides: list[int]) -> Fields:
+        return {"rows": list(rows), "labels": sides}
+
     return {
-        "one_vs_rest": [multiclass.one_vs_rest(labels, k) for k in range(max(labels) + 1)],
-        "class_pairs": pairs,
-        "one_vs_one": [multiclass.one_vs_one(labels, negative, positive) for negative, positive in pairs],
+        "one_vs_rest": one_vs_rest.train(contest, range(len(labels)), labels),
+        "class_pairs": one_vs_one.class_pairs(max(labels) + 1),
+        "one_vs_one": one_vs_one.train(contest, range(len(labels)), labels),
     }
 
 
@@ -142,22 +147,25 @@ def _winner(scores: Vector) -> Fields:
 
 
 def vote(decisions: Vector, classes: int) -> Fields:
-    return _winner(multiclass.vote(decisions, classes))
+    return _winner(one_vs_one.vote(decisions, classes))
 
 
 def fit_one_vs_rest(rows: Matrix, labels: list[int], l2: float, queries: Matrix) -> list[Fields]:
-    classes = range(max(labels) + 1)
-    planes = [_logistic_plane(rows, multiclass.one_vs_rest(labels, k).labels, l2) for k in classes]
+    def fit(part: Sequence[Vector], sides: list[int]) -> Hyperplane:
+        estimate = fit_penalised(list(part), sides, [1.0] * len(part), [l2] * len(part[0]), METHODS["newton"])
+        return from_theta(estimate.thetas[0])
+
+    planes = one_vs_rest.train(fit, rows, labels)
     return [_winner([score(plane, x) for plane in planes]) for x in queries]
 
 
 def fit_one_vs_one(rows: Matrix, labels: list[int], cost: float, queries: Matrix) -> list[Fields]:
-    classes, planes = max(labels) + 1, []
-    for negative, positive in multiclass.class_pairs(classes):
-        members, sides = multiclass.one_vs_one(labels, negative, positive)
-        fit = svm.fit_linear_svm([rows[i] for i in members], to_signs(sides), [cost] * len(members))
-        planes.append(Hyperplane(fit.weights, fit.bias))
-    return [vote([score(plane, x) for plane in planes], classes) for x in queries]
+    def fit(part: Sequence[Vector], sides: list[int]) -> Hyperplane:
+        solution = margins.fit_linear_svm(list(part), to_signs(sides), [cost] * len(part))
+        return Hyperplane(solution.weights or [], solution.bias)
+
+    planes = one_vs_one.train(fit, rows, labels)
+    return [vote([score(plane, x) for plane in planes], max(labels) + 1) for x in queries]
 
 
 OPERATIONS: dict[str, Operation] = {
@@ -166,6 +174,7 @@ OPERATIONS: dict[str, Operation] = {
     "gram_matrix": lambda kernel, rows: kernels.gram_matrix(Kernel(**kernel), rows),
     "polynomial_map": lambda kernel, x: kernels.polynomial_map(Kernel(**kernel), x),
     **named(kernels.default_gamma, kernels.is_indefinite, polynomial_features, kernel_features),
-    **named(smo_trace, solve_box, fit_kernel_svm, kernel_perceptron, kernel_logistic),
+    **named(smo_trace, solve_box, fit_kernel_svm, kernel_perceptron),
+    "kernel_logistic": kernel_logistic_scores,
     **named(contests, vote, fit_one_vs_rest, fit_one_vs_one),
 }

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional, Union
 
 from ...errors import InputError
+from ...numerics.vectors import all_finite
 from ...text import quote
 from ..cells import Key, key
 from ..table import BETWEEN_CELLS, Table, select, unpack
@@ -79,11 +80,6 @@ class Variable(NamedTuple):
         if self.column.levels is None:
             return gaps_in(self.values)
         return [row for row, level in enumerate(self.values) if level is None] if None in self.values else []
-
-
-def all_finite(values: Sequence[float]) -> bool:
-    """Whether there is no NaN or infinity. A finite sum proves it in one quick pass."""
-    return math.isfinite(sum(values)) or all(map(math.isfinite, values))
 
 
 def gaps_in(values: Sequence[float]) -> list[int]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Union
 
 from ...errors import InputError
+from ...limits import check_size
 from ...text import counted
-from ..table import Table, check_size
+from ..table import Table
 from ..text import Text
 from .delimited import pack_columns
 

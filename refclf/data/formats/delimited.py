@@ -6,9 +6,10 @@ from itertools import islice
 from typing import NamedTuple, Optional
 
 from ...errors import InputError
+from ...limits import check_size
 from ...spelling import either, option
 from ...text import counted, quote
-from ..table import BETWEEN_CELLS, Table, check_size
+from ..table import BETWEEN_CELLS, Table
 from ..text import Text
 from . import layout
 from .layout import Known

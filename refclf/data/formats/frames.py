@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ...errors import InputError
+from ...limits import CLASSES, check_size
 from ...text import counted, quote
-from ..table import BETWEEN_CELLS, Table, check_size
+from ..table import BETWEEN_CELLS, Table
 
 
 def table_from_python(data: Any) -> Table:
@@ -16,8 +17,12 @@ def table_from_python(data: Any) -> Table:
     """
     columns, rows = _named_columns(data), 0
     packed: list[str] = []
-    for name, values in columns:
-        cells = list(map(_cell, values.values() if isinstance(values, Mapping) else values))
+    originals: dict[int, dict[str, object]] = {}
+    for name, column in columns:
+        values = list(column.values() if isinstance(column, Mapping) else column)
+        cells = list(map(_cell, values))
+        if len(found := dict(zip(cells, values))) <= CLASSES + 1:  # it could be a target, with gaps
+            originals[len(packed)] = {text: _plain(x) for text, x in found.items() if not isinstance(x, str)}
         if packed and len(cells) != rows:
             raise InputError(
                 f"Column {quote(name)} has {counted(len(cells), 'value')}, but {quote(columns[0][0])} has "
@@ -29,6 +34,7 @@ def table_from_python(data: Any) -> Table:
         if packed[-1].count(BETWEEN_CELLS) > max(rows - 1, 0):
             raise InputError(f"Remove the null characters from column {quote(name)}.")
     table = Table("table", [name for name, _ in columns], packed, range(1, rows + 1))
+    table.values = originals
     for index, (_, values) in enumerate(columns):
         kind = getattr(values, "dtype", None)
         if str(kind).startswith("Categorical"):  # polars' has no order of its own, unlike its Enum
@@ -55,6 +61,11 @@ def _named_columns(data: Any) -> list[tuple[str, Any]]:
 
 def _is_sequence(values: object) -> bool:
     return isinstance(values, Iterable) and not isinstance(values, (str, bytes))
+
+
+def _plain(value: Any) -> object:
+    """A NumPy number or truth value as Python's own."""
+    return value.item() if getattr(getattr(value, "dtype", None), "kind", "O") in "biuf" else value
 
 
 def _cell(value: object) -> str:

@@ -7,9 +7,10 @@ import re
 from array import array
 
 from ...errors import InputError
+from ...limits import check_size
 from ...spelling import option
 from ...text import quote
-from ..table import BETWEEN_CELLS, Table, check_size
+from ..table import BETWEEN_CELLS, Table
 from ..text import Text
 
 REMEDY = "Renumber the features from 1 without gaps, or use fewer rows."

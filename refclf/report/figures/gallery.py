@@ -1,37 +1,33 @@
 """The figures that suit a model fitted to a table, each with a caption on how to read it."""
 
-import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ...data.encoding import encode_values
 from ...errors import InputError
-from ...estimators.description import Coefficient, named_fits
-from ...estimators.inputs import Sample
-from ...estimators.perceptron import Perceptron
-from ...learn.scaling import unscale
+from ...fitted import predict
+from ...fitted.coefficients import Coefficient, coefficients, named_leaves
+from ...fitted.details import PerceptronDetails
+from ...fitted.sample import Sample
+from ...learn.scaling import moments, unscale
 from ...numerics.matrices import Matrix
-from ...numerics.vectors import Vector, dot, norm, scale
+from ..summary import Trained
 from .axes import Axis
 from .chart import Figure
 from .coefficients import coefficient_intervals
 from .regions import curve_figure, plane, regions_figure
-from .scorecard import MOST_SERIES, Exhibit, class_names, is_positive_only, performance_exhibits
-from .scorer import Scorer, estimator_scorer
+from .scorecard import MOST_SERIES, Exhibit, class_names, has_log_odds, is_positive_only, performance_exhibits
+from .scorer import Scorer, fit_scorer
 from .training import learning_curves, moving_line
-
-if TYPE_CHECKING:
-    from ...model import Model
 
 _MOST_COEFFICIENT_SERIES = 10
 
 
-def figures_of(model: "Model") -> dict[str, Figure]:
+def figures_of(model: Trained) -> dict[str, Figure]:
     """The figures in the report of a model from `refclf.fit`, by name."""
     return {name: exhibit.figure for name, exhibit in model_exhibits(model).items()}
 
 
-def model_exhibits(model: "Model") -> dict[str, Exhibit]:
+def model_exhibits(model: Trained) -> dict[str, Exhibit]:
     training = getattr(model, "training", None)
     if training is None:
         raise InputError(
@@ -52,18 +48,18 @@ def model_exhibits(model: "Model") -> dict[str, Exhibit]:
     }
 
 
-def _scorer(model: "Model") -> Scorer:
-    """The estimator, taking rows in the user's units."""
+def _scorer(model: Trained) -> Scorer:
+    """The fit, taking rows in the user's units."""
 
     def scores(rows: Sequence[Sequence[float]]) -> Matrix:
-        return model.estimator.scores(encode_values(model.encoding, list(zip(*rows)))) if rows else []
+        return predict.scores(model.fit_, encode_values(model.encoding, list(zip(*rows)))) if rows else []
 
-    scorer = estimator_scorer(model.estimator)
-    work = scorer.work + model.estimator.n_features_in_
+    scorer = fit_scorer(model.fit_)
+    work = scorer.work + len(model.fit_.terms)
     return scorer._replace(classes=class_names(model), scores=scores, work=work)
 
 
-def _raw_columns(model: "Model", training: Sample) -> Matrix:
+def _raw_columns(model: Trained, training: Sample) -> Matrix:
     """The model's one or two numeric columns in the user's units; nothing if it has others."""
     columns = model.encoding.columns
     if len(columns) > 2 or any(column.levels for column in columns):
@@ -74,7 +70,7 @@ def _raw_columns(model: "Model", training: Sample) -> Matrix:
     ]
 
 
-def _overview(model: "Model", training: Sample, scorer: Scorer) -> dict[str, Exhibit]:
+def _overview(model: Trained, training: Sample, scorer: Scorer) -> dict[str, Exhibit]:
     values = _raw_columns(model, training)
     axes = [Axis(column.name, whole=column.binary) for column in model.encoding.columns]
     source = "Each marker is a training row"
@@ -106,22 +102,20 @@ def _overview(model: "Model", training: Sample, scorer: Scorer) -> dict[str, Exh
     return {"regions": Exhibit(figure, f"{caption}.")}
 
 
-def _coefficients(model: "Model", training: Sample) -> dict[str, Exhibit]:
+def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
     """Each coefficient times its term's standard deviation, which takes the units out of it.
 
     A power or a product cannot move while the other terms stand still, so those models get no such figure.
     """
     table: dict[str, dict[str, Coefficient]] = {}
-    for row in model.coefficients():
+    for row in coefficients(model.fit_, model.legend):
         table.setdefault(row.label or "", {})[row.term] = row
     if model.encoding.degree > 1 or not 0 < len(table) <= _MOST_COEFFICIENT_SERIES:
         return {}
-    shares = scale(1 / sum(training.weights), training.weights)
+    columns = zip(training.terms, model.encoding.scalings, moments(zip(*training.rows), training.weights))
     deviations = {
-        term: scaling.spread * _deviation(column, shares)
-        for term, scaling, column in zip(
-            model.encoding.term_names, model.encoding.scalings, zip(*training.rows)
-        )
+        term: scaling.spread * deviation
+        for term, scaling, (_, deviation) in columns
         if all(term in rows for rows in table.values())
     }
     if len(deviations) < 2:
@@ -131,14 +125,14 @@ def _coefficients(model: "Model", training: Sample) -> dict[str, Exhibit]:
         name: [(rows[t].std_error or 0) * s for t, s in deviations.items()] for name, rows in table.items()
     }
     has_errors = any(map(any, errors.values()))
-    quantity, classes = "log odds" if model.estimator.log_odds else "score", class_names(model)
+    quantity, classes = "log odds" if has_log_odds(model) else "score", class_names(model)
     if len(classes) == 2:
-        subject = f"{quantity} {'of' if model.estimator.log_odds else 'for'} {classes[1]}"
+        subject = f"{quantity} {'of' if has_log_odds(model) else 'for'} {classes[1]}"
     elif len(table) < len(classes):
         subject = f"log odds of each class against {classes[0]}"
         reference = {f"{model.encoding.classes[0]} (reference)": [0.0] * len(deviations)}
         estimates, errors = {**reference, **estimates}, {**reference, **errors}
-    elif model.estimator.strategy_ == "ovo":
+    elif model.fit_.strategy == "ovo":
         subject = "score of each pair's first class"
     else:
         subject = "score of each class"
@@ -158,29 +152,27 @@ def _coefficients(model: "Model", training: Sample) -> dict[str, Exhibit]:
     return {"coefficients": Exhibit(figure, caption)}
 
 
-def _deviation(column: Sequence[float], shares: Vector) -> float:
-    mean = dot(shares, column)
-    return norm([math.sqrt(share) * (x - mean) for share, x in zip(shares, column)])
-
-
-def _learning(model: "Model") -> dict[str, Exhibit]:
+def _learning(model: Trained) -> dict[str, Exhibit]:
     fits = {
-        name or "": fit for name, fit, _ in named_fits(model.estimator, model.legend) if len(fit.history_) > 1
+        name or "": fit for name, fit in named_leaves(model.fit_, model.encoding.classes) if fit.history[1:]
     }
     if not 0 < len(fits) <= MOST_SERIES:
         return {}
     title, first = "Learning curve, on the training rows", next(iter(fits.values()))
-    if isinstance(first, Perceptron):
-        curves = {name: [100 * (step.accuracy or 0) for step in fit.history_] for name, fit in fits.items()}
+    if isinstance(first.details, PerceptronDetails):
+        curves = {name: [100 * (step.accuracy or 0) for step in fit.history] for name, fit in fits.items()}
         figure = learning_curves(curves, x_label="epoch", y_label="accuracy, %", title=title)
         caption = (
             "The accuracy on the training rows of the weights kept after each pass. It reaches 100% only if "
             "the perceptron finds a boundary that separates them."
         )
         return {"learning": Exhibit(figure, caption)}
-    values = [step.objective for fit in fits.values() for step in fit.history_]
-    unit = "step" if len(first.history_) > first.n_iter_ else "checkpoint"  # SMO records only now and then
-    figure = learning_curves(fits, x_label=unit, log=max(values) > 100 * min(values) > 0, title=title)
+    curves = {name: [step.objective for step in fit.history] for name, fit in fits.items()}
+    values = [value for curve in curves.values() for value in curve]
+    unit = (
+        "step" if len(first.history) > first.evidence.iterations else "checkpoint"
+    )  # SMO records only now and then
+    figure = learning_curves(curves, x_label=unit, log=max(values) > 100 * min(values) > 0, title=title)
     caption = (
         "The objective is the cost that the fit minimises on the training rows. It levels off as the solver "
         "closes in on the optimum."
@@ -188,9 +180,9 @@ def _learning(model: "Model") -> dict[str, Exhibit]:
     return {"learning": Exhibit(figure, caption)}
 
 
-def _animation(model: "Model", training: Sample) -> dict[str, Exhibit]:
+def _animation(model: Trained, training: Sample) -> dict[str, Exhibit]:
     encoding, values = model.encoding, _raw_columns(model, training)
-    thetas = [unscale(step.theta, encoding.scalings) for step in model.estimator.history_ if step.theta]
+    thetas = [unscale(step.theta, encoding.scalings) for step in model.fit_.history if step.theta]
     if not (thetas and len(values) == len(encoding.scalings) == 2):
         return {}
     points, title = list(zip(*values)), "The line by epoch, with the training rows"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, Optional
 
 from ...errors import InputError
-from ...evaluation.curves import area_under, calibration_curve, roc_curve
+from ...fitted.curves import area_under, calibration_curve, roc_curve
 from ...text import counted
 from .axes import Axis, limits_of
 from .chart import Chart, Figure, draw

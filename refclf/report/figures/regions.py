@@ -6,7 +6,7 @@ from functools import partial
 from itertools import product
 from typing import Any, Optional
 
-from ...estimators.predictor import winner
+from ...fitted.predict import winner
 from ...numerics.matrices import Matrix
 from .axes import Axis, Limits, limits_of, ticks_of
 from .chart import Chart, Figure, draw

@@ -1,24 +1,22 @@
 """The figures of a report that show how well a model predicts, each with a caption on how to read it."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from ...estimators.inputs import Sample
-from ...estimators.positive_unlabeled import PositiveUnlabeled
-from ...estimators.predictor import winner
-from ...evaluation.curves import roc_curve
+from ...fitted import predict
+from ...fitted.curves import roc_curve
+from ...fitted.fit import LOGISTIC, POSITIVE_ONLY, leaves
+from ...fitted.performance import CrossValidation
+from ...fitted.sample import Sample
 from ...numerics.matrices import Matrix
 from ...numerics.vectors import Vector
 from ...text import counted
+from ..summary import Trained
 from .chart import Figure, draw
 from .coefficients import interval_chart
 from .inputs import thinned
 from .marks import Mark, Points
 from .performance import calibration_curves, confusion_matrix, roc_figure, roc_line, score_distributions
-
-if TYPE_CHECKING:
-    from ...evaluation.comparison import Comparison
-    from ...model import Model
 
 MOST_SERIES = 6  # lines that can share a chart
 _MOST_HISTOGRAMS = 3
@@ -41,7 +39,7 @@ class Scored(NamedTuple):
     remark: str
 
 
-def performance_exhibits(model: "Model", training: Sample, work: int) -> dict[str, Exhibit]:
+def performance_exhibits(model: Trained, training: Sample, work: int) -> dict[str, Exhibit]:
     """On the held-out rows if there are any. `work` is the cost of scoring a row."""
     rows = _scored(model, training, work)
     if not rows.labels:
@@ -57,11 +55,15 @@ def performance_exhibits(model: "Model", training: Sample, work: int) -> dict[st
     }
 
 
-def is_positive_only(model: "Model") -> bool:
-    return isinstance(model.estimator, PositiveUnlabeled)
+def is_positive_only(model: Trained) -> bool:
+    return model.fit_.link == POSITIVE_ONLY
 
 
-def class_names(model: "Model") -> list[str]:
+def has_log_odds(model: Trained) -> bool:
+    return leaves(model.fit_)[0].link == LOGISTIC
+
+
+def class_names(model: Trained) -> list[str]:
     """Names that can stand in a sentence, as `1` or `No` cannot."""
     target, classes = model.encoding.target, model.encoding.classes
     if is_positive_only(model):
@@ -69,10 +71,10 @@ def class_names(model: "Model") -> list[str]:
     return [f"{target}={label}" for label in classes] if max(map(len, classes)) <= 3 else classes
 
 
-def _scored(model: "Model", training: Sample, work: int) -> Scored:
+def _scored(model: Trained, training: Sample, work: int) -> Scored:
     sample, kind = (model.held_out, "held-out") if model.held_out else (training, "training")
     chosen, _ = thinned(sample.labels, max(_WORK // work, _FEWEST_SCORED))
-    scores = dict(zip(chosen, model.estimator.scores([sample.rows[i] for i in chosen])))
+    scores = dict(zip(chosen, predict.scores(model.fit_, [sample.rows[i] for i in chosen])))
     chosen = [i for i in chosen if math.isfinite(sum(scores[i]))]
     name = counted(len(sample.rows), f"{kind} row")
     remark = "These are held-out rows, which the fit never saw."
@@ -87,12 +89,12 @@ def _scored(model: "Model", training: Sample, work: int) -> Scored:
     )
 
 
-def _scores(model: "Model", rows: Scored) -> Exhibit:
+def _scores(model: Trained, rows: Scored) -> Exhibit:
     classes = class_names(model)
     labels = [classes[k] for k in rows.labels]
     if len(classes) == 2:
         values = [z for (z,) in rows.scores]
-        quantity = f"{'log odds of' if model.estimator.log_odds else 'score for'} {classes[1]}"
+        quantity = f"{'log odds of' if has_log_odds(model) else 'score for'} {classes[1]}"
         reading = "the less the two humps overlap, the better it tells the classes apart"
         if is_positive_only(model):
             reading = "unlabelled rows there are likely positives, not mistakes"
@@ -100,7 +102,7 @@ def _scores(model: "Model", rows: Scored) -> Exhibit:
     else:
         values = [z[k] - max(z[:k] + z[k + 1 :]) for z, k in zip(rows.scores, rows.labels)]
         quantity = "lead of the true class over its best rival"
-        quantity += ", in votes" if model.estimator.strategy_ == "ovo" else ""
+        quantity += ", in votes" if model.fit_.strategy == "ovo" else ""
         caption = (
             "Rows to the right of the line are predicted correctly, and the farther right, the more clearly."
         )
@@ -111,9 +113,9 @@ def _scores(model: "Model", rows: Scored) -> Exhibit:
     return Exhibit(figure, f"{caption} {rows.remark}")
 
 
-def _confusion(model: "Model", rows: Scored) -> Exhibit:
+def _confusion(model: Trained, rows: Scored) -> Exhibit:
     classes = model.encoding.classes
-    actual, predicted = [classes[k] for k in rows.labels], [classes[winner(z)] for z in rows.scores]
+    actual, predicted = [classes[k] for k in rows.labels], [classes[predict.winner(z)] for z in rows.scores]
     figure = confusion_matrix(
         actual, predicted, rows.weights, classes=classes, title=f"Predictions for {rows.name}"
     )
@@ -125,12 +127,12 @@ def _confusion(model: "Model", rows: Scored) -> Exhibit:
     )
 
 
-def _roc(model: "Model", rows: Scored) -> dict[str, Exhibit]:
-    estimator, classes, scores = model.estimator, class_names(model), rows.scores
+def _roc(model: Trained, rows: Scored) -> dict[str, Exhibit]:
+    fit, classes, scores = model.fit_, class_names(model), rows.scores
     if len(classes) > MOST_SERIES:
         return {}
-    if len(classes) > 2 and estimator.has_probabilities():
-        scores = list(map(estimator.log_probabilities, scores))
+    if len(classes) > 2 and fit.link:
+        scores = [predict.log_probabilities(fit, z) for z in scores]
     lines: list[Mark] = []
     for k, column in enumerate(zip(*scores), int(len(classes) == 2)):
         if curve := roc_curve([int(label == k) for label in rows.labels], column, rows.weights):
@@ -143,11 +145,11 @@ def _roc(model: "Model", rows: Scored) -> dict[str, Exhibit]:
     return {"roc": Exhibit(figure, f"{caption} {rows.remark}")} if lines else {}
 
 
-def _calibration(model: "Model", rows: Scored) -> dict[str, Exhibit]:
-    estimator, classes = model.estimator, class_names(model)
-    if not (len(classes) == len(set(rows.labels)) == 2 and estimator.has_probabilities()):
+def _calibration(model: Trained, rows: Scored) -> dict[str, Exhibit]:
+    fit, classes = model.fit_, class_names(model)
+    if not (len(classes) == len(set(rows.labels)) == 2 and fit.link):
         return {}
-    probabilities = [estimator.probabilities(z)[1] for z in rows.scores]
+    probabilities = [predict.probabilities(fit, z)[1] for z in rows.scores]
     bins = 10 if len(probabilities) >= 300 else 5  # a share among a handful of rows is mostly noise
     title = f"Calibration on {rows.name}"
     caption = (
@@ -158,7 +160,7 @@ def _calibration(model: "Model", rows: Scored) -> dict[str, Exhibit]:
     return {"calibration": Exhibit(figure, f"{caption} {rows.remark}")}
 
 
-def comparison_exhibits(comparison: "Comparison") -> dict[str, Exhibit]:
+def comparison_exhibits(comparison: CrossValidation) -> dict[str, Exhibit]:
     entries = [entry for entry in comparison.models if entry.accuracy is not None]
     means = [100 * (entry.accuracy or 0) for entry in entries]
     errors = [100 * (entry.accuracy_std_error or 0) for entry in entries]

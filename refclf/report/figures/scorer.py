@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, Optional
 
 from ...errors import InputError
-from ...estimators.base import Classifier
-from ...estimators.svm import SVM
+from ...fitted import predict
+from ...fitted.details import SVMDetails
+from ...fitted.fit import Fit, leaves
 from ...numerics.matrices import Matrix
 from ...numerics.vectors import Vector
 from ...text import counted
@@ -22,14 +23,13 @@ class Scorer(NamedTuple):
 
 def scorer_of(classifier: Any, labels: Sequence[Any], width: int, X: Any = None) -> Scorer:
     """A function takes a row's numbers as its arguments, and its classes are the sorted labels."""
-    if isinstance(classifier, Classifier):
-        classifier.check_fitted()
-        if classifier.n_features_in_ != width:
+    if fit := fit_of(classifier):
+        if len(fit.terms) != width:
             raise InputError(
                 f"This figure shows {counted(width, 'column')}, but the estimator was fitted to "
-                f"{classifier.n_features_in_:,}. Fit it to the columns that you want to draw."
+                f"{len(fit.terms):,}. Fit it to the columns that you want to draw."
             )
-        return estimator_scorer(classifier)
+        return fit_scorer(fit)
     is_estimator = hasattr(classifier, "decision_function")
     if not (hasattr(classifier, "classes_") if is_estimator else callable(classifier)):
         raise InputError("Give a fitted estimator with decision_function, or a function that gives scores.")
@@ -55,15 +55,20 @@ def scorer_of(classifier: Any, labels: Sequence[Any], width: int, X: Any = None)
     return Scorer(classes, scores)
 
 
-def estimator_scorer(estimator: Classifier) -> Scorer:
-    fits = estimator.fits()
-    is_margin = len(estimator.classes_) == 2 and isinstance(fits[0], SVM)
+def fit_of(classifier: Any) -> Optional[Fit]:
+    """The fit of one of refclf's estimators, which must have one; None for anything else."""
+    return classifier.fit_ if hasattr(type(classifier), "fit_") else None
+
+
+def fit_scorer(fit: Fit) -> Scorer:
+    parts = leaves(fit)
+    details = parts[0].details
     # A separate dot product costs about as much as four kernel values, and a separate part ten.
-    work = sum(10 + (len(fit.rule_.basis) + 4 * len(fit.rule_.weights) if fit.rule_ else 0) for fit in fits)
+    work = sum(10 + (len(part.rule.basis) + 4 * len(part.rule.weights) if part.rule else 0) for part in parts)
     return Scorer(
-        list(estimator.classes_),
-        lambda rows: estimator.scores(list(map(list, rows))),
-        estimator.probabilities if estimator.has_probabilities() else None,
-        fits[0].details_.support if is_margin else None,
+        list(fit.classes),
+        lambda rows: predict.scores(fit, list(map(list, rows))),
+        (lambda z: predict.probabilities(fit, z)) if fit.link else None,
+        details.support if len(parts) == 1 and isinstance(details, SVMDetails) else None,
         work,
     )

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, Optional
 
 from ...errors import InputError
-from ...estimators.base import Classifier
-from ...estimators.fitted import Step
 from ...text import counted
 from .axes import Axis, Limits, limits_of
 from .chart import Chart, Figure, draw
@@ -22,6 +20,7 @@ from .inputs import (
     thinned,
 )
 from .marks import Animation, Contours, Line, Mark, Points, Region, Straight, Text
+from .scorer import fit_of
 from .svg import Point
 
 _MOST_MARKED_STEPS = 30
@@ -42,7 +41,7 @@ def learning_curves(
     marks: list[Mark] = []
     longest = 0
     for k, (name, curve) in enumerate(named(curves).items()):
-        values = [step.objective for step in _history(curve)] if isinstance(curve, Classifier) else curve
+        values = [step.objective for step in _history(curve)] if fit_of(curve) else curve
         steps = list(enumerate(numbers(values, "A learning curve")))
         marks += _trail(steps, name, k)
         longest = max(longest, len(steps))
@@ -54,8 +53,7 @@ def learning_curves(
     )
 
 
-def _history(estimator: Classifier) -> list[Step]:
-    estimator.check_fitted()
+def _history(estimator: Any) -> Any:
     if not estimator.history_:
         raise InputError("This estimator has no steps of its own. If it has `parts_`, draw those.")
     return estimator.history_
@@ -116,7 +114,7 @@ def perceptron_animation(
     `steps` is a fitted `Perceptron`, which gives a line for each epoch, or a list of (b, w₁, w₂). Where
     nothing can move, as in print, the figure shows the last line.
     """
-    unit = "epoch" if isinstance(steps, Classifier) else "step"
+    unit = "epoch" if fit_of(steps) else "step"
     given = [step.theta for step in _history(steps) if step.theta] if unit == "epoch" else steps
     thetas = [numbers(theta, "Each step of a perceptron") for theta in given]
     points, y = plane_points(X, "X"), list(y)

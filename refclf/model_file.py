@@ -6,43 +6,38 @@ docs/manual/model-file.md describes it. The records' fields are its keys, so cha
 import json
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Optional
 
-from .. import limits
-from ..errors import InputError, LimitError
-from ..estimators.base import Classifier
-from ..estimators.catalogue import KINDS, kind_of
-from ..estimators.fitted import Evidence, Rule
-from ..text import printable, quote
-from .account import Account
-from .cells import key
-from .columns.column import Column, all_finite
-from .columns.levels import MISSING_LEVEL, POOLED_LEVEL
-from .formats.reading import FORMATS
-from .output import Path
-from .records import INFINITIES, as_json, from_json, readable
-from .terms import Encoding, make_terms
+from . import limits
+from .data.account import Account
+from .data.cells import key
+from .data.columns.column import Column
+from .data.columns.levels import MISSING_LEVEL, POOLED_LEVEL
+from .data.formats.reading import FORMATS
+from .data.output import Path
+from .data.records import INFINITIES, as_json, from_json, readable
+from .data.terms import Encoding, make_terms
+from .errors import InputError, LimitError
+from .estimators.catalogue import MODELS, WRAPPER
+from .estimators.settings import check_settings, is_finite
+from .fitted.fit import Evidence, Fit, Kind, Rule, combined, is_sound
+from .numerics.vectors import all_finite
+from .spelling import either
+from .text import printable, quote
 
 FORMAT = "refclf model"
-VERSION = 2
+VERSION = 3
 
 
-class Kind(NamedTuple):
-    """An unfitted estimator."""
-
-    model: str
-    settings: dict[str, Any]
-
-
-class Fit(NamedTuple):
-    """What fitting added to it."""
+class StoredFit(NamedTuple):
+    """The fields of a `Fit` that the rest of the file does not give."""
 
     strategy: str
     rule: Optional[Rule]
     evidence: Evidence
     details: Any
-    parts: list[Any]  # each a Fit
+    parts: list[Any]  # each a StoredFit
 
 
 class Document(NamedTuple):
@@ -50,43 +45,53 @@ class Document(NamedTuple):
     version: int
     estimator: Kind
     encoding: Encoding
-    fit: Fit
+    fit: StoredFit
     account: Account
 
 
-def model_text(encoding: Encoding, estimator: Classifier, account: Account) -> str:
-    document = Document(FORMAT, VERSION, _kind(estimator), encoding, _fit(estimator), account)
+def model_text(encoding: Encoding, fit: Fit, account: Account) -> str:
+    pairs = zip(encoding.labels, encoding.classes)  # JSON has no dates, so such a label is saved as its text
+    encoding = encoding._replace(labels=[x if _is_number(x) else text for x, text in pairs])
+    document = Document(FORMAT, VERSION, _stored_kind(fit.kind), encoding, _stored(fit), account)
     return readable(as_json(document, keep_infinite=True), only_ascii=False) + "\n"
 
 
-def _kind(estimator: Any) -> Kind:
-    if type(estimator) not in KINDS.values():
+def _is_number(label: Any) -> bool:
+    return isinstance(label, (int, float)) and is_finite(label)
+
+
+def _stored(fit: Fit) -> StoredFit:
+    return StoredFit(fit.strategy, fit.rule, fit.evidence, fit.details, list(map(_stored, fit.parts)))
+
+
+def _stored_kind(kind: Any) -> Kind:
+    if not (isinstance(kind, Kind) and _is_known(kind)):
+        name = kind.model if isinstance(kind, Kind) else type(kind).__name__
         raise InputError(
-            f"A model file holds only refclf's estimators, not {kind_of(estimator)}. Use pickle."
+            f"A model file holds only refclf's own estimators, and this {name} is not one. Use pickle."
         )
-    given = getattr(estimator, "settings_", None) or estimator.get_params(deep=False)
-    settings = {name: _setting(value) for name, value in given.items()}
-    return Kind(kind_of(estimator), settings)
+    return Kind(kind.model, {name: _stored_setting(name, value) for name, value in kind.settings.items()})
 
 
-def _setting(value: Any) -> Any:
-    if hasattr(value, "fit"):
-        return _kind(value)
+def _is_known(kind: Kind) -> bool:
+    return kind.model in MODELS and set(kind.settings) == set(MODELS[kind.model].settings)
+
+
+def _stored_setting(name: str, value: Any) -> Any:
+    if name in WRAPPER:
+        return _stored_kind(value)
     if callable(value):
         raise InputError("A model file cannot hold a Python function as its kernel. Use pickle.")
     if value is None or isinstance(value, (bool, int, str)):
         return value
+    if isinstance(value, Mapping):
+        return {str(label): float(weight) for label, weight in value.items()}
     if hasattr(value, "tolist"):
         return value.tolist()
     return list(map(float, value)) if hasattr(value, "__iter__") else float(value)
 
 
-def _fit(estimator: Classifier) -> Fit:
-    parts = list(map(_fit, estimator.parts_))
-    return Fit(estimator.strategy_, estimator.rule_, estimator.evidence_, estimator.details_, parts)
-
-
-def read_model(path: Path) -> tuple[Encoding, Classifier, Account]:
+def read_model(path: Path) -> tuple[Encoding, Fit, Account]:
     name = printable(os.fspath(path))
     try:
         with open(path, encoding="utf-8-sig") as file:
@@ -105,7 +110,7 @@ def read_model(path: Path) -> tuple[Encoding, Classifier, Account]:
     return parse_model(text, name)
 
 
-def parse_model(text: str, name: str) -> tuple[Encoding, Classifier, Account]:
+def parse_model(text: str, name: str) -> tuple[Encoding, Fit, Account]:
     """The parts of a model, checked. Nothing in the text is run."""
     try:
         content = json.loads(text)
@@ -114,7 +119,7 @@ def parse_model(text: str, name: str) -> tuple[Encoding, Classifier, Account]:
         raise _damaged(name, f"its JSON is broken or cut short{line}") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise _not_a_model(name)
-    if content.get("version") not in (1, VERSION):
+    if content.get("version") not in (1, 2, VERSION):
         raise InputError(
             f"{name} has format version {quote(str(content.get('version')))}, and this refclf reads "
             f"versions 1 to {VERSION}. Upgrade refclf."
@@ -122,9 +127,13 @@ def parse_model(text: str, name: str) -> tuple[Encoding, Classifier, Account]:
     try:
         if content["version"] == 1:
             _upgrade_from_1(content.get("encoding"))
+        if content["version"] < 3 and isinstance(encoding := content.get("encoding"), dict):
+            encoding["labels"] = encoding.get("classes")  # they were always text
         return _restore(from_json(Document, content, "model"))
-    except (InputError, RecursionError) as error:
-        raise _damaged(name, str(error).split(". ")[0].rstrip(".")) from None
+    except InputError as error:
+        raise _damaged(name, error.problem) from None
+    except RecursionError:
+        raise _damaged(name, "it is nested too deeply") from None
 
 
 def _upgrade_from_1(encoding: Any) -> None:
@@ -153,6 +162,8 @@ def check_encoding(encoding: Encoding) -> None:
         "its format is unknown": encoding.format in FORMATS and encoding.index_base in (0, 1),
         "it has too many columns": encoding.width <= limits.COLUMNS + 2,
         "it has too few or too many classes": 2 <= len(classes) <= limits.CLASSES,
+        "its labels do not match its classes": len(encoding.labels) == len(classes)
+        and all(label == text or _is_number(label) for label, text in zip(encoding.labels, classes)),
         "a position is past its width": all(1 <= position <= encoding.width for position in positions),
         "a name, position, class or level repeats": all(len(set(items)) == len(items) for items in lists),
         "a column's levels, fill and style do not agree": all(map(_is_sound, columns)),
@@ -171,55 +182,59 @@ def _is_sound(column: Column) -> bool:
     return is_styled and is_filled and column.levels != [] and stand_ins <= {None, *(column.levels or [])}
 
 
-def _restore(document: Document) -> tuple[Encoding, Classifier, Account]:
+def _restore(document: Document) -> tuple[Encoding, Fit, Account]:
     encoding, account = document.encoding, document.account
     check_encoding(encoding)
-    estimator = _unfitted(document.estimator)
-    estimator.check_settings()
-    _fill(estimator, document.fit, len(encoding.scalings), list(encoding.classes))
-    if not estimator.is_sound():
+    kind = _loaded_kind(document.estimator)
+    fit = _loaded(document.fit, kind, encoding.term_names)._replace(classes=encoding.labels)
+    if not is_sound(fit):
         raise InputError("its numbers are not finite, or do not match its columns and classes")
     totals = account.class_totals
     if len(totals) != len(encoding.classes) or not all(0.0 < total < math.inf for total in totals):
         raise InputError("its account does not match its classes")
-    return encoding, estimator, account
+    return encoding, fit, account
 
 
-def _unfitted(kind: Kind) -> Classifier:
-    if kind.model not in KINDS:
+def _loaded_kind(kind: Kind) -> Kind:
+    if kind.model not in MODELS:
         raise InputError(f"there is no model {quote(kind.model)}")
-    settings = {name: _loaded_setting(value) for name, value in kind.settings.items()}
-    try:
-        return KINDS[kind.model](**settings)
-    except TypeError:
-        raise InputError(f"its settings are not those of the model {quote(kind.model)}") from None
+    if not _is_known(kind):
+        raise InputError(f"its settings are not those of the model {quote(kind.model)}")
+    settings = {name: INFINITIES.get(x, x) if isinstance(x, str) else x for name, x in kind.settings.items()}
+    if "estimator" in settings:
+        settings["estimator"] = _loaded_kind(
+            from_json(Kind, settings["estimator"], "model.estimator.settings")
+        )
+    check_settings(settings)
+    return Kind(kind.model, settings)
 
 
-def _loaded_setting(value: Any) -> Any:
-    if isinstance(value, dict):
-        return _unfitted(from_json(Kind, value, "model.estimator.settings"))
-    return INFINITIES.get(value, value) if isinstance(value, str) else value
-
-
-def _fill(estimator: Classifier, fit: Fit, width: int, classes: list[Any]) -> None:
-    estimator.begin(width, classes)
-    estimator.evidence_ = fit.evidence
-    if fit.strategy != estimator.strategy_ or (fit.rule is None) != bool(fit.strategy):
+def _loaded(stored: StoredFit, kind: Kind, terms: list[str]) -> Fit:
+    inner, entry = kind.settings.get("estimator", kind), MODELS[kind.model]
+    if stored.strategy in ("ovr", "ovo") and stored.parts and stored.rule is None:
+        parts = [
+            _loaded(from_json(StoredFit, part, "model.fit.parts"), inner, terms) for part in stored.parts
+        ]
+        fit = combined(stored.strategy, parts)._replace(evidence=stored.evidence)
+    elif not (stored.strategy or stored.parts) and inner is kind:
+        details = from_json(entry.details, stored.details, "model.fit.details")
+        fit = Fit(stored.rule, stored.evidence, details, link=entry.link)
+    else:
         raise InputError("its fit does not match its settings")
-    if not fit.strategy:
-        estimator.rule_ = fit.rule
-        estimator.details_ = from_json(estimator.Details, fit.details, "model.fit.details")
-        return
-    for part in fit.parts:
-        estimator.parts_.append(estimator.new_part())
-        _fill(estimator.parts_[-1], from_json(Fit, part, "model.fit.parts"), width, [0, 1])
+    return fit._replace(kind=kind, terms=terms)
 
 
 def _not_a_model(name: str) -> InputError:
     return InputError(
-        f"{name} is not a refclf model file. Give the file that `refclf fit -o` wrote, before the data."
+        f"{name} is not a refclf model file.",
+        either(
+            "Give the file that `refclf fit -o` wrote, before the data.", "Give one that Model.save wrote."
+        ),
     )
 
 
 def _damaged(name: str, problem: str) -> InputError:
-    return InputError(f"The model file {name} is damaged: {problem}. Restore it, or fit the model again.")
+    return InputError(
+        f"The model file {name} is damaged: {problem.removesuffix('.')}.",
+        "Restore it, or fit the model again.",
+    )

@@ -1,32 +1,28 @@
 """When a fit fails, look for the cause in its rows."""
 
-import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from ..errors import ConvergenceError
-from ..learn.conditioning import column_lengths, far_values, whiten
+from ..errors import ConvergenceError, RefclfError
+from ..fitted.sample import Legend, Sample
+from ..learn.safeguards.conditioning import column_lengths, far_values, whiten
 from ..learn.scaling import UNSCALED, Scaling
 from ..numerics.cholesky import solve_upper
 from ..numerics.vectors import multiply
+from ..spelling import option
 from ..text import joined, listing, quote
-from .inputs import Sample
 
 MAX_LISTED = 6
 MAX_COLUMNS = 200
 COINCIDE = 1e-5  # the share of a column that the others leave unexplained
 
 
-def diagnose(
-    error: ConvergenceError, sample: Sample, scalings: Sequence[Scaling] = (), columns: Sequence[str] = ()
-) -> ConvergenceError:
-    """For rows from a table, give the scalings of the terms and the names of the columns."""
-    # A slow solver fails with or without rounding, so its advice stays.
-    if cause := _far_values(sample, scalings, columns) or (
-        "" if error.is_slow else _coinciding(sample, columns)
-    ):
-        message = str(error) if error.is_slow else str(error).removesuffix(f" {error.advice}")
-        error.args = (f"{message} The likely cause is {cause}",)
-    return error
+def diagnosed(error: ConvergenceError, sample: Sample, legend: Legend) -> RefclfError:
+    """The error, with its likely cause as its advice if one is found."""
+    cause = _far_values(sample, legend.scalings, legend.columns)
+    if error.is_slow:  # a slow solver fails with or without rounding, so its advice stays
+        return error.reworded(advice=f"{error.advice} The likely cause is {cause}") if cause else error
+    cause = cause or _coinciding(sample, legend.columns)
+    return error.reworded(advice=f"The likely cause is {cause}") if cause else error
 
 
 def _far_values(sample: Sample, scalings: Sequence[Scaling], columns: Sequence[str]) -> str:
@@ -43,13 +39,8 @@ def _far_values(sample: Sample, scalings: Sequence[Scaling], columns: Sequence[s
     ]
     remedy = "Correct it, or leave out the row."
     if columns and len({value for _, value in places}) <= MAX_LISTED:
-        remedy = f"If it stands for a gap, add --na {_as_argument(map('='.join, places))}."
+        remedy = f"If it stands for a gap, add {option('na', list(map('='.join, places)))}."
     return f"a value far from the rest: {'; '.join(found[:MAX_LISTED])}. {remedy}" if found else ""
-
-
-def _as_argument(items: Iterable[str]) -> str:
-    """A list as it is typed after an option: an item that has a comma goes in double quotes."""
-    return shlex.quote(",".join('"' + x.replace('"', '""') + '"' if "," in x else x for x in items))
 
 
 def _unscaled(x: float, scaling: Scaling) -> str:
@@ -72,7 +63,7 @@ def _coinciding(sample: Sample, columns: Sequence[str]) -> str:
             shares = multiply(solve_upper(white.factor, left), lengths)
             others = [terms[j] for j in range(1, len(left)) if abs(shares[j]) > length / 100]
             found[term] = f"{quote(term)} is nearly a combination of {listing(others)}"
-    remedy = "Lower --degree." if columns else "Leave it out."
+    remedy = f"Lower {option('degree')}." if columns else "Leave it out."
     if set(found) <= set(columns):
-        remedy = f"Add --ignore {_as_argument(found)}."
+        remedy = f"Add {option('ignore', list(found))}."
     return f"that {'; '.join(found.values())}. {remedy}" if found else ""

@@ -1,0 +1,56 @@
+"""The coefficients of a fit, in the user's units and under the user's names."""
+
+from typing import NamedTuple, Optional
+
+from ..learn.inference import wald
+from ..learn.scaling import unscale
+from .details import LogisticDetails, logistic_details
+from .fit import Fit, contests, leaves
+from .sample import Legend
+
+
+class Coefficient(NamedTuple):
+    term: str
+    estimate: float
+    std_error: Optional[float] = None
+    z: Optional[float] = None
+    p_value: Optional[float] = None
+    low: Optional[float] = None  # of the estimate's 95% interval
+    high: Optional[float] = None
+    label: Optional[str] = None  # past two classes: the class, or the pair
+
+
+def named_leaves(fit: Fit, classes: list[str]) -> list[tuple[Optional[str], Fit]]:
+    """Each fit that solved something, with its class or pair of classes if there are several."""
+    if len(found := leaves(fit)) == 1:
+        return [(None, found[0])]
+    pairs = contests(fit.strategy, len(classes))
+    return list(zip([classes[m] if k is None else f"{classes[m]} vs {classes[k]}" for k, m in pairs], found))
+
+
+def dependent_terms(fit: Fit) -> set[int]:
+    """The columns that every part left out, as combinations of earlier ones."""
+    found = [logistic_details(leaf.details) for leaf in leaves(fit)]
+    return set.intersection(*(set(details.dependent if details else []) for details in found))
+
+
+def coefficients(fit: Fit, legend: Legend) -> list[Coefficient]:
+    """The estimated coefficients, on the unscaled columns. A kernel model has none."""
+    table = []
+    for name, leaf in named_leaves(fit, legend.classes):
+        rule, dependent = leaf.rule, dependent_terms(leaf)
+        if rule is None or rule.kernel is not None:
+            continue
+        errors = leaf.details.std_errors if isinstance(leaf.details, LogisticDetails) else None
+        for k, (intercept, weights) in enumerate(zip(rule.intercepts, rule.weights)):
+            if errors and len(rule.weights) > 1 and k == 0:
+                continue  # the reference class
+            label = legend.classes[k] if len(rule.weights) > 1 else name
+            theta = [intercept, *weights]
+            theta = unscale(theta, list(legend.scalings)) if legend.scalings else theta
+            for j, (term, estimate) in enumerate(zip(["intercept", *legend.terms], theta)):
+                if errors and (error := errors[k][j]):
+                    table.append(Coefficient(term, estimate, error, *wald(estimate, error), label))
+                elif j - 1 not in dependent:
+                    table.append(Coefficient(term, estimate, label=label))
+    return table

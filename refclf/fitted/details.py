@@ -1,0 +1,63 @@
+"""What each kind of fit finds beside its rule. The fields are keys of the model file."""
+
+from typing import Any, Callable, NamedTuple, Optional, Union
+
+from ..learn.inference import Goodness, Separation
+from ..learn.positive_unlabeled import LabelFrequency
+from ..numerics.matrices import Matrix
+from ..numerics.vectors import Vector
+
+
+class LogisticDetails(NamedTuple):
+    l2: float  # as used
+    separation: Optional[Separation]  # None if it was not looked for
+    dependent: list[int]  # the columns that were left out
+    std_errors: Optional[Matrix]  # shaped as the rule's (b, w), with 0 for what was not estimated
+    goodness: Optional[Goodness]
+    indefinite: bool = False
+
+    @property
+    def is_separated(self) -> bool:
+        return self.separation is not None and self.separation.kind != "none"
+
+
+class PerceptronDetails(NamedTuple):
+    max_epochs: int
+    updates: int
+    indefinite: bool
+
+
+class LPDetails(NamedTuple):
+    separable: bool
+
+
+class SVMDetails(NamedTuple):
+    support: list[int]  # the numbers of the support vectors' rows
+    dual_coefficients: Vector  # α y for each
+    margin: Optional[float]  # 1 / ‖w‖
+    indefinite: bool
+
+
+class PositiveOnlyDetails(NamedTuple):
+    frequency: LabelFrequency  # with the full standard error
+    folds: Optional[int]  # of the cross-fitting; None if there were validation rows
+    logistic: LogisticDetails  # of the model of the observed labels
+
+
+class ForeignDetails(NamedTuple):
+    """Another library's fitted estimator. It has no rule, and no model file can hold it."""
+
+    estimator: Any
+    scores: Callable[[Any, Matrix], Vector]  # from the estimator and some rows
+
+
+Details = Union[
+    LogisticDetails, PerceptronDetails, LPDetails, SVMDetails, PositiveOnlyDetails, ForeignDetails, None
+]
+
+
+def logistic_details(details: Details) -> Optional[LogisticDetails]:
+    """Those of the logistic regression that a fit is, or is built on."""
+    if isinstance(details, PositiveOnlyDetails):
+        return details.logistic
+    return details if isinstance(details, LogisticDetails) else None

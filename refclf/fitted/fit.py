@@ -1,0 +1,135 @@
+"""What solving returns: a rule that scores rows, and the evidence that the rule is optimal."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Optional
+
+from .. import limits
+from ..learn.kernels import Expansion, Kernel
+from ..learn.one_vs_one import class_pairs
+from ..numerics.matrices import Matrix
+from ..numerics.vectors import Vector, all_finite
+from .details import Details, ForeignDetails, PositiveOnlyDetails, logistic_details
+
+KERNELS = ("linear", "poly", "rbf")
+MIN_LABEL_FREQUENCY = 1e-300
+
+# The links from scores to probabilities.
+LOGISTIC = "logistic"  # a score is the log odds
+POSITIVE_ONLY = "positive-only"  # the same for the observed label, divided by the label frequency
+
+
+class Rule(NamedTuple):
+    """score = intercept + weights·features. There is one score for two classes, and else one for each.
+
+    The features are the row itself or, under a kernel, K(row, z) for each z in the basis.
+    """
+
+    intercepts: Vector
+    weights: Matrix
+    kernel: Optional[Kernel]
+    basis: Matrix
+
+
+class Evidence(NamedTuple):
+    solver: str
+    objective: Optional[float]
+    converged: bool
+    measure: str  # what `optimality` is; empty where no optimum is claimed
+    optimality: Optional[float]
+    iterations: int
+
+
+class Step(NamedTuple):
+    """One step of a solver, or one epoch of a perceptron, which also gives its accuracy and its (b, w)."""
+
+    objective: float
+    accuracy: Optional[float] = None
+    theta: Optional[Vector] = None
+
+
+class Kind(NamedTuple):
+    """What was asked for. In one-vs-rest and one-vs-one, the setting `estimator` is another Kind."""
+
+    model: str
+    settings: dict[str, Any]
+
+
+class Fit(NamedTuple):
+    """A fitted model. Prediction, saving and description all read this, and nothing changes it."""
+
+    rule: Optional[Rule]  # None if there are parts
+    evidence: Evidence
+    details: Details = None
+    history: Sequence[Step] = ()  # not saved
+    proof: Any = None  # the LP's `Overlap`; not saved
+    link: Optional[str] = None  # None if there are no probabilities
+    strategy: str = ""  # how the parts are combined: "ovr" or "ovo"
+    parts: Sequence["Fit"] = ()  # each between two classes
+    kind: Kind = Kind("", {})
+    classes: Sequence[Any] = (0, 1)
+    terms: Sequence[str] = ()
+
+
+def linear_rule(thetas: Matrix) -> Rule:
+    """The rule for one θ = (b, w) a score."""
+    return Rule([theta[0] for theta in thetas], [theta[1:] for theta in thetas], None, [])
+
+
+def kernel_rule(expansion: Expansion) -> Rule:
+    """The rule for b + Σ βᵢ K(xᵢ, x). It keeps only the rows whose β is not 0."""
+    kernel, basis, beta, bias = expansion
+    return Rule([bias], [[b for b in beta if b != 0.0]], kernel, [x for x, b in zip(basis, beta) if b != 0.0])
+
+
+def combined(strategy: str, parts: list[Fit]) -> Fit:
+    """Several fits as one, with their total work and their worst optimality. Votes are no probabilities."""
+    solvers, objectives, converged, measures, optimalities, steps = zip(*(part.evidence for part in parts))
+    evidence = Evidence(
+        " and ".join(dict.fromkeys(solvers)),
+        None if None in objectives else sum(objectives),
+        all(converged),
+        " or ".join(dict.fromkeys(filter(None, measures))),
+        None if None in optimalities else max(optimalities),
+        sum(steps),
+    )
+    has_link = parts[0].link == LOGISTIC and (strategy == "ovr" or len(parts) == 1)
+    return Fit(None, evidence, link=LOGISTIC if has_link else None, strategy=strategy, parts=parts)
+
+
+def contests(strategy: str, classes: int) -> list[tuple[Optional[int], int]]:
+    """The negative and the positive class of each part. None is all the rest."""
+    return [(None, k) for k in range(classes)] if strategy == "ovr" else [*class_pairs(classes)]
+
+
+def leaves(fit: Fit) -> list[Fit]:
+    """The fits that solved something: the parts, or else the fit itself."""
+    return [leaf for part in fit.parts for leaf in leaves(part)] or [fit]
+
+
+def is_sound(fit: Fit) -> bool:
+    """Whether the fit is finite, and has the shape for its terms and classes."""
+    rule, width, classes = fit.rule, len(fit.terms), len(fit.classes)
+    if fit.parts:
+        return len(fit.parts) == len(contests(fit.strategy, classes)) and all(map(is_sound, fit.parts))
+    if rule is None:
+        return isinstance(fit.details, ForeignDetails)
+    features, scores = len(rule.basis) if rule.kernel else width, 1 if classes == 2 else classes
+    checks = [
+        len(rule.intercepts) == scores and list(map(len, rule.weights)) == [features] * scores,
+        all(len(z) == width for z in rule.basis),
+        all(map(all_finite, [rule.intercepts, *rule.weights, *rule.basis])),
+    ]
+    if (kernel := rule.kernel) and kernel.function is None:
+        checks.append(kernel.name in KERNELS and 1 <= kernel.degree <= limits.DEGREE)
+        checks.append(0.0 < kernel.gamma < math.inf and math.isfinite(kernel.coef0))
+    if details := logistic_details(fit.details):
+        columns = details.dependent + (details.separation.columns if details.separation else [])
+        checks.append(all(0 <= j < width for j in columns))
+        checks.append(
+            details.std_errors is None or list(map(len, details.std_errors)) == [width + 1] * scores
+        )
+    if isinstance(fit.details, PositiveOnlyDetails):
+        alpha, error, _ = fit.details.frequency
+        checks.append(classes == 2 and MIN_LABEL_FREQUENCY < alpha <= 1.0 and math.isfinite(error or 0.0))
+    return all(checks)

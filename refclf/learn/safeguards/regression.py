@@ -1,0 +1,97 @@
+"""Logistic and softmax regression on raw rows: condition, minimise, and map back.
+
+Labels run from 0 to K − 1, and each occurs. Rows come without the leading 1, and their
+weights are positive.
+"""
+
+from typing import Optional
+
+from ...numerics.design import dense
+from ...numerics.matrices import Matrix
+from ...numerics.vectors import Vector, subtract
+from ...optimize.minimize import METHODS, Method, Watch, converged, minimize
+from ...optimize.objective import Objective
+from .. import firth, logistic, softmax
+from ..logistic import Problem, make_problem
+from ..scaling import unscale
+from .conditioning import (
+    Whitened,
+    centre,
+    has_extreme_outlier,
+    log_volume,
+    scaled_theta,
+    whiten,
+)
+from .head_start import head_start, sampled
+from .separation import proves_finite
+from .standard_errors import Estimate, Solution, with_standard_errors
+
+
+def objective_of(problem: Problem) -> Objective:
+    """The textbook's objective for so many classes, with a check on Newton's method."""
+    objective = softmax.objective if max(problem.labels) > 1 else logistic.objective
+    return objective(problem)._replace(
+        is_quadratic=lambda state: proves_finite(problem, state)
+    )
+
+
+def zeros_for(problem: Problem) -> Vector:
+    """The θ that gives every class the same probability."""
+    return [0.0] * (max(problem.labels) * problem.design.width)
+
+
+def fit_penalised(
+    rows: Matrix,
+    labels: list[int],
+    weights: Vector,
+    penalties: Vector,
+    method: Method,
+    watch: Watch = None,
+    start: Optional[Matrix] = None,
+) -> Estimate:
+    """Minimise Σ c × loss + ½ Σ λⱼwⱼ², given a λ for each column. An optimum exists.
+
+    `start` is the `thetas` of an earlier estimate, such as that for a nearby penalty.
+
+    >>> rows, labels = [[-1.0], [1.0]], [0, 1]
+    >>> fit = fit_penalised(rows, labels, [1.0, 1.0], [1.0], METHODS["newton"])
+    >>> round(fit.thetas[0][1], 6)  # the w that solves w = 2 sigmoid(−w)
+    0.674832
+    """
+    rows, scalings, penalties = centre(rows, penalties, sum(weights))
+    problem = Problem(dense(rows), labels, weights, penalties)
+    objective, theta, first_steps = objective_of(problem), zeros_for(problem), 0
+    if start is not None:
+        if len(start) > 1:  # class 0 is the reference
+            start = [subtract(theta_k, start[0]) for theta_k in start[1:]]
+        theta = [t for theta_k in start for t in scaled_theta(theta_k, scalings)]
+    elif method is METHODS["newton"] and (sample := sampled(rows, problem)):
+        theta, first_steps = head_start(objective, objective_of(sample), theta, watch)
+    state, steps = minimize(objective, theta, method, watch)
+    thetas = softmax.by_class(state.point.theta, len(penalties))
+    thetas = [unscale(theta_k, scalings) for theta_k in thetas]
+    thetas = thetas[1:] if len(thetas) == 2 else softmax.centred(thetas)
+    return Estimate(thetas, state.point.value, state, first_steps + steps, [])
+
+
+def fit_firth(
+    rows: Matrix, labels: list[int], weights: Vector, watch: Watch = None
+) -> Estimate:
+    """Firth's estimate, for two classes."""
+
+    def solver(white: Whitened, theta: Vector) -> Solution:
+        problem = make_problem(white.rows, labels, weights)
+        state, steps = firth.train(problem, theta, watch)
+        return Solution(state, steps, state.point.value - log_volume(white) / 2)
+
+    white = whiten(rows)
+    starts = [[0.0] * len(white.kept)]
+    if has_extreme_outlier(white):
+        # An outlier adds a local minimum near 0, so start from a penalised fit too.
+        objective = objective_of(make_problem(white.rows, labels, weights, l2=1.0))
+        starts.append(minimize(objective, starts[0], METHODS["newton"])[0].point.theta)
+    estimates = [
+        with_standard_errors(rows, labels, weights, white, solver(white, theta), solver)
+        for theta in starts
+    ]
+    return min(estimates, key=lambda fit: (not converged(fit.last_step), fit.objective))

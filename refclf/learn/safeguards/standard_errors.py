@@ -1,0 +1,141 @@
+"""Give an unpenalised fit its standard errors, unless rounding has spoilt them.
+
+An outlier's curvature can swamp that of the other rows, or can still be changing at the
+last step. Then whiten with each row weighted by its curvature, and solve again, until
+two rounds give the same errors.
+"""
+
+from typing import Callable, NamedTuple, Optional
+
+from ...numerics import sigmoid
+from ...numerics.cholesky import (
+    Cholesky,
+    cholesky,
+    dependent_columns,
+    is_accurate,
+    solve,
+)
+from ...numerics.design import to_rows
+from ...numerics.matrices import Matrix, times, weighted_sum
+from ...numerics.orthogonal import weighted_factor
+from ...numerics.vectors import Vector, multiply, norm, subtract
+from ...optimize.minimize import converged
+from ...optimize.objective import State
+from .. import logistic, softmax
+from ..inference import Goodness, class_totals, errors_from_factor, goodness
+from ..logistic import Problem, make_problem
+from ..softmax import by_class
+from .conditioning import Whitened, rewhiten, to_raw
+
+MAX_ROUNDS = 5
+NEGLIGIBLE = 1e-6  # a change in a score, or a relative change in a standard error
+
+
+class Estimate(NamedTuple):
+    thetas: Matrix  # (b, w) for each class; with two classes, only for class 1
+    objective: float
+    last_step: State  # in the solver's coordinates
+    steps: int
+    dependent: list[int]  # the columns that were left out, whose coefficients are 0
+    std_errors: Optional[Matrix] = None  # as `thetas`, with 0 for what is not estimated
+    goodness: Optional[Goodness] = None
+
+
+class Solution(NamedTuple):
+    state: State
+    steps: int
+    value: float  # of the objective on the raw columns
+
+
+def with_standard_errors(
+    rows: Matrix,
+    labels: list[int],
+    weights: Vector,
+    white: Whitened,
+    solution: Solution,
+    solver: Callable[[Whitened, Vector], Solution],
+    max_rounds: int = MAX_ROUNDS,
+) -> Estimate:
+    """The estimate. `solver` solves again, in given coordinates and from a start."""
+    hessian_of = softmax.hessian if max(labels) > 1 else logistic.hessian
+    previous = None
+    for rounds in range(max_rounds + 1):
+        problem = make_problem(white.rows, labels, weights)
+        theta = solution.state.point.theta
+        hessian = hessian_of(theta, problem)
+        factor = cholesky(hessian)
+        is_well_conditioned = is_accurate(factor, hessian)
+        if not is_well_conditioned:
+            factor = hessian_factor(theta, problem)
+        estimate = in_raw_units(white, problem, solution, factor)
+        if converged(solution.state) and not dependent_columns(factor):
+            step = solve(factor, solution.state.point.gradient)
+            largest_change = norm(step) * max(map(norm, white.rows))  # in any score
+            if is_well_conditioned and largest_change < NEGLIGIBLE:
+                return estimate
+            if previous is not None and errors_agree(previous, estimate):
+                return estimate
+            previous, theta = estimate, subtract(theta, step)
+        white, theta = recondition(rows, white, problem, theta)
+        if rounds == max_rounds or dependent_columns(white.factor):
+            break
+        state, more, value = solver(white, theta)
+        solution = Solution(state, solution.steps + more, value)
+    return (previous or estimate)._replace(std_errors=None)
+
+
+def hessian_factor(theta: Vector, problem: Problem) -> Cholesky:
+    """The Cholesky factor of the unpenalised Hessian, with twice as many digits.
+
+    The Hessian is Σ c Σₖ pₖ ggᵀ, where g is the row's gradient if its label were k. So
+    it can be factored from those gradients, without being formed.
+    """
+    gradients, weights = [], []
+    scores = softmax.scores(theta, problem)
+    for x, z, weight in zip(to_rows(problem.design), scores, problem.weights):
+        p = sigmoid.softmax(z)
+        for k, p_k in enumerate(p):
+            errors = softmax.errors_of(p, k)[1:]
+            gradients.append([error * entry for error in errors for entry in x])
+            weights.append(weight * p_k)
+    return weighted_factor(gradients, weights)
+
+
+def errors_agree(first: Estimate, second: Estimate) -> bool:
+    pairs = zip(first.std_errors or [], second.std_errors or [])
+    return all(abs(a - b) <= NEGLIGIBLE * b for pair in pairs for a, b in zip(*pair))
+
+
+def recondition(
+    rows: Matrix, white: Whitened, problem: Problem, theta: Vector
+) -> tuple[Whitened, Vector]:
+    """The columns whitened under the curvature at θ, and θ on those columns."""
+    probabilities = map(sigmoid.softmax, softmax.scores(theta, problem))
+    doubts = [sum(sorted(p)[:-1]) for p in probabilities]  # 1 − the largest p
+    curvatures = multiply(problem.weights, doubts)
+    new, new_theta = rewhiten(rows, white, curvatures), []
+    for theta_k in by_class(theta, len(white.kept))[1:]:
+        # The new columns have XᵀWX = I, so the θ that gives the scores z is XᵀWz.
+        scores = times(white.rows, theta_k)
+        new_theta += weighted_sum(new.rows, multiply(curvatures, scores))
+    return new, new_theta
+
+
+def in_raw_units(
+    white: Whitened, problem: Problem, solution: Solution, factor: Cholesky
+) -> Estimate:
+    """The estimate and its errors on the raw columns. Class 0 is the reference."""
+
+    def convert(vector: Vector) -> Vector:
+        parts = by_class(vector, len(white.kept))[1:]
+        return [entry for part in parts for entry in to_raw(white, part)]
+
+    state, steps, value = solution
+    theta, width = state.point.theta, len(white.scalings) + 1
+    first, cost = (0, softmax.cost) if max(problem.labels) > 1 else (1, logistic.cost)
+    thetas = by_class(convert(theta), width)[first:]
+    errors = by_class(errors_from_factor(factor, convert), width)[first:]
+    dependent = sorted(j - 1 for j in set(range(width)) - set(white.kept))
+    totals = class_totals(problem.labels, problem.weights)
+    summary = goodness(-cost(theta, problem), len(theta), totals)
+    return Estimate(thetas, value, state, steps, dependent, errors, summary)

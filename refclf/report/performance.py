@@ -1,0 +1,53 @@
+"""The summaries of an evaluation and of a cross-validation."""
+
+from ..fitted.performance import ClassScore, CrossValidation, Entry, Metrics
+from ..spelling import either
+from ..text import Block, Facts, Grid, number, percent
+from .rows import data_facts
+
+WIDEST_CONFUSION = 12
+
+
+def describe_metrics(metrics: Metrics) -> list[Block]:
+    classes, skipped = metrics.classes, f", and {metrics.rows_skipped:,} skipped" * bool(metrics.rows_skipped)
+    accuracy = f"{percent(metrics.accuracy)} (majority baseline {percent(metrics.baseline)})"
+    facts = [("Rows", f"{metrics.rows:,} scored{skipped}"), ("Accuracy", accuracy)]
+    if metrics.auc is not None:
+        kind = " (mean of each class against the rest)" if len(classes) > 2 else ""
+        facts.append(("AUC", f"{metrics.auc:.4f}{kind}"))
+    if metrics.log_loss is not None:
+        facts.append(("Log loss", f"{metrics.log_loss:.4f}"))
+    if len(classes) == 2:
+        facts.append(("Positive", classes[1]))
+    confusion: Block = f"{either('--json', 'to_dict()')} has the confusion matrix."
+    if len(classes) <= WIDEST_CONFUSION:
+        rows = [[label, *(number(n, 9) for n in row)] for label, row in zip(classes, metrics.confusion)]
+        confusion = Grid([["true \\ predicted", *classes], *rows])
+    scores = [["class", "rows", "precision", "recall", "F1"], *map(_class_cells, metrics.by_class)]
+    return [Facts(facts), confusion, Grid(scores)]
+
+
+def _class_cells(score: ClassScore) -> list[str]:
+    shares = ["-" if x is None else f"{x:.3f}" for x in (score.precision, score.recall, score.f1)]
+    return [score.label, number(score.support, 9), *shares]
+
+
+def describe_comparison(result: CrossValidation) -> list[Block]:
+    rows = [["model", "accuracy", "std error", "log loss", "AUC", "seconds"], *map(_cells, result.models)]
+    return [
+        f"Models of {result.target} on {result.source}, "
+        f"by {result.folds}-fold cross-validation (seed {result.seed})",
+        Facts([*data_facts(result, result.classes), *(("Note", note) for note in result.notes)]),
+        Grid(rows),
+        *(f"{entry.model} has no result. {entry.error}" for entry in result.models if entry.error),
+        "Every row is scored by a model that did not see it. The standard errors are rough, since the "
+        "folds share training rows: a difference of less than two of them may be chance.",
+    ]
+
+
+def _cells(entry: Entry) -> list[str]:
+    if entry.accuracy is None or entry.accuracy_std_error is None:
+        return [entry.model] + ["-"] * 5
+    figures = ["-" if value is None else f"{value:.3f}" for value in (entry.log_loss, entry.auc)]
+    accuracy, std_error = percent(entry.accuracy), percent(entry.accuracy_std_error)
+    return [entry.model, accuracy, std_error, *figures, f"{entry.seconds:.1f}"]

@@ -1,0 +1,177 @@
+"""What a summary says about one fit of each kind."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..fitted.details import LogisticDetails, LPDetails, PerceptronDetails, PositiveOnlyDetails, SVMDetails
+from ..fitted.fit import Fit
+from ..fitted.sample import Legend
+from ..learn.inference import Separation
+from ..learn.positive_unlabeled import intercept_shift
+from ..spelling import either, option
+from ..text import counted, listing, number
+from .tables import p_text
+
+Fact = tuple[str, str]  # a label and a statement
+
+INDEFINITE = (
+    "The kernel is indefinite: its Gram matrix has a negative eigenvalue, so it is no dot product of "
+    "features. The model can predict, but no optimum is claimed."
+)
+ASSUMPTIONS = (
+    "The label frequency assumes that every true positive is labelled with the same probability, that "
+    "p(t=1|x) is 0 or 1, and that the model fits. Where the classes overlap it comes out too small, and the "
+    "probabilities too large."
+)
+
+
+class Remarks(NamedTuple):
+    title: str
+    facts: Sequence[Fact] = ()
+    cautions: Sequence[str] = ()
+
+
+def remarks(fit: Fit, legend: Legend) -> Remarks:
+    details = fit.details
+    if isinstance(details, LogisticDetails):
+        return _logistic(fit, details, legend)
+    if isinstance(details, PerceptronDetails):
+        return _perceptron(fit, details)
+    if isinstance(details, LPDetails):
+        return _lp(fit, details)
+    if isinstance(details, SVMDetails):
+        return _svm(fit, details, legend)
+    if isinstance(details, PositiveOnlyDetails):
+        return _positive_only(fit, details, legend)
+    return Remarks(fit.kind.model)
+
+
+def _logistic(fit: Fit, details: LogisticDetails, legend: Legend) -> Remarks:
+    firth, is_softmax = fit.kind.settings["firth"], len(fit.classes) > 2
+    title = ("Softmax regression" if is_softmax else "Logistic regression") + " by Firth's method" * firth
+    facts, cautions = _regression(fit, details, legend, can_test=not fit.kind.settings["class_weight"])
+    if is_softmax and not details.l2:
+        facts.append(("Log odds", f"of each class against {legend.classes[0]}"))
+    if goodness := details.goodness:
+        deviance = f"{goodness.deviance:.2f} (null {goodness.null_deviance:.2f}); AIC {goodness.aic:.2f}"
+        facts.append(("Deviance", f"{deviance}; McFadden's pseudo-R2 {goodness.pseudo_r2:.3f}"))
+        test = f"{goodness.likelihood_ratio:.2f} on {counted(goodness.freedom, 'degree')} of freedom"
+        facts += [] if firth else [("Against null", f"likelihood ratio {test}, p {p_text(goodness.p_value)}")]
+    elif not details.l2:
+        cautions.append("There are no p-values, because class weights are not counts of rows.")
+    return Remarks(title, facts, cautions)
+
+
+def _regression(
+    fit: Fit, details: LogisticDetails, legend: Legend, can_test: bool
+) -> tuple[list[Fact], list[str]]:
+    """The facts and cautions of any regression. `can_test` is whether it could ever have p-values."""
+    facts, cautions = _kernel_facts(fit), [INDEFINITE] * details.indefinite
+    if details.l2:
+        facts.append(
+            ("Penalty", f"l2 = {number(details.l2)}" + " on standardised columns" * details.is_separated)
+        )
+    if details.is_separated:
+        cautions.append(separation_caution(details, legend, can_test))
+    if can_test and details.goodness and not details.std_errors:
+        far = f"Look for far values ({option('na')})." if legend.columns else "Look for far values."
+        cautions.append(f"There are no standard errors, because rounding leaves them in doubt. {far}")
+    return facts, cautions
+
+
+def separation_caution(details: LogisticDetails, legend: Legend, can_test: bool) -> str:
+    assert details.separation is not None
+    cause = separation_text(details.separation, legend)
+    if not details.l2:
+        return f"{cause} Firth's estimate is finite all the same."
+    fallback = f"{cause} This fit uses {option('l2', 1)} on standardised columns, and gives no p-values."
+    return f"{fallback} {ways_out(bool(legend.columns))}" if can_test else fallback
+
+
+def separation_text(separation: Separation, legend: Legend, with_rows: bool = True) -> str:
+    """What separates the classes, and what follows."""
+    columns = listing([legend.terms[j] for j in separation.columns])
+    is_partial = with_rows and separation.kind != "complete"
+    rows = f", in {_rows_text(separation.rows, legend)}" if is_partial else ""
+    cause = f"The data has {separation.kind} separation by {columns}{rows}"
+    return " ".join([f"{cause}, so no maximum-likelihood estimate exists.", *legend.one_class_levels])
+
+
+def ways_out(is_table: bool) -> str:
+    ignore, pool = (f" ({option(name)})" * is_table for name in ("ignore", "min_level"))
+    firth = f"use {option('firth', True)} (two classes)"
+    return f"For p-values, leave out those columns{ignore}, pool any rare levels{pool}, or {firth}."
+
+
+def _positive_only(fit: Fit, details: PositiveOnlyDetails, legend: Legend) -> Remarks:
+    (alpha, std_error, labelled), folds, logistic = details
+    facts, cautions = _regression(fit, logistic, legend, can_test=False)
+    source = "of the validation set" if folds is None else f"in {folds}-fold cross-fitting"
+    need = "two labelled rows" if labelled == 1 else "weights that are whole counts of rows"
+    error = (
+        f"no standard error, which needs {need}" if std_error is None else f"standard error {std_error:.3g}"
+    )
+    shift = number(intercept_shift(alpha))
+    facts[:0] = [
+        ("Label frequency", f"{number(alpha)} ({error}), from {counted(labelled, 'labelled row')} {source}"),
+        ("Boundary", f"the intercept includes a shift of {shift}, so that it is where p(t=1|x) = 0.5"),
+    ]
+    return Remarks("Logistic regression from positive-only labels", facts, [*cautions, ASSUMPTIONS])
+
+
+def _perceptron(fit: Fit, details: PerceptronDetails) -> Remarks:
+    cautions = [INDEFINITE] * details.indefinite
+    work = f"{counted(fit.evidence.iterations, 'epoch')} and {counted(details.updates, 'update')}"
+    outcome = f"yes: a clean pass after {work}" if fit.evidence.converged else f"no: stopped after {work}"
+    if not fit.evidence.converged:
+        lp, epochs = either("--model lp", "LPSeparator()"), either("--epochs", "epochs")
+        cautions.append(
+            "The epochs ran out before a clean pass. Either the classes overlap, which "
+            f"{lp} can prove, or it needs more {epochs}."
+        )
+    title = f"Perceptron ({fit.kind.settings['variant']})"
+    return Remarks(title, [*_kernel_facts(fit), ("Converged", outcome)], cautions)
+
+
+def _lp(fit: Fit, details: LPDetails) -> Remarks:
+    verdict = "no: a point lies in the convex hulls of both classes, so some rows take slack"
+    if details.separable:
+        verdict = "yes: this is one of many hyperplanes with every row on its own side"
+    is_flat = fit.rule is not None and not any(fit.rule.weights[0])
+    return Remarks("LP separator", [("Separable", verdict)], [_all_zero()] * is_flat)
+
+
+def _svm(fit: Fit, details: SVMDetails, legend: Legend) -> Remarks:
+    title, cost = "Support vector machine", float(fit.kind.settings["C"])
+    facts = [
+        *_kernel_facts(fit),
+        ("C", "inf (hard margin)" if math.isinf(cost) else number(cost)),
+        ("Support vectors", _rows_text(details.support, legend)),
+    ]
+    if details.margin is None:
+        return Remarks(title, facts, [INDEFINITE if details.indefinite else _all_zero()])
+    units = ", in scaled units" if any(scaling.spread != 1.0 for scaling in legend.scalings) else ""
+    return Remarks(title, [*facts, ("Margin", f"{number(details.margin)} on each side{units}")])
+
+
+def _all_zero() -> str:
+    return (
+        "The best weights are all 0: the classes are so mixed that one answer for every row costs the least. "
+        f"Try another model or, if one of two classes is rare, {option('class_weight', 'balanced')}."
+    )
+
+
+def _kernel_facts(fit: Fit) -> list[Fact]:
+    if fit.rule is None or (kernel := fit.rule.kernel) is None:
+        return []
+    gamma = f"gamma {number(kernel.gamma)}"
+    texts = {"rbf": f"rbf, {gamma}", "poly": f"poly, degree {kernel.degree}, {gamma}, coef0 {kernel.coef0:g}"}
+    return [("Kernel", texts.get(kernel.name, "a Python function"))]
+
+
+def _rows_text(numbers: Sequence[int], legend: Legend, most: int = 8) -> str:
+    """Some rows by their numbers, such as `3 rows (lines 4, 9, 12)`."""
+    shown = ", ".join(map(str, numbers[:most])) + (", ..." if len(numbers) > most else "")
+    place = ("line" if legend.columns else "row") + ("s" if len(numbers) != 1 else "")
+    return f"{counted(len(numbers), 'row')} ({place} {shown})"

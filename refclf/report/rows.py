@@ -1,0 +1,39 @@
+"""What a summary says about the data that was used."""
+
+from collections.abc import Sequence
+from typing import Union
+
+from ..data.account import Account
+from ..fitted.performance import CrossValidation
+from ..text import counted, joined, number, quote
+
+MOST_LEVELS = 8
+
+
+def data_facts(record: Union[Account, CrossValidation], classes: list[str]) -> list[tuple[str, str]]:
+    """Which classes, rows and columns were used."""
+    totals, used = record.class_totals, record.rows_used
+    sizes = [f"{label} ({number(total, 9)})" for label, total in zip(classes, totals)]
+    facts = [("Classes", f"positive is {sizes[1]}, against {sizes[0]}" if len(sizes) == 2 else joined(sizes))]
+    rows = f"{used:,} used" + (f", of total weight {number(sum(totals), 9)}" if sum(totals) != used else "")
+    if record.rows_dropped:
+        rows += f", {record.rows_dropped:,} dropped"
+        rows += f" (gaps: {_counts(record.dropped_by)})" if record.dropped_by else ""
+    if isinstance(record, Account) and record.rows_held_out:
+        rows += f", {record.rows_held_out:,} held out"
+    facts.append(("Rows", rows))
+    if record.filled:
+        facts.append(("Filled", _counts(record.filled)))
+    if record.left_out:
+        facts.append(("Left out", joined([f"{name} ({why})" for name, why in record.left_out.items()], 40)))
+    return facts
+
+
+def _counts(by_column: dict[str, int]) -> str:
+    return joined([f"{count:,} in {name}" for name, count in by_column.items()])
+
+
+def one_class_sentences(levels: Sequence[tuple[str, float, str]]) -> list[str]:
+    """From each level that has only one class, with its rows by weight and that class."""
+    found = [f"{quote(name)} ({counted(max(1, round(n)), 'row')}, all {quote(y)})" for name, n, y in levels]
+    return [f"Levels with one class: {joined(found, MOST_LEVELS)}."] if found else []
