@@ -1,11 +1,11 @@
 """What the laws are tried on: small generated tables, each fixed by a seed that Hypothesis chooses."""
 
 from hypothesis import strategies as st
-from refclf.learn.maximum_likelihood import fit_unpenalised
 
 from refclf.learn.hyperplane import Hyperplane, from_theta, signed_distance, to_signs, with_constant
 from refclf.learn.kernels import Kernel
 from refclf.learn.logistic import make_problem
+from refclf.learn.safeguards.maximum_likelihood import fit_unpenalised
 from refclf.numerics.generator import Generator
 from refclf.numerics.sigmoid import softmax
 from refclf.numerics.vectors import add_scaled, dot
@@ -96,3 +96,8 @@ def probabilities(fit, rows):
     """Each row's probability of each class."""
     by_class = fit.thetas if len(fit.thetas) > 1 else [[0.0] * len(fit.thetas[0]), *fit.thetas]
     return [softmax([dot(theta, x) for theta in by_class]) for x in with_constant(rows)]
+
+
+def theta_of(estimator):
+    """The θ = (b, w) of an estimator that was fitted to two classes."""
+    return estimator.intercept_ + estimator.coef_[0]

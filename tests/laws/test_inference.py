@@ -3,12 +3,13 @@ import math
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
-from refclf.learn.regression import fit_firth, fit_penalised
 
+from refclf import LogisticRegression
 from refclf.learn import firth, logistic
 from refclf.learn.hyperplane import with_constant
 from refclf.learn.inference import odds_ratio, wald
 from refclf.learn.lp import separate
+from refclf.learn.safeguards.regression import fit_firth, fit_penalised
 from refclf.numerics.sigmoid import logit
 from refclf.numerics.vectors import norm, scale
 from refclf.optimize.minimize import METHODS, converged
@@ -24,6 +25,7 @@ from tests.laws.cases import (
     separable,
     signed,
     slopes,
+    theta_of,
     thetas,
 )
 
@@ -157,3 +159,11 @@ def test_firths_estimate_is_finite_on_separated_data(table):
     rows, labels = table
     fit = fit_firth(rows, labels, ones(rows))
     assert converged(fit.last_step) and norm(fit.thetas[0]) < 100
+
+
+@given(overlapping)
+def test_the_plain_firth_fit_agrees_with_the_estimator(table):
+    """`firth.train` finds the θ of `LogisticRegression(firth=True)`."""
+    rows, labels = table
+    state, _ = firth.train(logistic.make_problem(with_constant(rows), labels))
+    assert state.point.theta == approx(theta_of(LogisticRegression(firth=True).fit(rows, labels)), abs=1e-7)

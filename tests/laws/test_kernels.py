@@ -3,29 +3,32 @@ import math
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
-from refclf.learn.regression import fit_penalised
 
-from refclf.learn import epochs
+from refclf import SVM, LogisticRegression, Perceptron
+from refclf.learn import epochs, kernel_logistic, kernel_perceptron
 from refclf.learn.features import polynomial_features, polynomial_terms
-from refclf.learn.hyperplane import with_constant
+from refclf.learn.hyperplane import from_theta, to_signs, with_constant
 from refclf.learn.kernel_cache import cached_rows
-from refclf.learn.kernel_logistic import landmark_coefficients
 from refclf.learn.kernel_perceptron import kernel_learner
 from refclf.learn.kernel_svm import fit_kernel_svm
 from refclf.learn.kernels import (
+    Expansion,
     Kernel,
+    expansion,
     gram_matrix,
     is_indefinite,
     kernel_features,
     kernel_row,
     polynomial_map,
+    score,
 )
 from refclf.learn.lp import separate
 from refclf.learn.perceptron import rosenblatt_learner
+from refclf.learn.safeguards.regression import fit_penalised
 from refclf.learn.svm import fit_linear_svm
 from refclf.numerics.generator import Generator
 from refclf.numerics.matrices import times
-from refclf.numerics.vectors import dot
+from refclf.numerics.vectors import dot, multiply
 from refclf.optimize.minimize import METHODS
 from tests.laws.cases import (
     flat,
@@ -42,6 +45,12 @@ from tests.laws.cases import (
 )
 
 clouds = generators.map(lambda generator: normal_rows(generator, 8))
+curved_kernels = kernels.filter(lambda kernel: kernel.name != "linear")
+
+
+def settings_of(kernel):
+    """The settings that give an estimator this kernel."""
+    return {"kernel": kernel.name, "gamma": kernel.gamma, "kernel_degree": kernel.degree}
 
 
 @given(st.integers(1, 5), st.integers(1, 5))
@@ -84,7 +93,7 @@ def test_a_distance_is_not_a_kernel(rows):
 @given(kernels, clouds)
 def test_factoring_the_gram_matrix_gives_features(kernel, rows):
     """K = LLᵀ, so row i of L serves as φ(xᵢ)."""
-    features = kernel_features(kernel, rows, len(rows)).rows
+    features = kernel_features(kernel, rows).rows
     assert flat(gram_matrix(Kernel("linear"), features)) == approx(flat(gram_matrix(kernel, rows)), abs=1e-9)
 
 
@@ -117,10 +126,9 @@ def test_kernel_logistic_regression_is_logistic_regression_on_the_features(table
         return fit_penalised(features, labels, ones(rows), ones(features[0]), METHODS["newton"]).thetas[0]
 
     explicit = dot(fit([polynomial_map(kernel, z) for z in rows]), [1.0, *polynomial_map(kernel, x)])
-    features = kernel_features(kernel, rows, len(rows))
-    b, *w = fit(features.rows)
-    similarities = kernel_row(kernel, x, [rows[i] for i in features.landmarks])
-    assert dot(landmark_coefficients(features, w), similarities) + b == approx(explicit, abs=1e-6)
+    features = kernel_features(kernel, rows)
+    implicit = expansion(kernel, features, from_theta(fit(features.rows)))
+    assert score(implicit, x) == approx(explicit, abs=1e-6)
 
 
 @given(clouds)
@@ -128,3 +136,31 @@ def test_the_rbf_kernel_separates_any_labels_on_distinct_rows(rows):
     """The RBF kernel's Gram matrix on distinct rows has full rank, so a hard margin always exists."""
     machine = fit_kernel_svm(Kernel("rbf", 5.0), rows, [1.0, -1.0] * 4, [math.inf] * 8, 100_000)
     assert machine.gap <= 1e-6
+
+
+@given(curved_kernels, separable | overlapping, clouds)
+def test_the_plain_kernel_perceptron_agrees_with_the_estimator(kernel, table, queries):
+    """`kernel_perceptron.train` gives the scores of the plain `Perceptron` under the same kernel."""
+    rows, labels = table
+    beta = kernel_perceptron.train(kernel, rows, to_signs(labels), max_epochs=5)
+    plain = Expansion(kernel, rows, beta, 0.0)
+    estimator = Perceptron(variant="plain", order="given", epochs=5, **settings_of(kernel)).fit(rows, labels)
+    assert [score(plain, x) for x in queries] == approx(estimator.decision_function(queries))
+
+
+@given(curved_kernels, overlapping, clouds)
+def test_the_plain_kernel_svm_agrees_with_the_estimator(kernel, table, queries):
+    """`fit_kernel_svm` gives the scores of `SVM` under the same kernel."""
+    rows, signs = table[0], to_signs(table[1])
+    fit = fit_kernel_svm(kernel, rows, signs, ones(rows), max_pairs=100_000)
+    plain = Expansion(kernel, rows, multiply(fit.alpha, signs), fit.bias)
+    estimator = SVM(C=1, **settings_of(kernel)).fit(*table)
+    assert [score(plain, x) for x in queries] == approx(estimator.decision_function(queries))
+
+
+@given(curved_kernels, separable | overlapping, clouds)
+def test_plain_kernel_logistic_regression_agrees_with_the_estimator(kernel, table, queries):
+    """`kernel_logistic.train` gives the scores of `LogisticRegression` under the same kernel."""
+    plain = kernel_logistic.train(kernel, *table, l2=0.5)
+    estimator = LogisticRegression(l2=0.5, **settings_of(kernel)).fit(*table)
+    assert [score(plain, x) for x in queries] == approx(estimator.decision_function(queries), abs=1e-7)

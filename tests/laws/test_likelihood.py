@@ -4,14 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from refclf import LogisticRegression
 from refclf.learn import logistic
 from refclf.learn.hyperplane import score, to_signs, with_constant
 from refclf.learn.least_squares import least_squares_classifier
 from refclf.learn.online import online_update
-from refclf.numerics.matrices import times
+from refclf.numerics.matrices import times, weighted_sum
 from refclf.numerics.sigmoid import logit, sigmoid, sigmoid_derivative, softplus, step
 from refclf.numerics.vectors import add_scaled, dot, scale
-from tests.laws.cases import estimate, flat, overlapping, problems, slopes, thetas
+from tests.laws.cases import estimate, flat, overlapping, problems, slopes, theta_of, thetas
 
 finite, moderate = st.floats(allow_nan=False, allow_infinity=False), st.floats(-15, 15)
 
@@ -52,7 +53,7 @@ def test_a_steep_sigmoid_is_the_step(z):
 def test_the_likelihood_is_the_product_of_the_probabilities_of_the_labels(table, theta):
     """L(θ) = Π hʸ(1 − h)¹⁻ʸ, and the cost is −log L(θ)."""
     problem = logistic.make_problem(with_constant(table[0]), table[1])
-    hs = [logistic.hypothesis(theta, x) for x in problem.rows]
+    hs = [logistic.hypothesis(theta, x) for x in with_constant(table[0])]
     product = math.prod(h if y else 1 - h for h, y in zip(hs, problem.labels))
     assert logistic.likelihood(theta, problem) / product == approx(1)
     assert logistic.cost(theta, problem) == approx(-math.log(product))
@@ -90,8 +91,11 @@ def test_the_two_label_forms_agree(table, theta):
     """Labels 0 and 1 give the same cost and gradient as Σ log(1 + exp(−y θ·x)) on labels ±1."""
     rows, signs = with_constant(table[0]), to_signs(table[1])
     problem = logistic.make_problem(rows, table[1])
-    assert logistic.signed_cost(theta, rows, signs) == approx(logistic.cost(theta, problem))
-    assert logistic.signed_gradient(theta, rows, signs) == approx(logistic.gradient(theta, problem))
+    margins = [y * dot(theta, x) for x, y in zip(rows, signs)]
+    cost = sum(math.log(1 + math.exp(-m)) for m in margins)
+    gradient = weighted_sum(rows, [-y * sigmoid(-m) for y, m in zip(signs, margins)])  # −Σ y g(−y θ·x) x
+    assert logistic.cost(theta, problem) == approx(cost)
+    assert logistic.gradient(theta, problem) == approx(gradient)
 
 
 @given(thetas, thetas, st.sampled_from([0, 1]), st.floats(0.01, 10))
@@ -109,3 +113,30 @@ def test_a_far_correct_row_drags_least_squares_but_not_logistic_regression(far):
     assert score(least_squares_classifier(rows, labels), [4.5]) == approx(0, abs=1e-9)
     assert score(least_squares_classifier(more_rows, more_labels), [4.5]) < 0
     assert estimate(more_rows, more_labels).thetas[0] == approx(estimate(rows, labels).thetas[0])
+
+
+@given(overlapping)
+def test_plain_gradient_descent_agrees_with_the_estimator(table):
+    """With a small rate and enough steps, `train_by_descent` finds the θ of `LogisticRegression`."""
+    rows, labels = table
+    problem = logistic.make_problem(with_constant(rows), labels, l2=1.0)
+    theta = logistic.train_by_descent(problem, rate=0.1, steps=300)
+    assert theta == approx(theta_of(LogisticRegression(l2=1).fit(rows, labels)), abs=1e-7)
+
+
+@given(overlapping, st.sampled_from([0.0, 1.0]))
+def test_plain_newton_agrees_with_the_estimator(table, l2):
+    """`train_by_newton` finds the θ of `LogisticRegression`, with a penalty or without."""
+    rows, labels = table
+    theta = logistic.train_by_newton(logistic.make_problem(with_constant(rows), labels, l2=l2))
+    assert theta == approx(theta_of(LogisticRegression(l2=l2).fit(rows, labels)), abs=1e-7)
+
+
+@given(overlapping)
+def test_an_offset_is_a_coefficient_held_fixed(table):
+    """Drop a column, and give θⱼxⱼ as an offset at its fitted θⱼ. The other coefficients do not move."""
+    rows, labels = table
+    b, w1, w2 = theta_of(LogisticRegression(l2=0).fit(rows, labels))
+    offsets = [w2 * x2 for _, x2 in rows]
+    held = logistic.make_problem([[1.0, x1] for x1, _ in rows], labels, offsets=offsets)
+    assert logistic.train_by_newton(held) == approx([b, w1], abs=1e-7)

@@ -1,6 +1,7 @@
 from hypothesis import given
 from pytest import approx
 
+from refclf import LPSeparator
 from refclf.learn.hyperplane import score
 from refclf.learn.lp import fit_lp, separate
 from refclf.learn.svm import hinge
@@ -70,3 +71,13 @@ def test_the_slack_does_not_depend_on_units(table):
     rows, signs = table
     mapped = [[1e6 * x + 5e6, 1e-6 * (x + z)] for x, z in rows]
     assert fit_lp(mapped, signs, ones(rows)).objective == approx(fit_lp(rows, signs, ones(rows)).objective)
+
+
+@given(overlapping_signed | separable_signed)
+def test_the_plain_program_agrees_with_the_estimator(table):
+    """`fit_lp` and `LPSeparator` leave the same slack. Their hyperplanes may differ, if many are optimal."""
+    rows, signs = table
+    plain, estimator = fit_lp(rows, signs, ones(rows)), LPSeparator().fit(rows, signs)
+    slack = sum(hinge(y * z) for y, z in zip(signs, estimator.decision_function(rows)))
+    assert total_slack(plain.plane, rows, signs) == approx(slack)
+    assert (plain.overlap is None) == estimator.separable_

@@ -1,11 +1,13 @@
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
-from refclf.learn.multiclass import class_pairs, one_vs_one, one_vs_rest, vote
-from refclf.learn.regression import fit_penalised
 
-from refclf.learn import logistic
+from refclf import LogisticRegression, OneVsOne, OneVsRest
+from refclf.learn import logistic, one_vs_one, one_vs_rest
 from refclf.learn import softmax as regression
+from refclf.learn.hyperplane import with_constant
+from refclf.learn.one_vs_one import class_pairs, vote
+from refclf.learn.safeguards.regression import fit_penalised
 from refclf.numerics.matrices import times, transpose
 from refclf.numerics.sigmoid import log_sum_exp, sigmoid, softmax
 from refclf.numerics.vectors import dot, scale
@@ -24,6 +26,11 @@ from tests.laws.cases import (
 )
 
 any_scores = st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2, max_size=6)
+
+
+def plain_logistic(rows, labels):
+    """The θ of logistic regression for two classes, with λ = 1."""
+    return logistic.train_by_newton(logistic.make_problem(rows, labels, l2=1.0))
 
 
 @given(any_scores | thetas)
@@ -93,9 +100,11 @@ def test_penalised_softmax_weights_sum_to_zero_over_the_classes(table):
 def test_each_row_is_positive_in_one_contest_against_the_rest_and_plays_k_minus_one_pairs(table):
     """One-vs-rest has K problems on all n rows. One-vs-one has K(K − 1)/2, with (K − 1)n rows in all."""
     _, labels = table
-    assert list(map(sum, zip(*(one_vs_rest(labels, k).labels for k in range(3))))) == [1] * len(labels)
-    played = flat(one_vs_one(labels, *pair).rows for pair in class_pairs(3))
-    assert sorted(played) == sorted(2 * list(range(len(labels))))
+    numbers = list(range(len(labels)))
+    sides = one_vs_rest.train(lambda rows, sides: sides, numbers, labels)
+    assert len(sides) == 3 and list(map(sum, zip(*sides))) == [1] * len(labels)
+    players = one_vs_one.train(lambda rows, sides: rows, numbers, labels)
+    assert len(players) == 3 and sorted(flat(players)) == sorted(2 * numbers)
 
 
 @given(vectors(6), st.floats(0.01, 1e6))
@@ -112,3 +121,33 @@ def test_renaming_classes_never_changes_the_one_vs_one_winner(decisions, order):
     lead.update({(m, k): -decision for (k, m), decision in lead.items()})
     renamed = vote([lead[order[k], order[m]] for k, m in class_pairs(4)], 4)
     assert renamed == approx([vote(decisions, 4)[k] for k in order])
+
+
+@given(three_classes)
+def test_plain_one_vs_rest_agrees_with_the_estimator(table):
+    """`one_vs_rest.train` gives each class the score that `OneVsRest` does."""
+    rows, labels = table
+    models = one_vs_rest.train(plain_logistic, with_constant(rows), labels)
+    scores = [times(models, x) for x in with_constant(rows)]
+    estimator = OneVsRest(LogisticRegression(l2=1)).fit(rows, labels)
+    assert flat(scores) == approx(flat(estimator.decision_function(rows)), abs=1e-7)
+
+
+@given(three_classes)
+def test_plain_one_vs_one_agrees_with_the_estimator(table):
+    """`one_vs_one.train` and `vote` give each class the score that `OneVsOne` does."""
+    rows, labels = table
+    models = one_vs_one.train(plain_logistic, with_constant(rows), labels)
+    scores = [vote(times(models, x), 3) for x in with_constant(rows)]
+    estimator = OneVsOne(LogisticRegression(l2=1)).fit(rows, labels)
+    assert flat(scores) == approx(flat(estimator.decision_function(rows)), abs=1e-7)
+
+
+@given(three_classes, st.sampled_from([0.0, 1.0]))
+def test_plain_softmax_regression_agrees_with_the_estimator(table, l2):
+    """`softmax.train` gives the probabilities of `LogisticRegression`, with a penalty or without."""
+    rows, labels = table
+    problem = logistic.make_problem(with_constant(rows), labels, l2=l2)
+    plain = map(softmax, regression.scores(regression.train(problem), problem))
+    estimator = LogisticRegression(l2=l2).fit(rows, labels)
+    assert flat(plain) == approx(flat(estimator.predict_proba(rows)), abs=1e-7)

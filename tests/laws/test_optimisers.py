@@ -5,13 +5,14 @@ from hypothesis import given
 from pytest import approx
 
 from refclf.learn import logistic
+from refclf.learn.hyperplane import with_constant
 from refclf.numerics.matrices import identity, times
 from refclf.numerics.vectors import add_scaled, dot, multiply, norm, scale
 from refclf.optimize import bfgs, descent
-from refclf.optimize.line_search import FALL, TIGHT, line_search
+from refclf.optimize.line_search import MIN_DECREASE, TIGHT, line_search
 from refclf.optimize.minimize import METHODS, converged, fixed_rate, minimize
 from refclf.optimize.objective import Objective, evaluate
-from tests.laws.cases import problems, thetas
+from tests.laws.cases import overlapping, problems, thetas
 
 ZERO = [0.0, 0.0, 0.0]
 
@@ -56,7 +57,7 @@ def test_the_line_search_meets_the_wolfe_conditions(problem, theta):
     state = descent.start(objective, evaluate(objective, theta))
     slope = dot(state.point.gradient, state.direction)
     point, t = line_search(objective, state, TIGHT)
-    assert point.value <= state.point.value + FALL * t * slope
+    assert point.value <= state.point.value + MIN_DECREASE * t * slope
     assert abs(dot(point.gradient, state.direction)) <= TIGHT * abs(slope)
 
 
@@ -83,12 +84,12 @@ def test_newton_converges_quadratically(problem):
     assert all(after <= 5 * before**2 + 1e-14 for before, after in zip(errors, errors[1:]))
 
 
-@given(problems)
-def test_newtons_steps_do_not_depend_on_units(problem):
+@given(overlapping)
+def test_newtons_steps_do_not_depend_on_units(table):
     """Multiplying a column by c divides its weight by c, at every step of Newton's method."""
-    units = [1.0, 1000.0, 0.01]
-    plain = logistic.make_problem(problem.rows, problem.labels)
-    scaled = logistic.make_problem([multiply(units, x) for x in problem.rows], problem.labels)
+    rows, labels, units = with_constant(table[0]), table[1], [1.0, 1000.0, 0.01]
+    plain = logistic.make_problem(rows, labels)
+    scaled = logistic.make_problem([multiply(units, x) for x in rows], labels)
     for a, b in zip(*(path(logistic.objective(p), METHODS["newton"]) for p in (plain, scaled))):
         assert multiply(units, b.point.theta) == approx(a.point.theta, abs=1e-9)
 

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from refclf import Perceptron
 from refclf.learn import epochs, perceptron
 from refclf.learn.hyperplane import Hyperplane, margin, to_signs, with_constant
 from refclf.learn.online import online_update
@@ -11,7 +12,7 @@ from refclf.learn.svm import fit_linear_svm
 from refclf.numerics.generator import Generator
 from refclf.numerics.sigmoid import sigmoid
 from refclf.numerics.vectors import add_scaled, dot, norm, scale
-from tests.laws.cases import ones, overlapping, separable, slopes, thetas
+from tests.laws.cases import ones, overlapping, separable, slopes, theta_of, thetas
 
 labels_01, rates = st.sampled_from([0, 1]), st.floats(0.01, 10)
 
@@ -41,7 +42,7 @@ def test_the_three_forms_of_the_update_agree(theta, x, label, rate):
 def test_the_update_is_a_gradient_step_on_the_perceptron_loss(theta, x, label, rate):
     """The rule is θ ← θ − η ∇ max(0, −y θ·x)."""
     y = 2.0 * label - 1
-    gradient = slopes(lambda t: perceptron.loss(t, [x], [y]), theta, h=1e-7)
+    gradient = slopes(lambda t: perceptron.loss(y * dot(t, x)), theta, h=1e-7)
     assert perceptron.update(theta, x, y, rate) == approx(add_scaled(theta, -rate, gradient), abs=1e-6)
 
 
@@ -60,7 +61,7 @@ def test_novikoff_bounds_the_number_of_mistakes(table):
     widest = fit_linear_svm(rows, signs, [math.inf] * len(rows))
     gamma = margin(Hyperplane([widest.bias, *widest.weights], 0.0), full, signs)
     learner, state = train(rows, labels, max_epochs=10_000)
-    assert epochs.is_clean(learner, state.theta)
+    assert epochs.errors(learner, state.theta) == 0
     assert state.updates <= (max(map(norm, full)) / gamma) ** 2
 
 
@@ -68,7 +69,7 @@ def test_novikoff_bounds_the_number_of_mistakes(table):
 def test_the_updates_never_end_when_no_line_separates(table):
     """If no hyperplane separates the classes, every epoch makes a mistake."""
     learner, state = train(*table, max_epochs=20)
-    assert state.updates >= 20 and not epochs.is_clean(learner, state.theta)
+    assert state.updates >= 20 and epochs.errors(learner, state.theta) > 0
 
 
 @given(overlapping, st.sampled_from([0.125, 0.5, 4.0]))
@@ -81,5 +82,12 @@ def test_from_zero_the_learning_rate_only_scales_theta(table, rate):
 def test_the_pocket_is_never_worse_than_the_last_theta(table):
     """mistakes(pocket) ≤ mistakes(θ)."""
     learner, state = train(*table, max_epochs=3, variant="pocket")
-    everyone = range(len(table[0]))
-    assert epochs.errors(learner, state.pocket, everyone) <= epochs.errors(learner, state.theta, everyone)
+    assert epochs.errors(learner, state.pocket.theta) <= epochs.errors(learner, state.theta)
+
+
+@given(separable | overlapping, st.integers(1, 20))
+def test_the_plain_perceptron_agrees_with_the_estimator(table, max_epochs):
+    """`perceptron.train` ends at exactly the θ of the plain `Perceptron` on the rows in their given order."""
+    rows, labels = table
+    estimator = Perceptron(variant="plain", order="given", epochs=max_epochs).fit(rows, labels)
+    assert perceptron.train(with_constant(rows), to_signs(labels), max_epochs) == theta_of(estimator)

@@ -2,15 +2,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from refclf import PositiveUnlabeled
+from refclf.learn.hyperplane import with_constant
+from refclf.learn.logistic import hypothesis
 from refclf.learn.positive_unlabeled import (
     Scored,
     corrected_probability,
     full_std_error,
     intercept_shift,
     label_frequency,
+    train,
 )
 from refclf.numerics.sigmoid import logit, sigmoid
-from tests.laws.cases import estimate, probabilities
+from tests.laws.cases import estimate, overlapping, probabilities
 
 shares = st.floats(0.05, 0.95)
 ROWS, LABELS = [[0.0], [0.0], [1.0], [1.0]], [0, 1, 0, 1]
@@ -65,3 +69,14 @@ def test_the_corrected_threshold_equals_the_shifted_intercept(alpha, distance):
     boundary = -intercept_shift(alpha)
     assert corrected_probability(sigmoid(boundary + distance), alpha) > 0.5
     assert corrected_probability(sigmoid(boundary - distance), alpha) < 0.5
+
+
+@given(overlapping, overlapping)
+def test_the_plain_positive_only_fit_agrees_with_the_estimator(table, held):
+    """`train` gives the α and the probabilities of `PositiveUnlabeled` with the same held-out rows."""
+    (rows, labels), (held_rows, held_labels) = table, held
+    theta, alpha = train(with_constant(rows), labels, with_constant(held_rows), held_labels)
+    plain = [corrected_probability(hypothesis(theta, x), alpha) for x in with_constant(rows)]
+    estimator = PositiveUnlabeled().fit(rows, labels, validation=held)
+    assert alpha == approx(estimator.label_frequency_)
+    assert plain == approx([p for _, p in estimator.predict_proba(rows)], abs=1e-7)

@@ -3,27 +3,37 @@ import math
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
-from refclf.learn.regression import fit_penalised
 
+from refclf import SVM
 from refclf.learn import logistic, perceptron
 from refclf.learn.hyperplane import Hyperplane, margin, score
-from refclf.learn.kernel_svm import assess, dual_box, fit_kernel_svm
-from refclf.learn.kernels import Kernel
+from refclf.learn.kernel_svm import dual_box, fit_kernel_svm
+from refclf.learn.kernels import Kernel, gram_matrix
 from refclf.learn.lp import separate
+from refclf.learn.safeguards.regression import fit_penalised
 from refclf.learn.svm import dual_objective, fit_linear_svm, hinge, primal_objective
-from refclf.numerics.matrices import weighted_sum
+from refclf.numerics.matrices import times, weighted_sum
 from refclf.numerics.vectors import add_scaled, dot, multiply, norm
 from refclf.optimize import smo
 from refclf.optimize.minimize import METHODS
-from tests.laws.cases import generators, kernels, ones, overlapping_signed, planes, points, separable_signed
+from tests.laws.cases import (
+    generators,
+    kernels,
+    ones,
+    overlapping_signed,
+    planes,
+    points,
+    separable_signed,
+    theta_of,
+)
 
 costs = st.sampled_from([0.1, 1.0, 10.0])
 
 
 def fit(rows, signs, c):
-    """The machine and its hyperplane."""
-    machine = fit_linear_svm(rows, signs, [c] * len(rows))
-    return machine, Hyperplane(machine.weights, machine.bias)
+    """The solution and its hyperplane."""
+    solution = fit_linear_svm(rows, signs, [c] * len(rows))
+    return solution, Hyperplane(solution.weights, solution.bias)
 
 
 def margins(plane, rows, signs):
@@ -34,10 +44,10 @@ def margins(plane, rows, signs):
 def test_the_optimum_meets_the_kkt_conditions(table, c):
     """w = Σ αyx and Σ αy = 0, with α = 0 outside the band and α = C inside it."""
     rows, signs = table
-    machine, plane = fit(rows, signs, c)
-    assert weighted_sum(rows, multiply(machine.alpha, signs)) == approx(plane.weights, abs=1e-6)
-    assert dot(machine.alpha, signs) == approx(0, abs=1e-6)
-    for alpha, m in zip(machine.alpha, margins(plane, rows, signs)):
+    solution, plane = fit(rows, signs, c)
+    assert weighted_sum(rows, multiply(solution.alpha, signs)) == approx(plane.weights, abs=1e-6)
+    assert dot(solution.alpha, signs) == approx(0, abs=1e-6)
+    for alpha, m in zip(solution.alpha, margins(plane, rows, signs)):
         assert 0 <= alpha <= c * (1 + 1e-12)
         assert m < 1 + 1e-5 or alpha == 0
         assert m > 1 - 1e-5 or alpha == approx(c)
@@ -58,19 +68,19 @@ def test_weak_duality(table, plane, generator):
 def test_the_duality_gap_closes_at_the_optimum(table, c):
     """At the optimum, Σ α − ½‖Σ αyx‖² = ½‖w‖² + C Σ hinge."""
     rows, signs = table
-    machine, plane = fit(rows, signs, c)
-    w = weighted_sum(rows, multiply(machine.alpha, signs))
-    primal = primal_objective(machine.norm**2, margins(plane, rows, signs), [c] * len(rows))
-    assert dual_objective(dot(w, w), machine.alpha) == approx(primal)
+    solution, plane = fit(rows, signs, c)
+    w = weighted_sum(rows, multiply(solution.alpha, signs))
+    primal = primal_objective(solution.norm**2, margins(plane, rows, signs), [c] * len(rows))
+    assert dual_objective(dot(w, w), solution.alpha) == approx(primal)
 
 
 @given(separable_signed, points)
 def test_no_separator_has_a_wider_margin_than_the_hard_margin_svm(table, tilt):
     """The hard-margin SVM has the margin 1 / ‖w‖, and every other hyperplane has at most that."""
-    machine, plane = fit(*table, math.inf)
-    assert margin(plane, *table) == approx(1 / machine.norm)
+    solution, plane = fit(*table, math.inf)
+    assert margin(plane, *table) == approx(1 / solution.norm)
     for other in separate(*table)[0], Hyperplane(add_scaled(plane.weights, 0.01, tilt), plane.bias):
-        assert margin(other, *table) <= 1 / machine.norm + 1e-9
+        assert margin(other, *table) <= 1 / solution.norm + 1e-9
 
 
 @given(separable_signed, costs)
@@ -113,10 +123,11 @@ def test_each_step_of_smo_stays_feasible_and_raises_the_dual(table, kernel):
     box, state, before = dual_box(kernel, rows, signs, ones(rows)), smo.State([0.0] * len(rows), signs), 0
     for _ in range(5):
         state = smo.step(box, state)
-        machine = assess(state, signs, ones(rows), 0)
-        assert max(machine.alpha) <= 1 and dot(machine.alpha, signs) == approx(0, abs=1e-12)
-        assert dual_objective(machine.norm**2, machine.alpha) > before
-        before = dual_objective(machine.norm**2, machine.alpha)
+        alpha = multiply(state.beta, signs)
+        assert min(alpha) >= 0 and max(alpha) <= 1 and dot(alpha, signs) == approx(0, abs=1e-12)
+        dual = dual_objective(dot(state.beta, times(gram_matrix(kernel, rows), state.beta)), alpha)
+        assert dual > before
+        before = dual
 
 
 @given(st.floats(-30, 30))
@@ -124,7 +135,7 @@ def test_the_three_losses_of_a_margin(m):
     """The hinge and the log₂ loss are at least 1 on a mistake. Only the log loss is positive everywhere."""
     log_loss, mistake = logistic.loss(m, 1) / math.log(2), 1 if m <= 0 else 0
     assert hinge(m) >= mistake and log_loss >= mistake and log_loss > 0
-    assert perceptron.loss([m], [[1.0]], [1.0]) == approx(hinge(m + 1))
+    assert perceptron.loss(m) == approx(hinge(m + 1))
 
 
 @given(separable_signed)
@@ -134,3 +145,12 @@ def test_logistic_regression_tends_to_the_widest_margin(table):
     labels = [int(y > 0) for y in signs]
     b, *w = fit_penalised(rows, labels, ones(rows), [1e-30] * 2, METHODS["newton"]).thetas[0]
     assert margin(Hyperplane(w, b), rows, signs) == approx(1 / fit(rows, signs, math.inf)[0].norm, rel=0.02)
+
+
+@given(overlapping_signed | separable_signed, costs)
+def test_the_plain_svm_agrees_with_the_estimator(table, c):
+    """`fit_linear_svm` finds the hyperplane and the support vectors of `SVM`."""
+    rows, signs = table
+    plain, estimator = fit_linear_svm(rows, signs, [c] * len(rows)), SVM(C=c).fit(rows, signs)
+    assert [plain.bias, *plain.weights] == approx(theta_of(estimator), abs=1e-5)
+    assert [i for i, alpha in enumerate(plain.alpha) if alpha > 0] == estimator.support_
