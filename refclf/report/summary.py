@@ -45,6 +45,7 @@ def describe_model(model: Trained) -> list[Block]:
         facts.append(("Scaling", f"numeric columns {SCALES[account.scale]}{units}"))
     facts += [("Note", note) for note in account.notes]
     blocks += scoring_notes(fit)
+    threshold = option("threshold")
     if fit.link and (class_weight := first.kind.settings.get("class_weight")):
         effect = (
             "The classes were weighted, so these probabilities are for other class sizes than the data's."
@@ -54,14 +55,13 @@ def describe_model(model: Trained) -> list[Block]:
                 "The classes were weighted equally, so these probabilities are for equal class sizes, and "
                 "overstate a rare class."
             )
-        blocks.append(f"{effect} For real risks, fit without class weights and lower {option('threshold')}.")
+        blocks.append(f"{effect} For real risks, fit without class weights and lower the {threshold}.")
     if account.only_prediction is not None:
         advice = ""
         if fit.link and len(encoding.classes) == 2:
-            share = float(f"{account.class_totals[1] / sum(account.class_totals):.3g}")
+            share = account.class_totals[1] / sum(account.class_totals)
             way = "higher" if account.only_prediction == encoding.classes[1] else "lower"
-            example = option("threshold", share)
-            advice = f" To find the other class, give predict a {way} threshold, such as {example}."
+            advice = f" To find the other class, give predict a {way} {threshold}, such as {share:.3g}."
         blocks.append(f"This model predicts {account.only_prediction} for every training row.{advice}")
     if model.holdout is not None:
         blocks += ["On the held-out rows:", *describe_metrics(model.holdout)]

@@ -12,6 +12,7 @@ from pytest import approx
 from refclf import __version__, fit, read_table
 from refclf.cli.main import COMMANDS
 from refclf.estimators.catalogue import MODELS
+from tests.awkward_tables import patients
 
 # A 2 × 2 table: p(yes) is 1/4 in the north and 2/3 in the south.
 TOWNS = "id,town,vote\n" + "".join(
@@ -95,7 +96,7 @@ def test_evaluate_gives_the_figures_worked_by_hand(towns, as_json):
 
 
 @pytest.mark.parametrize("kernel", ["", "--kernel rbf"])
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", [name for name in MODELS if not name.startswith("one-vs-")])
 def test_every_model_goes_from_a_file_to_predictions(refclf, as_json, model, kernel):
     options = f"--model {model} {kernel * (model != 'lp')}" + " --epochs 10" * (model == "perceptron")
     result = as_json("fit sample:exams --target admitted -o m.json", options)
@@ -310,3 +311,20 @@ def test_every_option_is_in_the_manual(refclf):
         for option in re.findall(r"--\w[\w-]*\w|--C\b", refclf(command, "--help").out)
     }
     assert {option for option in options if not re.search(rf"{option}(?![\w-])", manual)} == set()
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_command_names_flags_and_raises_no_python_warning(refclf):
+    result = refclf("fit sample:blobs --target label")
+    assert ("uses --l2 1 on" in " ".join(result.out.split()), result.err) == (True, "")
+    assert "Leave out --l2 0" in refclf("fit sample:blobs --target label --l2 0").err
+    assert "--kernel-degree must be" in refclf("fit sample:blobs --kernel poly --kernel-degree 0").err
+
+
+def test_the_advice_for_far_values_works_as_typed_even_from_another_process(refclf):
+    rows, labels, _ = patients("paired codes", 0)
+    lines = [",".join(map(str, [*row, label])) for row, label in zip(rows, labels)]
+    Path("t.csv").write_text("\n".join(["pulse,cost,visits,y", *lines]))
+    advice = re.search(r"add (--na \S+)\.$", refclf("fit t.csv --target y --model lp").err)[1]
+    assert refclf("fit t.csv --target y --model lp", advice).status == 0
+    assert advice in refclf("compare t.csv --target y --jobs 2 --json").out

@@ -1,29 +1,41 @@
 """The steps of "Adding a model" in docs/manual/architecture.md, followed for least squares."""
 
 import csv
+import sys
 from pathlib import Path
 
+import pytest
 from pytest import approx
 
-from refclf.estimators import catalogue
+from refclf.estimators.catalogue import CLASSES, MODELS, Entry
+
+SOURCE = """
 from refclf.estimators.base import Classifier
-from refclf.estimators.fitted import Evidence, linear_rule
+from refclf.fitted.fit import Evidence, Fit, linear_rule
 from refclf.learn.least_squares import least_squares_classifier
 
 
-class LeastSquares(Classifier):
+class LeastSquares(Classifier, model="squares"):
     def _solve(self, sample):
         plane = least_squares_classifier(sample.rows, sample.labels)
-        self.rule_ = linear_rule([[plane.bias, *plane.weights]])
-        self.evidence_ = Evidence("the normal equations", None, True, "", None, 1)
+        evidence = Evidence("the normal equations", None, True, "", None, 1)
+        return Fit(linear_rule([[plane.bias, *plane.weights]]), evidence)
+"""
 
 
-def test_one_method_and_one_entry_give_a_command_a_model_file_and_a_report(refclf, monkeypatch):
-    for table in (catalogue.MODELS, catalogue.KINDS):
-        monkeypatch.setitem(table, "squares", LeastSquares)
+@pytest.fixture
+def squares(monkeypatch, tmp_path):
+    (tmp_path / "squares.py").write_text(SOURCE)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(MODELS, "squares", Entry("squares", "LeastSquares", CLASSES))
+    yield
+    del sys.modules["squares"]
+
+
+def test_one_method_and_one_entry_give_a_command_a_model_file_and_a_report(refclf, squares):
     Path("rows.csv").write_text("x,y\n0,a\n1,a\n2,b\n3,b\n")
-
-    assert refclf("fit rows.csv --target y --model squares -o model.json --report page.html").status == 0
+    fit = "fit rows.csv --target y --model squares --class-weight balanced -o model.json --report page.html"
+    assert refclf(fit).status == 0
     assert "<svg" in Path("page.html").read_text(encoding="utf-8")
 
     predictions = list(csv.DictReader(refclf("predict model.json rows.csv").out.splitlines()))

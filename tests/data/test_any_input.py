@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from refclf.data.dataset import prepare
 from refclf.data.encoding import encode, learn_encoding
-from refclf.data.model_file import check_encoding
 from refclf.data.new_rows import encode_table, read_labels
 from refclf.errors import InputError
+from refclf.model_file import check_encoding
 from tests.data.files import encoding_of, new_table, table_of
 
 CELLS = [

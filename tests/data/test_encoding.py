@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from refclf import fit
 from refclf.data.encoding import encode, learn_encoding
-from refclf.data.model_file import check_encoding
 from refclf.data.terms import Term
 from refclf.learn.scaling import Scaling
+from refclf.model_file import check_encoding
 from tests.data.files import dataset_of, encoded, encoding_of, refused, table_of, with_labels
 
 MIXED = with_labels(x=[2, 2, 6, 6], flag=[0, 1, 1, 0], c="aaab")

@@ -10,8 +10,8 @@ from pytest import approx
 
 import refclf
 from refclf import SVM, InputError, LogisticRegression, Model, PositiveUnlabeled
-from refclf.data.model_file import model_text, parse_model
-from refclf.estimators.catalogue import KINDS
+from refclf.estimators.catalogue import MODELS
+from refclf.model_file import model_text, parse_model
 from tests.estimators.every import EVERY, clouds, each_of
 
 STORED = sorted((Path(__file__).parent / "stored").glob("*.json"))
@@ -59,14 +59,14 @@ def test_version_1_keeps_a_dot_as_a_level_and_scores_no_other_rows_than_it_did()
 def test_stored_models_keep_opening_whole(path):
     """These files were written by released versions, and are never rewritten."""
     stored, model = json.loads(path.read_text("utf-8")), refclf.load(path)
-    written = json.loads(model_text(model.encoding, model.estimator, model.account))
+    written = json.loads(model_text(model.encoding, model.fit_, model.account))
     assert holds(written, {**stored, "version": written["version"]})
     accuracy = model.evaluate(table(len(model.encoding.classes))).accuracy
     assert accuracy == approx(stored["account"]["train_accuracy"])
 
 
 def test_every_kind_of_model_is_stored():
-    assert {json.loads(path.read_text("utf-8"))["estimator"]["model"] for path in STORED} == set(KINDS)
+    assert {json.loads(path.read_text("utf-8"))["estimator"]["model"] for path in STORED} == set(MODELS)
 
 
 def test_the_file_has_no_folder_names(tmp_path):
@@ -89,7 +89,7 @@ def test_a_function_cannot_be_saved(tmp_path):
         (lambda text: '{"a":' * 100_000, "broken"),
         (lambda text: "", "not a refclf model"),
         (lambda text: '{"model": "logistic"}', "not a refclf model"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "Upgrade refclf"),
+        (lambda text: text.replace('"version": 3', '"version": 4'), "Upgrade refclf"),
         (lambda text: text.replace('"intercepts": [', '"intercepts": [1, '), "do not match"),
         (lambda text: text.replace('"intercepts": [', '"intercepts": [NaN, '), "fit.rule.intercepts"),
         (lambda text: text.replace('"columns": [1]', '"columns": [2]'), "does not match its columns"),

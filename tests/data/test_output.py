@@ -99,7 +99,7 @@ def test_a_descriptor_is_written_where_it_stands_under_any_name(tmp_path, monkey
     ],
 )
 def test_a_name_a_kept_cell_and_a_label_each_stay_one_cell_of_text(text, shown):
-    written = Predictions([text], ["score"], [[-0.5]], [""], {text: [text]}, [], []).to_csv()
+    written = Predictions([text], [text], ["score"], [[-0.5]], [""], {text: [text]}, [], []).to_csv()
     # Before Python 3.11 the csv module cannot read a null character.
     rows = list(csv.reader(io.StringIO(written.replace("\0", "0"), newline="")))
     shown = shown.replace("\0", "0")
@@ -108,5 +108,5 @@ def test_a_name_a_kept_cell_and_a_label_each_stay_one_cell_of_text(text, shown):
 
 def test_a_cell_is_quoted_if_a_spreadsheet_could_split_it_at_another_separator():
     kept = {"a": ["x;=1"], "b": ["x\t=1"]}
-    written = Predictions([None], ["score"], [None], ["why"], kept, [], []).to_csv()
+    written = Predictions([None], [None], ["score"], [None], ["why"], kept, [], []).to_csv()
     assert written == 'a,b,prediction,score,note\n"x;=1","x\t=1",,,why\n'

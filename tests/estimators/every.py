@@ -3,7 +3,7 @@
 import pytest
 
 from refclf import SVM, LogisticRegression, LPSeparator, OneVsOne, OneVsRest, Perceptron, PositiveUnlabeled
-from refclf.estimators.settings import clone
+from refclf.estimators.inputs import clone
 from refclf.numerics.generator import Generator
 
 BY_OBJECTIVE = [

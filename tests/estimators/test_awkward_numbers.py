@@ -1,5 +1,6 @@
 """On far values and columns that nearly coincide, a fit is right, or names the cause and the remedy."""
 
+import ast
 import math
 import random
 import re
@@ -9,14 +10,14 @@ from pytest import approx
 
 import refclf
 from refclf import SVM, ConvergenceError, LogisticRegression, LPSeparator, OneVsRest, PositiveUnlabeled
-from refclf.estimators.description import ratio_text
-from refclf.learn import regression
-from refclf.optimize import interior_point
+from refclf.learn.safeguards import standard_errors
+from refclf.optimize import interior_point_safeguards
 from refclf.optimize.minimize import METHODS
+from refclf.report.tables import ratio_text
 from tests.awkward_tables import CODE, as_table, patients
 from tests.high_precision import exact_fit
 
-KINDS = [
+MODELS = [
     *("plain", "one code", "paired codes", "scattered codes", "wild weights", "skipped questions"),
     *("heavy tail", "powers of a year", "times", "two currencies"),
 ]
@@ -26,14 +27,14 @@ def assert_exact(model, rows, labels, weights):
     first = int(max(labels) > 1)
     theta = [x for b, w in list(zip(model.intercept_, model.coef_))[first:] for x in (b, *w)]
     exact, errors, cost = exact_fit(rows, labels, weights, theta, model.firth)
-    assert model.details_.dependent == []
+    assert model.fit_.details.dependent == []
     assert [error for row in model.std_errors_[first:] for error in row] == approx(errors, rel=1e-5, abs=0)
     assert all(abs(a - b) <= 1e-5 * error for a, b, error in zip(theta, exact, errors))
     assert model.objective_ == approx(cost, rel=1e-7)
 
 
 @pytest.mark.parametrize(("classes", "firth"), [(2, False), (3, False), (2, True)])
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", MODELS)
 def test_standard_errors_match_80_digits(kind, classes, firth):
     data = patients(
         kind, classes + firth, 120 if kind in ("skipped questions", "wild weights") else 60, classes
@@ -58,7 +59,7 @@ def test_firths_estimate_on_a_few_rows_that_are_full_of_far_values(seed):
 
 
 def test_errors_that_no_second_round_confirms_are_withheld_with_the_reason(monkeypatch):
-    monkeypatch.setattr(regression, "SETTLED", -1.0)
+    monkeypatch.setattr(standard_errors, "NEGLIGIBLE", -1.0)
     model = refclf.fit(as_table(*patients("plain", 0)[:2]), target="y")
     assert [(row.term, row.std_error) for row in model.coefficients()] == [
         (term, None) for term in ("intercept", "pulse", "cost", "visits")
@@ -68,14 +69,14 @@ def test_errors_that_no_second_round_confirms_are_withheld_with_the_reason(monke
 
 def test_a_term_whose_stored_error_is_zero_stays_in_the_table():
     model = refclf.fit(as_table(*patients("plain", 0)[:2]), target="y")
-    model.estimator.details_.std_errors[0][3] = 0.0
+    model.fit_.details.std_errors[0][3] = 0.0
     assert (model.coefficients()[3].term, model.coefficients()[3].std_error) == ("visits", None)
     assert re.search(r"visits +\S+ +- +- +- +\S+ +-\n", model.summary())
 
 
 def test_a_sum_of_columns_with_far_values_is_still_left_out():
     rows, labels, _ = patients("scattered codes", 0)
-    assert LogisticRegression().fit([[*x, x[0] + x[2]] for x in rows], labels).details_.dependent == [3]
+    assert LogisticRegression().fit([[*x, x[0] + x[2]] for x in rows], labels).fit_.details.dependent == [3]
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -120,8 +121,8 @@ def test_a_failure_names_the_far_values_and_its_advice_works(estimator, classes,
     table = as_table(*patients("paired codes", 0, classes=classes, code=float(code))[:2])
     message = failure(table, estimator, scale=scale)
     assert f"'pulse' is {code} in line 1, 2; 'visits' is {code} in line 1, 2." in message
-    assert not re.search("--l2|may touch|Scale the", message)
-    gaps = re.search(r"--na (\S+)\.$", message)[1].split(",")
+    assert not re.search("l2=|may touch|Scale the", message)
+    gaps = ast.literal_eval(re.search(r"na=(.+)\.$", message)[1])
     assert gaps == [f"pulse={code}", f"visits={code}"]
     assert refclf.fit(table, estimator, target="y", scale=scale, na=gaps).account.rows_used == 58
 
@@ -131,14 +132,14 @@ def test_an_estimator_and_a_comparison_name_the_far_values_too():
     with pytest.raises(ConvergenceError, match=f"'x1' is {CODE:.0f} in row 0, 1;.*leave out the row"):
         LPSeparator().fit(rows, labels)
     comparison = refclf.compare(as_table(rows, labels), {"lp": LPSeparator()}, target="y")
-    assert f"--na pulse={CODE:.0f},visits={CODE:.0f}" in str(comparison.to_dict())
+    assert f"na=['pulse={CODE:.0f}', 'visits={CODE:.0f}']" in comparison.models[1].error
 
 
 def test_a_failure_names_the_columns_that_nearly_coincide_and_its_advice_works():
     rows, labels, _ = patients("plain", 0)
     table = as_table([[*row, 1e10 + row[0] + 1e-5 * (i % 7)] for i, row in enumerate(rows)], labels)
     message = failure(table, LPSeparator(), scale="none")
-    assert message.endswith("'extra' is nearly a combination of 'pulse'. Add --ignore extra.")
+    assert message.endswith("'extra' is nearly a combination of 'pulse'. Add ignore=['extra'].")
     assert refclf.fit(table, LPSeparator(), target="y", scale="none", ignore=["extra"]).estimator.converged_
 
 
@@ -146,22 +147,22 @@ def test_a_failure_of_firths_estimate_gives_advice_that_can_be_followed(monkeypa
     for method in "newton", "bfgs":
         monkeypatch.setitem(METHODS, method, METHODS[method]._replace(max_steps=0))
     table = as_table(*patients("plain", 0)[:2])
-    assert failure(table, LogisticRegression(firth=True)).endswith("Use --l2 instead of --firth.")
+    assert failure(table, LogisticRegression(firth=True)).endswith("Use l2=1 instead of firth=True.")
     table = as_table(*patients("one code", 0)[:2])
-    assert failure(table, LogisticRegression(firth=True)).endswith(f"--na pulse={CODE:.0f}.")
+    assert failure(table, LogisticRegression(firth=True)).endswith(f"na=['pulse={CODE:.0f}'].")
 
 
 def test_ordinary_rows_are_not_blamed(monkeypatch):
-    monkeypatch.setattr(interior_point, "MAX_STEPS", 2)
+    monkeypatch.setattr(interior_point_safeguards, "MAX_STEPS", 2)
     table = as_table(*patients("plain", 0)[:2])
-    assert failure(table, SVM()).endswith("Try a smaller --C.")
+    assert failure(table, SVM()).endswith("Try a smaller C=.")
     assert failure(table, SVM(), scale="none").endswith("Scale the columns.")
 
 
 @pytest.mark.parametrize("kind", [LPSeparator, SVM])
 def test_balanced_weights_give_a_boundary_where_the_best_weights_were_zero(kind):
     rows, labels = [[0.1], [0.2], [0.3], [0.5], [0.7]], [0, 0, 1, 0, 0]
-    assert "--class-weight balanced" in kind().fit(rows, labels).summary()
+    assert "class_weight='balanced'" in kind().fit(rows, labels).summary()
     assert kind(class_weight="balanced").fit(rows, labels).coef_[0][0] < 0
 
 

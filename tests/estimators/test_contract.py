@@ -9,8 +9,8 @@ import pytest
 from pytest import approx
 
 from refclf import InputError, LimitError, LPSeparator, NotFittedError, PositiveUnlabeled, RefclfError, limits
-from refclf.estimators.catalogue import KINDS
-from refclf.estimators.settings import clone
+from refclf.estimators.catalogue import MODELS
+from refclf.estimators.inputs import clone
 from tests.estimators.every import BY_OBJECTIVE, EVERY, clouds, each_of
 
 estimator = each_of(EVERY)
@@ -26,7 +26,7 @@ def flat(scores):
 
 
 def test_every_kind_of_model_is_under_the_contract():
-    assert {type(estimator) for estimator in EVERY} == set(KINDS.values())
+    assert {type(estimator).__name__ for estimator in EVERY} == {entry.name for entry in MODELS.values()}
 
 
 def test_fit_returns_the_estimator_and_changes_neither_data_nor_settings(estimator):
@@ -113,7 +113,7 @@ def test_nothing_is_answered_before_a_fit_or_after_a_failed_one(estimator):
     [
         ([], [], None, "empty"),
         ([[], []], [0, 1], None, "empty"),
-        ([1, 2], [0, 1], None, "single column"),
+        ([1, 2], [0, 1], None, "a column is"),
         ("ab", [0, 1], None, "sequence of rows"),
         ([[1, 2], [3]], [0, 1], None, "Row 1 of X has 1 value"),
         ([[1], ["2"]], [0, 1], None, "Row 1 of X has '2'"),
@@ -124,9 +124,9 @@ def test_nothing_is_answered_before_a_fit_or_after_a_failed_one(estimator):
         ([[1], [2]], [1, 1], None, "one class"),
         ([[1], [2]], [0, "a"], None, "cannot be sorted"),
         ([[1], [2]], [0, math.nan], None, "missing label"),
-        ([[1], [2]], [[0], [1]], None, "flat list"),
+        ([[1], [2]], [[0, 1], [1, 0]], None, "flat list"),
         ([[1], [2]], [0, 1], [1, -1], "negative"),
-        ([[1], [2]], [0, 1], [0, 0], "above 0"),
+        ([[1], [2]], [0, 1], [0, 0], "above zero"),
         ([[1], [2]], [0, 1], [1, 0], "one class"),
         ([[1], [2]], [0, 1], [1], "sample_weight has 1 value"),
     ],
@@ -140,7 +140,7 @@ def test_bad_input_is_named(X, y, weights, cause):
 def test_new_rows_must_have_the_fitted_width_and_a_finite_score(estimator):
     estimator.fit(*clouds())
     assert estimator.predict([]) == []
-    with pytest.raises(InputError, match="where 2 are expected"):
+    with pytest.raises(InputError, match="is expecting 2 features"):
         estimator.predict([[1, 2, 3]])
     try:
         assert all(map(math.isfinite, estimator.decision_function([[1.7e308, -1.7e308], [1.7e308, 1.7e308]])))

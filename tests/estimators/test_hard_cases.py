@@ -66,14 +66,14 @@ def test_the_perceptron_separates_what_can_be():
 def test_losses_of_far_rows_are_not_clipped():
     case = cases.FAR_POINTS_FINITE_MLE
     model = LogisticRegression().fit(case.rows, case.labels)
-    losses = [-model.log_probabilities(z)[y] for z, y in zip(model.scores(case.queries), case.query_labels)]
+    losses = [-logs[y] for logs, y in zip(model.predict_log_proba(case.queries), case.query_labels)]
     assert losses == approx(case.query_losses, rel=1e-8)
 
 
 def test_weights_reach_gamma_and_balanced_class_weights():
     case = cases.WEIGHTS_MEAN_REPEATED_ROWS
     model = SVM(kernel="rbf").fit(case.rows, case.labels, case.weights)
-    assert model.rule_.kernel.gamma == approx(case.gamma)
+    assert model.fit_.rule.kernel.gamma == approx(case.gamma)
     by_hand = [w * case.balanced_class_weights[y] for w, y in zip(case.weights, case.labels)]
     balanced = SVM(class_weight="balanced").fit(case.rows, case.labels, case.weights)
     assert balanced.objective_ == approx(SVM().fit(case.rows, case.labels, by_hand).objective_)

@@ -53,7 +53,7 @@ def test_a_solver_that_cannot_certify_raises_with_its_last_step(monkeypatch):
 def test_wide_data_goes_to_lbfgs_and_is_found_separated():
     X, y = wide(20, 250)
     model = LogisticRegression().fit(X, y)
-    assert (model.separation_.kind, model.l2_, model.evidence_.solver) == ("complete", 1, "L-BFGS")
+    assert (model.separation_.kind, model.l2_, model.fit_.evidence.solver) == ("complete", 1, "L-BFGS")
 
 
 def test_class_weights_give_no_p_values():
@@ -166,7 +166,7 @@ def test_zero_columns_that_make_the_data_wide_change_nothing():
     X, y = wide(15, 5)
     X = [[1e9 + row[0], *row[1:]] for row in X]
     narrow, padded = SVM().fit(X, y), SVM().fit([row + [0] * 200 for row in X], y)
-    assert (narrow.evidence_.solver, padded.evidence_.solver) == ("the interior-point method", "SMO")
+    assert (narrow.fit_.evidence.solver, padded.fit_.evidence.solver) == ("the interior-point method", "SMO")
     assert padded.objective_ == approx(narrow.objective_, rel=1e-6)
     assert padded.coef_[0][:5] == approx(narrow.coef_[0], abs=1e-5)
 

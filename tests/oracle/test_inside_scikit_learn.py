@@ -4,7 +4,16 @@ import pytest
 from pytest import approx
 
 import refclf
-from refclf import SVM, InputError, LogisticRegression, OneVsRest
+from refclf import (
+    SVM,
+    InputError,
+    LogisticRegression,
+    LPSeparator,
+    OneVsOne,
+    OneVsRest,
+    Perceptron,
+    PositiveUnlabeled,
+)
 from tests.estimators.every import EVERY, clouds, each_of
 
 REASON = "the oracles are in tests/requirements/oracle.txt"
@@ -19,7 +28,85 @@ np, pd, base, selection, pipeline, preprocessing = (
         "sklearn.preprocessing",
     ]
 )
+checks, features, sparse = (
+    pytest.importorskip(name, reason=REASON)
+    for name in ["sklearn.utils.estimator_checks", "sklearn.feature_selection", "scipy.sparse"]
+)
 estimator = each_of(EVERY)
+
+EXPECTED_FAILURES = {
+    "check_estimators_unfitted": "NotFittedError cannot derive from scikit-learn's without importing it",
+    "check_supervised_y_2d": "a column y is accepted, but without scikit-learn's own kind of warning",
+}
+
+
+def weights_are_not_copies(reason):
+    return {f"check_sample_weight_equivalence_on_{kind}_data": reason for kind in ("dense", "sparse")}
+
+
+@pytest.mark.parametrize(
+    ("checked", "more"),
+    [
+        (LogisticRegression(), {}),
+        (LogisticRegression(l2=1, kernel="rbf"), {}),
+        (LPSeparator(), {}),
+        (SVM(), {}),
+        (SVM(kernel="rbf"), {}),
+        (OneVsRest(LogisticRegression()), {}),
+        (OneVsOne(SVM()), {}),
+        (Perceptron(epochs=20), weights_are_not_copies("a row's weight multiplies its step")),
+        (PositiveUnlabeled(), weights_are_not_copies("cross-fitting keeps a row whole")),
+    ],
+    ids=lambda value: "" if isinstance(value, dict) else repr(value),
+)
+def test_scikit_learns_own_checks(checked, more):
+    results = checks.check_estimator(checked, on_fail=None, on_skip=None)
+    failed = {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"}
+    assert len(results) > 50
+    assert failed.keys() == (EXPECTED_FAILURES | more).keys(), failed
+
+
+@pytest.mark.parametrize("kind", [LogisticRegression, SVM, LPSeparator])
+def test_feature_selection_finds_the_column_that_matters(kind):
+    X, y = map(np.array, clouds(count=80))  # the second column is noise
+    for selector in features.RFE(kind(), n_features_to_select=1), features.SelectFromModel(kind()):
+        assert selector.fit(X, y).get_support().tolist() == [True, False]
+
+
+def test_a_search_by_log_loss_works_on_the_sparse_output_of_an_encoder():
+    rows, y = clouds(count=90)
+    X = [[round(a)] for a, _ in rows]
+    steps = pipeline.make_pipeline(preprocessing.OneHotEncoder(handle_unknown="ignore"), LogisticRegression())
+    search = selection.GridSearchCV(steps, {"logisticregression__l2": [1e6, 1.0]}, scoring="neg_log_loss")
+    assert search.fit(X, y).best_params_ == {"logisticregression__l2": 1.0}
+    assert np.isfinite(search.cv_results_["mean_test_score"]).all()
+
+
+def test_results_are_arrays_for_arrays_and_sparse_matrices_and_lists_for_lists():
+    X, y = clouds()
+    plain = LogisticRegression().fit(X, y)
+    assert (type(plain.coef_), type(plain.intercept_), type(plain.classes_)) == (list, list, list)
+    for given in np.array(X), sparse.csr_array(X), pd.DataFrame(X):
+        model = LogisticRegression().fit(given, np.array(y)[:, None])
+        assert (model.coef_.tolist(), model.intercept_.tolist()) == (plain.coef_, plain.intercept_)
+        assert model.predict_log_proba(given) == approx(np.log(plain.predict_proba(X)))
+
+
+def test_a_dict_of_class_weights_is_scikit_learns():
+    theirs = pytest.importorskip("sklearn.linear_model", reason=REASON).LogisticRegression
+    X, y = map(np.array, clouds(3, 60))
+    expected = theirs(class_weight={0: 3, 2: 0.5}, tol=1e-12, solver="newton-cholesky").fit(X, y)
+    assert LogisticRegression(l2=1, class_weight={0: 3, 2: 0.5}).fit(X, y).coef_ == approx(expected.coef_)
+
+
+@pytest.mark.parametrize("kind", [int, bool, float, "Int64", "category", np.int8])
+def test_a_model_gives_a_frames_labels_back_in_their_type(kind, tmp_path):
+    X, y = clouds()
+    frame = pd.DataFrame(X, columns=["a", "b"]).assign(low=pd.Series(y).astype(kind))
+    refclf.fit(frame, target="low").save(tmp_path / "m.json")
+    for model in refclf.fit(frame, target="low"), refclf.load(tmp_path / "m.json"):
+        assert (frame.low == model.predict(frame).labels).mean() == LogisticRegression().fit(X, y).score(X, y)
+        assert model.predict_proba(frame) == approx(LogisticRegression().fit(X, y).predict_proba(np.array(X)))
 
 
 def test_clone_pipeline_and_cross_validation(estimator):

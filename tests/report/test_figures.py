@@ -7,7 +7,7 @@ from refclf import SVM, InputError, LogisticRegression, OneVsRest, Perceptron
 from refclf.report import figures
 from refclf.report.figures import Axis, draw
 from refclf.report.figures.regions import plane
-from refclf.report.figures.scorer import estimator_scorer
+from refclf.report.figures.scorer import fit_scorer
 from tests.report.reading import Picture, area
 
 BOX = (-2, 2), (-2, 2)
@@ -90,8 +90,8 @@ def test_a_costly_model_is_asked_little_and_its_boundary_is_still_smooth():
         return [[math.exp(-x * x - y * y) - math.exp(-1)] for x, y in rows]
 
     fit = SVM(kernel="rbf").fit(X, Y)
-    fit.rule_ = fit.rule_._replace(basis=[[0.0, 0.0]] * 5000)
-    scorer = estimator_scorer(fit)._replace(scores=scores, support=None)
+    costly = fit.fit_._replace(rule=fit.fit_.rule._replace(basis=[[0.0, 0.0]] * 5000))
+    scorer = fit_scorer(costly)._replace(scores=scores, support=None)
     (ring,) = Picture(draw(plane(scorer, [(0, 0)], [1], Axis("", BOX[0]), Axis("", BOX[1])))).lines()
     assert len(asked) < 500
     assert all(math.hypot(*point) == pytest.approx(1, abs=0.01) for point in ring)

@@ -17,6 +17,7 @@ from refclf import (
 )
 from refclf.report.figures import figures_of, scorecard
 from refclf.report.page import comparison_page, model_page
+from refclf.report.summary import describe_model
 from refclf.text import Grid
 from tests.report.reading import Picture
 
@@ -131,7 +132,7 @@ def test_the_summary_s_tables_are_html_tables():
         [[cell.text or "" for cell in row] for row in t.iter("tr")]
         for t in parsed(model_page(model)).iter("table")
     ]
-    assert tables == [block.rows for block in model.describe() if isinstance(block, Grid)]
+    assert tables == [block.rows for block in describe_model(model) if isinstance(block, Grid)]
 
 
 def test_names_stay_text_and_the_page_asks_for_nothing():
