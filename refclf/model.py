@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Optional
+from typing import TYPE_CHECKING, Any, Optional
 
 from . import model_file
 from .data.account import Account
@@ -29,6 +29,9 @@ from .numerics.vectors import all_finite
 from .report.summary import describe_model, model_figures, scoring_notes
 from .spelling import option
 from .text import as_text, counted
+
+if TYPE_CHECKING:  # predicting needs no estimator, so none is loaded until it is asked for
+    from .estimators.base import Classifier
 
 PROBABILITY = Values("a probability, from 0 to 1", lambda p: is_finite(p) and 0.0 <= p <= 1.0)
 
@@ -65,9 +68,10 @@ class Model:
         return fragment(describe_model(self))
 
     @cached_property
-    def estimator(self) -> Any:
+    def estimator(self) -> "Classifier":
         """An estimator that holds that fit."""
-        return estimator_of(self.fit_.kind)._holding(self.fit_, Habits(self.fit_.terms))
+        blank: Classifier = estimator_of(self.fit_.kind)
+        return blank._holding(self.fit_, Habits(self.fit_.terms))
 
     @property
     def classes_(self) -> list[Any]:

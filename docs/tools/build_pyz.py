@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import tokenize
 import zipfile
 from pathlib import Path
 
@@ -19,10 +20,21 @@ if __name__ == "__main__":
 """
 
 
+def content_of(path):
+    """Python loses its comments, which are a twentieth of the archive, and keeps its line numbers."""
+    if path.suffix != ".py":
+        return path.read_bytes()
+    lines = path.read_text("utf-8").split("\n")
+    for token in tokenize.tokenize(io.BytesIO(path.read_bytes()).readline):
+        if token.type == tokenize.COMMENT:
+            lines[token.start[0] - 1] = lines[token.start[0] - 1].removesuffix(token.string).rstrip()
+    return "\n".join(lines).encode()
+
+
 def archive():
     """The file's bytes. They hold no date, so the same source gives the same file."""
     paths = [path for path in PACKAGE.rglob("*") if path.suffix in SUFFIXES]
-    files = {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
+    files = {path.relative_to(PACKAGE.parent).as_posix(): content_of(path) for path in paths}
     buffer = io.BytesIO()
     buffer.write(b"#!/usr/bin/env python3\n")
     with zipfile.ZipFile(buffer, "w") as packed:

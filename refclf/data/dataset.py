@@ -228,7 +228,7 @@ class _Draft:
         labels = [table.values.get(self.roles.target, {}).get(label, label) for label in classes]
         return Dataset(
             table.source,
-            Encoding(*shape, classes, self.na, exact, columns, degree, terms, [], labels),
+            Encoding(*shape, classes, labels, self.na, exact, columns, degree, terms, []),
             [variable.values for variable in self.variables],
             list(map({label: k for k, label in enumerate(classes)}.__getitem__, self.target.values)),
             None if self.weights is None else list(self.weights),

@@ -32,13 +32,13 @@ class Encoding(NamedTuple):
     target: str
     target_position: int
     classes: list[str]  # of two, the second is positive
+    labels: list[Any]  # the classes in the type that they came in, such as numbers from a data frame
     na: Marks
     exact: list[str]  # the columns whose spellings are kept apart
     columns: list[Column]
     degree: int
     terms: list[Term]
     scalings: list[Scaling]  # one for each term
-    labels: list[Any]  # the classes in the type that they came in, such as numbers from a data frame
 
     @property
     def term_names(self) -> list[str]:

@@ -3,13 +3,13 @@
 Read the files in this order. The numbers are the chapters of the book.
 
      1  hyperplane           scores, distances and margins
+        scaling              put the columns on a common scale
      2  perceptron           learn from mistakes
         epochs               the pocket and the averaged perceptron
      3  least_squares        the baseline that shows why the sigmoid is needed
         logistic             logistic regression, by gradient descent and by Newton
         online               the same, one row at a time
      5  inference            standard errors, tests and deviance
-        scaling              put the columns on a common scale
         firth                an estimate that is finite on separated data
      6  lp                   separate by linear programming
      7  svm                  the widest margin

@@ -10,6 +10,7 @@ from ..numerics.matrices import Matrix, weighted_sum
 from ..numerics.orthogonal import orthonormalize
 from ..numerics.vectors import Vector
 from .hyperplane import Hyperplane, with_constant
+from .scaling import standardised, unscale
 
 
 def least_squares(rows: Matrix, targets: Vector) -> Vector:
@@ -20,9 +21,10 @@ def least_squares(rows: Matrix, targets: Vector) -> Vector:
     >>> [round(t, 9) for t in least_squares([[0.0], [1.0], [2.0]], [1.0, 3.0, 5.0])]
     [1.0, 2.0]
     """
-    q, kept, factor = orthonormalize(with_constant(rows))
+    scaled, scalings = standardised(rows)  # so that no column looks like the constant
+    q, kept, factor = orthonormalize(with_constant(scaled))
     found = dict(zip(kept, solve_upper(factor, weighted_sum(q, targets))))  # L⁻ᵀQᵀy
-    return [found.get(j, 0.0) for j in range(len(rows[0]) + 1)]
+    return unscale([found.get(j, 0.0) for j in range(len(rows[0]) + 1)], scalings)
 
 
 def least_squares_classifier(rows: Matrix, labels: list[int]) -> Hyperplane:

@@ -22,6 +22,7 @@ from ..optimize.interior_point_safeguards import (
     solve_program,
 )
 from .hyperplane import Hyperplane, from_theta, signed_design
+from .scaling import standardised, unscale
 
 
 class Overlap(NamedTuple):
@@ -40,12 +41,12 @@ class Separator(NamedTuple):
     steps: int
 
 
-def fit_lp(
+def train(
     rows: Matrix, signs: Vector, weights: Vector, watch: Watch = None
 ) -> Separator:
     """The program with slack. Its objective is unique, but the hyperplane need not be.
 
-    >>> round(fit_lp([[0.0], [1.0], [2.0]], [1.0, -1.0, 1.0], [1.0] * 3).objective, 6)
+    >>> round(train([[0.0], [1.0], [2.0]], [1.0, -1.0, 1.0], [1.0] * 3).objective, 6)
     2.0
     """
     program = Program(
@@ -62,6 +63,17 @@ def fit_lp(
         return Separator(plane, 0.0, 0.0, None, state, steps)
     proof = overlap(rows, signs, state.point.multipliers)
     return Separator(plane, state.value, state.optimality, proof, state, steps)
+
+
+def fit_lp(
+    rows: Matrix, signs: Vector, weights: Vector, watch: Watch = None
+) -> Separator:
+    """`train`, for columns in any units. Standardising them changes no margin."""
+    scaled, scalings = standardised(rows)
+    fit = train(scaled, signs, weights, watch)
+    plane = from_theta(unscale([fit.plane.bias, *fit.plane.weights], scalings))
+    proof = fit.overlap and overlap(rows, signs, fit.overlap.shares)
+    return fit._replace(plane=plane, overlap=proof)
 
 
 def overlap(rows: Matrix, signs: Vector, multipliers: Vector) -> Overlap:

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ..numerics.matrices import Matrix, transpose
 from ..numerics.vectors import Vector, dot, norm, scale
 
 Column = Sequence[float]
@@ -66,6 +67,13 @@ def rescale(column: Column, scaling: Scaling) -> Iterable[float]:
     """(x − centre) / spread, for every x in the column."""
     centre, spread = scaling
     return ((x - centre) / spread for x in column)
+
+
+def standardised(rows: Matrix) -> tuple[Matrix, list[Scaling]]:
+    """The rows with every column standardised, and the scalings that did it."""
+    columns = transpose(rows)
+    scalings = standard_scalings(columns, [1.0] * len(rows))
+    return list(map(list, zip(*map(rescale, columns, scalings)))), scalings
 
 
 def unscale(theta: Vector, scalings: list[Scaling]) -> Vector:

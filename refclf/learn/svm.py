@@ -16,7 +16,7 @@ import math
 from typing import NamedTuple, Optional
 
 from ..numerics.matrices import Matrix, times
-from ..numerics.vectors import Vector, norm, scale, subtract
+from ..numerics.vectors import Vector, dot, norm, scale, subtract
 from ..optimize.interior_point import Program, State
 from ..optimize.interior_point_safeguards import Watch, solve_program
 from .hyperplane import signed_design
@@ -56,22 +56,19 @@ def dual_objective(squared_norm: float, alpha: Vector) -> float:
     return sum(alpha) - squared_norm / 2
 
 
-def fit_linear_svm(
-    rows: Matrix,
-    signs: Vector,
-    costs: Vector,
-    watch: Watch = None,
-    penalties: Optional[Vector] = None,
+def train(
+    rows: Matrix, signs: Vector, costs: Vector, penalties: Vector, watch: Watch = None
 ) -> SVMSolution:
     """Solve the primal and the dual together, by the interior-point method.
 
-    A hard margin must be feasible. With `penalties` λ, Σ λⱼwⱼ² takes the place of ‖w‖².
+    It minimises ½ Σ λⱼwⱼ² + Σ Cᵢ hinge. Every penalty λ is 1 for columns in their own
+    units. A hard margin must be feasible.
 
-    >>> fit = fit_linear_svm([[0.0], [1.0], [4.0]], [-1.0, -1.0, 1.0], [math.inf] * 3)
+    >>> fit = train([[0.0], [1.0], [4.0]], [-1.0, -1.0, 1.0], [math.inf] * 3, [1.0])
     >>> round(1 / fit.norm, 6), [i for i, alpha in enumerate(fit.alpha) if alpha > 0]
     (1.5, [1, 2])
     """
-    penalties, is_hard = penalties or [1.0] * len(rows[0]), math.inf in costs
+    is_hard = math.inf in costs
     # In this unit of the objective, the multipliers start near their final size.
     unit = max(penalties if is_hard else costs)
     program = Program(
@@ -84,6 +81,16 @@ def fit_linear_svm(
     w, alpha = state.point.theta[1:], support_multipliers(state, unit, costs)
     b, objective = best_bias(times(rows, w), signs, costs), unit * state.value
     return SVMSolution(alpha, b, w, norm(w), objective, state.optimality, steps, state)
+
+
+def fit_linear_svm(
+    rows: Matrix, signs: Vector, costs: Vector, watch: Watch = None
+) -> SVMSolution:
+    """`train`, for columns in any units. Moving the origin to a row changes only b."""
+    origin = rows[0]
+    moved = [subtract(x, origin) for x in rows]
+    fit = train(moved, signs, costs, [1.0] * len(origin), watch)
+    return fit._replace(bias=fit.bias - dot(fit.weights or [], origin))
 
 
 def support_multipliers(state: State, unit: float, costs: Vector) -> Vector:

@@ -16,11 +16,11 @@ CANCELLED = 1e-8  # a sum below this share of its terms is rounding
 def fit_lp(
     rows: Matrix, signs: Vector, weights: Vector, watch: Watch = None
 ) -> lp.Separator:
-    """`lp.fit_lp`, on uncorrelated columns."""
+    """`lp.train`, on uncorrelated columns."""
     white = whiten(rows)
-    constant = white.rows[0][0]  # `lp.fit_lp` puts its own 1 in this column's place
+    constant = white.rows[0][0]  # `lp.train` puts its own 1 in this column's place
     white = white._replace(rows=[x[1:] for x in white.rows])
-    fit = lp.fit_lp(white.rows, signs, weights, watch)
+    fit = lp.train(white.rows, signs, weights, watch)
     theta = to_raw(white, [fit.plane.bias / constant, *fit.plane.weights])
     plane, objective = best_stretch(from_theta(theta), rows, signs, weights, 0.0)
     state = fit.last_step
@@ -34,10 +34,10 @@ def fit_lp(
 def fit_linear_svm(
     rows: Matrix, signs: Vector, costs: Vector, watch: Watch = None
 ) -> svm.SVMSolution:
-    """`svm.fit_linear_svm`, on centred columns."""
+    """`svm.train`, on centred columns."""
     centred, scalings, penalties = centre(rows, [1.0] * len(rows[0]), sum(costs))
     centred = [x[1:] for x in centred]
-    fit = svm.fit_linear_svm(centred, signs, costs, watch, penalties[1:])
+    fit = svm.train(centred, signs, costs, penalties[1:], watch)
     plane = from_theta(unscale([fit.bias, *(fit.weights or [])], scalings))
     plane, objective = best_stretch(plane, rows, signs, costs, 1.0)
     # Under a small C a tiny w is right. It is noise only if Σ αyx has cancelled.
