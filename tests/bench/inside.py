@@ -10,31 +10,33 @@ import sys
 import time
 import timeit
 
-from refclf.learn.regression import objective_of, zeros_for
-
 from refclf import read_table
 from refclf.cli.fit import chosen_estimator
 from refclf.cli.main import parse
 from refclf.data.dataset import prepare
 from refclf.data.encoding import learn_encoding
+from refclf.estimators.solving import solve
 from refclf.evaluation.splits import encoded_sample
 from refclf.learn.hyperplane import with_constant
 from refclf.learn.logistic import make_problem
+from refclf.learn.safeguards.regression import objective_of, zeros_for
 from refclf.optimize import newton
 from refclf.optimize.objective import evaluate
+from refclf.spelling import ON_COMMAND_LINE
 
 
 def sample_of(path):
     table = read_table(path)
     dataset = prepare(table, target=len(table.names))
-    return encoded_sample(dataset, learn_encoding(dataset), None), dataset.encoding.classes
+    return encoded_sample(dataset, learn_encoding(dataset), None), dataset.encoding
 
 
 def fit(path, *options):
-    estimator, (sample, classes) = chosen_estimator(parse(["fit", path, *options])), sample_of(path)
+    ON_COMMAND_LINE.set(True)  # the parser takes the spelling of its options from this
+    estimator, (sample, encoding) = chosen_estimator(parse(["fit", path, *options])), sample_of(path)
     started = time.perf_counter()
-    estimator.fit_sample(sample, classes)
-    return {"seconds": time.perf_counter() - started, "steps": estimator.n_iter_}
+    result = solve(estimator, sample, encoding.labels, encoding.legend)
+    return {"seconds": time.perf_counter() - started, "steps": result.evidence.iterations}
 
 
 def newton_step(path):

@@ -6,6 +6,7 @@ from pytest import approx
 from refclf.learn import epochs, perceptron
 from refclf.learn.kernel_perceptron import kernel_learner
 from refclf.learn.online import online_epoch
+from refclf.learn.safeguards.screening import MAX_EXACT_ROWS, samples, screened_challenge
 from refclf.numerics.generator import Generator
 from refclf.numerics.sigmoid import step
 from refclf.numerics.vectors import dot
@@ -26,7 +27,6 @@ def test_one_epoch_by_hand(variant, theta):
     state, count = train(LEARNER, variant, 1)
     assert (count, state.updates, state.visits) == (1, 3, 3)
     assert epochs.answer(state, variant) == approx(theta)
-    assert state.pocket_errors == ([1] if variant == "pocket" else [])
 
 
 def test_the_average_counts_the_rows_that_were_right():
@@ -45,7 +45,7 @@ def test_a_weight_multiplies_the_rate_and_the_error():
     for make in perceptron.rosenblatt_learner, perceptron.trick_learner:
         learner = make(ROWS, LABELS, [1.0, 6.0, 1.0], 0.5)
         assert learner.update([1.0, 1.0], 1) == [-2, -5]
-        assert epochs.errors(learner, [1.0, 1.0], range(3)) == 6
+        assert epochs.errors(learner, [1.0, 1.0]) == 6
     dual = kernel_learner(lambda i: [2.0, 3.0 + i], [1, 0], [1.0, 6.0], 0.5)
     assert dual.update([1.0, 1.0, 7.0, 8.0], 1) == [-5, -11, 7, 5]
     assert dual.weights == [1, 6]
@@ -61,8 +61,8 @@ def test_the_online_epoch_follows_its_order():
     assert online_epoch([0.0, 0.0], ROWS, LABELS, [2, 1], 0.5, step) == [0, 0.5]
 
 
-def test_the_perceptron_loss_adds_up_the_wrong_scores():
-    assert perceptron.loss([0.0, -1.0], ROWS, [1.0, -1.0, 1.0]) == 4
+def test_the_perceptron_loss_is_the_size_of_a_wrong_score():
+    assert [perceptron.loss(margin) for margin in (-3.0, 0.0, 2.0)] == [3, 0, 0]
 
 
 def test_the_orders_of_an_epoch():
@@ -88,36 +88,38 @@ def listed(count, asked):
     return epochs.Learner(mistakes, None, [1.0] * count)
 
 
-@pytest.mark.parametrize(
-    ("count", "strides"), [(1000, [1]), (1001, [5, 1]), (2687, [5, 1]), (2688, [21, 5, 1])]
-)
-def test_only_a_large_table_is_sampled(count, strides):
-    for weight in (1.0, 0.1):
-        found = [list(sample.rows) for sample in epochs.samples([weight] * count)]
-        assert found == [list(range(0, count, stride)) for stride in strides]
+def test_only_a_large_table_is_sampled():
+    assert samples([1.0] * MAX_EXACT_ROWS) == []
+    sizes = [len(sample.rows) for sample in samples([1.0] * 20_000)]
+    assert len(sizes) > 1 and sizes == sorted(sizes) and sum(sizes) < 10_000
 
 
-def test_a_sample_draws_a_heavy_row_often_and_counts_it_fairly():
-    # Row 1 has half of the weight, so it fills ¾ × ½ of the 400 draws, and counts for half of them.
-    sample, _ = epochs.samples([1.0, 1999.0] + [1.0] * 1998)
-    assert sample.rows.count(1) == 150
-    assert 150 * sample.weights[1] == approx(200, abs=0.1)
-    assert 250 * sample.weights[0] == approx(200, abs=0.1)
+def test_a_sample_counts_a_heavy_row_fairly():
+    # Row 1 has half of the weight, so its draws should count for as much as all the others.
+    sample = samples([1.0, 1999.0] + [1.0] * 1998)[0]
+    heavy = sum(sample.weights[i] for i in sample.rows if i == 1)
+    light = sum(sample.weights[i] for i in sample.rows if i != 1)
+    assert heavy > 0 and abs(heavy - light) <= sample.weights[1]
 
 
-def test_a_candidate_far_behind_on_a_sample_is_dropped_unread():
+@pytest.mark.parametrize("count", [MAX_EXACT_ROWS, 5000])
+def test_only_a_candidate_with_fewer_errors_takes_the_pocket(count):
+    learner, pocket = listed(count, []), epochs.Pocket(set(range(200)), 200.0)
+    for challenge in epochs.challenge, screened_challenge(learner.weights):
+        assert challenge(learner, pocket, set(range(1, 201))) is pocket
+        assert challenge(learner, pocket, set(range(900))) is pocket
+        better = challenge(learner, pocket, set(range(199)))
+        assert better.theta == set(range(199)) and better.errors == 199
+
+
+def test_a_candidate_is_screened_against_the_latest_pocket():
     asked = []
-    learner, sixteen_in_the_sample = listed(2000, asked), set(range(0, 80, 5))
-    samples = epochs.samples(learner.weights)
-
-    def challenge(theta, record):
-        return epochs.challenge(learner, theta, samples, record)
-
-    # Half a standard deviation of a count of 16 is 2.
-    assert (challenge(sixteen_in_the_sample, [13.0, 99.0]), asked) == (None, [400])
-    assert challenge(sixteen_in_the_sample, [14.0, 99.0]) == [16, 16]
-    assert challenge(sixteen_in_the_sample, [14.0, 16.0]) is None
-    assert challenge(set(), [0.0, 1.0]) == [0, 0]
+    learner = listed(5000, asked)
+    challenge = screened_challenge(learner.weights)
+    pocket = challenge(learner, epochs.Pocket(range(4000), 4000.0), range(100))
+    asked.clear()
+    assert challenge(learner, pocket, range(2000)).errors == 100
+    assert max(asked) < 5000
 
 
 WEIGHTS = {
@@ -150,17 +152,20 @@ def test_the_screened_pocket_is_within_a_point_of_the_best_theta_under_uneven_we
             theta = [t + weight * x for t, x in zip(theta, row)]
             least = min(least, error(theta))
     learner = perceptron.rosenblatt_learner(rows, labels, weights, 1.0)
-    state, _ = epochs.train(learner, [0.0] * 8, "pocket", "given", 1, Generator(0))
-    assert error(state.pocket) - least < 0.01 * sum(weights)
+    state, _ = epochs.train(
+        learner, [0.0] * 8, "pocket", "given", 1, Generator(0), challenge=screened_challenge(weights)
+    )
+    assert error(state.pocket.theta) - least < 0.01 * sum(weights)
 
 
 @pytest.mark.parametrize("heavy", [1.0, 1e9])
 def test_a_poor_candidate_costs_a_small_sample_even_beside_one_huge_weight(heavy):
     asked = []
     learner = listed(20_000, asked)._replace(weights=[heavy] + [1.0] * 19_999)
-    state = epochs.start(learner, set(), "pocket")
+    challenge, pocket = screened_challenge(learner.weights), epochs.Pocket({1}, 1.0)
+    challenge(learner, pocket, range(1, 20_000))  # the first call also tries the pocket on the samples
     asked.clear()
-    assert epochs.challenge(learner, range(1, 20_000), state.screens, state.pocket_errors) is None
+    assert challenge(learner, pocket, range(2, 20_000)) is pocket
     assert sum(asked) < 300
 
 

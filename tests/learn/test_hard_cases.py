@@ -1,18 +1,18 @@
 import pytest
 from pytest import approx
-from refclf.learn.multiclass import class_pairs, one_vs_one, vote
-from refclf.learn.regression import fit_penalised
 
-from refclf.learn import logistic
-from refclf.learn.hyperplane import with_constant
+from refclf.learn import logistic, one_vs_one
+from refclf.learn.hyperplane import to_signs, with_constant
 from refclf.learn.kernel_svm import fit_kernel_svm
 from refclf.learn.kernels import Kernel, default_gamma, gram_matrix, is_indefinite
 from refclf.learn.positive_unlabeled import corrected_probability, label_frequency
-from refclf.learn.svm import dual_objective, fit_linear_svm
+from refclf.learn.safeguards.margins import fit_linear_svm
+from refclf.learn.safeguards.regression import fit_penalised
+from refclf.learn.svm import dual_objective
 from refclf.numerics.vectors import argmax, dot
 from refclf.optimize.minimize import METHODS, converged
 from tests import hard_cases as hard
-from tests.laws.cases import diagnose, estimate, ones, probabilities, signed
+from tests.laws.cases import diagnose, estimate, ones, probabilities
 
 
 def assert_fit(found, expected):
@@ -74,38 +74,39 @@ def test_weights_are_repeated_rows():
 @pytest.mark.parametrize("case", [hard.AGE_AND_INCOME_SVM, hard.NO_FREE_SUPPORT_VECTORS])
 def test_linear_svm(case):
     for c, optimum in case.optima.items():
-        machine = fit_linear_svm(case.rows, case.labels, [c] * len(case.rows))
-        assert machine.gap <= 1e-9
-        assert machine.objective == approx(optimum.objective, rel=1e-9)
-        assert [*machine.weights, machine.bias] == approx([*optimum.weights, optimum.bias])
-        assert machine.alpha == approx(optimum.alpha)
+        solution = fit_linear_svm(case.rows, case.labels, [c] * len(case.rows))
+        assert solution.gap <= 1e-9
+        assert solution.objective == approx(optimum.objective, rel=1e-9)
+        assert [*solution.weights, solution.bias] == approx([*optimum.weights, optimum.bias])
+        assert solution.alpha == approx(optimum.alpha)
 
 
 def test_smo_takes_the_middle_bias_when_no_support_vector_is_free():
     case = hard.NO_FREE_SUPPORT_VECTORS
-    machine = fit_kernel_svm(Kernel("linear"), case.rows, case.labels, [0.007] * 6, 100)
-    assert (machine.alpha, machine.bias) == (case.optima[0.007].alpha, approx(case.optima[0.007].bias))
+    solution = fit_kernel_svm(Kernel("linear"), case.rows, case.labels, [0.007] * 6, 100)
+    assert (solution.alpha, solution.bias) == (case.optima[0.007].alpha, approx(case.optima[0.007].bias))
 
 
 def test_a_cycle_of_votes_is_settled_by_the_decisions():
     case = hard.THREE_WAY_VOTE_CYCLE
-    decisions = []
-    for pair in class_pairs(3):
-        rows, signs = signed(one_vs_one(["abc".index(label) for label in case.labels], *pair))
-        machine = fit_linear_svm([case.rows[i] for i in rows], signs, [case.C] * len(rows))
-        decisions.append(dot(machine.weights, case.query) + machine.bias)
+
+    def fit(rows, sides):
+        return fit_linear_svm(rows, to_signs(sides), [case.C] * len(rows))
+
+    fits = one_vs_one.train(fit, case.rows, ["abc".index(label) for label in case.labels])
+    decisions = [dot(solution.weights, case.query) + solution.bias for solution in fits]
     assert decisions == approx(case.decisions)
-    assert "abc"[argmax(vote(decisions, 3))] == case.winner
+    assert "abc"[argmax(one_vs_one.vote(decisions, 3))] == case.winner
 
 
 def test_smo_stops_at_a_stationary_point_of_an_indefinite_kernel():
     case = hard.SIGMOID_KERNEL_INDEFINITE
     kernel = Kernel("function", function=case.kernel)
     assert is_indefinite(gram_matrix(kernel, case.rows))
-    machine = fit_kernel_svm(kernel, case.rows, case.labels, [case.C] * 6, 10_000)
-    beta = machine.last_step.beta
+    solution = fit_kernel_svm(kernel, case.rows, case.labels, [case.C] * 6, 10_000)
+    beta = solution.last_step.beta
     squared_norm = dot(beta, [dot(row, beta) for row in gram_matrix(kernel, case.rows)])
-    assert approx(dual_objective(squared_norm, machine.alpha)) in case.stationary_values
+    assert approx(dual_objective(squared_norm, solution.alpha)) in case.stationary_values
 
 
 def test_corrected_probabilities_stop_at_one():

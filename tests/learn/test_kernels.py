@@ -49,17 +49,17 @@ def test_a_negative_eigenvalue_is_told_from_rounding_in_any_units(unit):
 def test_features_come_from_the_worst_explained_row_and_stop_at_the_rank():
     rows = [[1.0, 1.0], [0.0, 4.0], [3.0, 2.0], [0.0, 0.0]]
     assert gram_diagonal(Kernel("linear"), rows) == [2, 16, 13, 0]
-    features = kernel_features(Kernel("linear"), rows, 2)
-    assert features == ([[1, 1], [4, 0], [2, 3], [0, 0]], [1, 2], ([[], [2]], [4, 3]))
-    assert kernel_features(Kernel("linear"), rows, 1) is None
+    features = kernel_features(Kernel("linear"), rows)
+    assert features.landmarks == rows[1:3] and features.rows == [[1, 1], [4, 0], [2, 3], [0, 0]]
+    assert kernel_features(Kernel("linear"), rows, most=1).rows == [[1], [4], [2], [0]]
 
 
 def test_a_tiny_row_gets_a_feature_though_rounding_leaves_more_of_a_huge_one():
     rows = [[1e10 / 3, 0.0], [1e10 / 7, 0.0], [0.0, 1e-10]]
-    assert kernel_features(Kernel("linear"), rows, 3).landmarks == [0, 2]
+    assert kernel_features(Kernel("linear"), rows).landmarks == [rows[0], rows[2]]
     # All but 1e-14 of the second row is explained, and that is still more than the whole of the third.
     rows = [[2.0, 0.0, 0.0], [1.0, 1e-7, 0.0], [0.0, 0.0, 1e-10]]
-    assert kernel_features(Kernel("linear"), rows, 3).landmarks == [0, 2]
+    assert kernel_features(Kernel("linear"), rows).landmarks == [rows[0], rows[2]]
 
 
 @pytest.mark.parametrize(("room", "computed"), [(0, [0, 1, 2, 1, 0]), (3, [0, 1, 2])])
@@ -78,4 +78,4 @@ def test_the_default_gamma_keeps_its_digits_far_from_the_origin():
 
 
 def test_a_row_of_zeros_is_never_a_landmark():
-    assert kernel_features(Kernel("linear"), [[0.0], [2.0]], 2)[:2] == ([[0], [2]], [1])
+    assert kernel_features(Kernel("linear"), [[0.0], [2.0]]).landmarks == [[2]]

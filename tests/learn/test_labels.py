@@ -3,9 +3,10 @@
 import math
 
 from pytest import approx
-from refclf.learn.multiclass import one_vs_one, one_vs_rest, vote
 
+from refclf.learn import one_vs_one, one_vs_rest
 from refclf.learn.folds import shuffled_classes, stratified_folds
+from refclf.learn.one_vs_one import vote
 from refclf.learn.positive_unlabeled import label_frequency
 from refclf.numerics.generator import Generator
 
@@ -19,8 +20,13 @@ def test_folds_are_dealt_class_by_class_in_the_order_of_the_shuffle():
 
 
 def test_contests():
-    assert one_vs_rest([2, 0, 1, 2], 2) == ([0, 1, 2, 3], [1, 0, 0, 1])
-    assert one_vs_one([2, 0, 1, 2], 1, 2) == ([0, 2, 3], [1, 0, 1])
+    def given(rows, sides):
+        return "".join(rows), sides
+
+    rows, labels = ["a", "b", "c", "d"], [2, 0, 1, 2]
+    against_the_rest = [("abcd", [0, 1, 0, 0]), ("abcd", [0, 0, 1, 0]), ("abcd", [1, 0, 0, 1])]
+    assert one_vs_rest.train(given, rows, labels) == against_the_rest
+    assert one_vs_one.train(given, rows, labels) == [("bc", [0, 1]), ("abd", [1, 0, 1]), ("acd", [1, 0, 1])]
 
 
 def test_a_decision_of_zero_is_half_a_vote_each():

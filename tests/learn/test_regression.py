@@ -2,13 +2,15 @@ import math
 
 import pytest
 from pytest import approx
-from refclf.learn.maximum_likelihood import fit_unpenalised
-from refclf.learn.regression import fit_firth, fit_penalised
 
 from refclf.learn import firth, logistic, softmax
+from refclf.learn.hyperplane import with_constant
 from refclf.learn.inference import goodness, odds_ratio, wald
+from refclf.learn.safeguards.maximum_likelihood import fit_unpenalised
+from refclf.learn.safeguards.regression import fit_firth, fit_penalised
+from refclf.numerics.generator import Generator
 from refclf.optimize.minimize import METHODS, converged
-from tests.laws.cases import estimate, flat, ones
+from tests.laws.cases import estimate, flat, normal_rows, ones, overlapping_table
 
 NEWTON = METHODS["newton"]
 TABLE = [[0.0], [0.0], [1.0], [1.0]], [0, 1, 0, 1]
@@ -16,13 +18,13 @@ COUNTS = [8.0, 2.0, 3.0, 6.0]
 
 
 def test_the_penalty_spares_the_intercept():
-    assert logistic.make_problem([[1.0, 2.0, 3.0]], [1], l2=5.0)[2:] == ([1], [0, 5, 5])
+    assert logistic.make_problem([[1.0, 2.0, 3.0]], [1], l2=5.0).penalties == [0, 5, 5]
 
 
 def test_errors_keep_their_digits_when_a_row_is_very_right():
     tiny = math.exp(-50)
     assert logistic.error(50.0, 1) == approx(-tiny, rel=1e-9, abs=0)
-    problem = logistic.Problem([[1.0]], [1], [1.0], [0.0])
+    problem = logistic.make_problem([[1.0]], [1])
     assert softmax.gradient([50.0, 0.0], problem) == approx([-2 * tiny, tiny], rel=1e-9, abs=0)
     assert softmax.hessian([50.0, 0.0], problem)[0][0] == approx(2 * tiny, rel=1e-9, abs=0)
 
@@ -87,7 +89,7 @@ def test_penalties_from_tiny_to_huge(w):
     assert converged(fit.last_step) and len(states) == fit.steps + 1
     assert fit.objective == approx(2 * math.log1p(math.exp(-w)) + l2 * w * w / 2, rel=1e-9, abs=0)
     assert fit.thetas[0] == [approx(0, abs=1e-7), approx(w, rel=1e-7, abs=1e-20)]
-    assert fit[4:] == ([], [], None)
+    assert fit.std_errors is None and fit.goodness is None
 
 
 @pytest.mark.parametrize("far", [1e3, 1e12, 1e20, 1e30])
@@ -144,3 +146,38 @@ def test_softmax_regression_does_not_mistake_tiny_weights_for_convergence(method
     # With no columns, the intercepts are the logs of the classes' weights, less their mean.
     fit = fit_penalised([[]] * 3, [0, 1, 2], [1e-30, 2e-30, 4e-30], [], METHODS[method])
     assert flat(fit.thetas) == approx([-math.log(2), 0, math.log(2)], abs=1e-7)
+
+
+@pytest.mark.parametrize(("model", "classes"), [(logistic, 2), (softmax, 2), (softmax, 4)])
+def test_the_value_and_its_derivatives_share_one_product_for_each_class(model, classes):
+    rows, labels = overlapping_table(Generator(0), classes)
+    problem, products = logistic.make_problem(with_constant(rows), labels), []
+    counted = problem.design._replace(times=lambda t: products.append(t) or problem.design.times(t))
+    objective = model.objective(problem._replace(design=counted))
+    for theta in normal_rows(Generator(1), 3, 3 * (classes - 1)):
+        products.clear()
+        objective.value(theta), objective.gradient(theta), objective.hessian(theta)
+        assert len(products) == classes - 1 and flat(products) == theta  # class 0 has θ = 0
+
+
+def test_softmax_offsets_are_laid_out_class_by_class():
+    offsets = [math.log(k) for k in (2, 3, 5, 6)]
+    problem = logistic.make_problem([[1.0], [1.0]], [1, 2], offsets=offsets)
+    # At θ = 0 the odds of the classes are 1 : 2 : 5 for the first row, and 1 : 3 : 6 for the second.
+    assert softmax.cost([0.0, 0.0], problem) == approx(-math.log(2 / 8 * 6 / 10))
+    assert softmax.gradient([0.0, 0.0], problem) == approx([2 / 8 + 3 / 10 - 1, 5 / 8 + 6 / 10 - 1])
+    assert softmax.hessian([0.0, 0.0], problem)[0] == approx([12 / 64 + 21 / 100, -10 / 64 - 18 / 100])
+
+
+def test_softmax_offsets_are_coefficients_held_fixed():
+    # On one flag the intercepts are log 2 and log 4, and the coefficients are −log 4 and 0.
+    flags, weights = [0.0] * 3 + [1.0] * 3, [1.0, 2.0, 4.0, 2.0, 1.0, 8.0]
+    offsets = [w * x for w in (-math.log(4), 0.0) for x in flags]
+    problem = logistic.make_problem([[1.0]] * 6, [0, 1, 2] * 2, weights, offsets=offsets)
+    assert softmax.train(problem) == approx([math.log(2), math.log(4)])
+
+
+@pytest.mark.parametrize("train", [logistic.train_by_newton, softmax.train])
+def test_plain_newton_claims_no_minimum_on_separated_rows(train):
+    with pytest.raises(ArithmeticError, match="need a penalty"):
+        train(logistic.make_problem([[1.0, -1.0], [1.0, 1.0]], [0, 1]))

@@ -2,19 +2,18 @@ import math
 
 import pytest
 from pytest import approx
-from refclf.learn.maximum_likelihood import (
-    PATIENCE,
+
+from refclf.learn.logistic import make_problem
+from refclf.learn.safeguards import separation
+from refclf.learn.safeguards.maximum_likelihood import (
     fit_unpenalised,
     largest_first,
     try_complete_separation,
-    try_newton,
 )
-
-from refclf.learn import separation
-from refclf.learn.logistic import make_problem
+from refclf.numerics.design import dense
 from refclf.numerics.generator import Generator
-from refclf.numerics.matrices import times, weighted_outer_sum, weighted_sum
-from refclf.optimize import interior_point
+from refclf.numerics.matrices import times, weighted_sum
+from refclf.optimize import interior_point_safeguards
 from refclf.optimize.minimize import METHODS
 from refclf.optimize.objective import Point, State
 from tests.laws.cases import diagnose, normal_rows, ones
@@ -72,26 +71,14 @@ def test_a_column_is_blamed_beside_two_that_are_nearly_equal_and_have_huge_weigh
 
 
 def test_a_failed_linear_program_gives_no_diagnosis(monkeypatch):
-    monkeypatch.setattr(interior_point, "MAX_STEPS", 2)
+    monkeypatch.setattr(interior_point_safeguards, "MAX_STEPS", 2)
     assert diagnose(*CASES["a tie on the boundary"][:2]) is None
 
 
 @pytest.mark.parametrize(("labels", "kind"), [([0, 1, 0, 1], "none"), ([0, 0, 1, 1], "complete")])
 def test_a_plain_case_is_diagnosed_without_the_linear_program(monkeypatch, labels, kind):
-    monkeypatch.setattr(interior_point, "MAX_STEPS", 0)
+    monkeypatch.setattr(interior_point_safeguards, "MAX_STEPS", 0)
     assert diagnose([[-9.0], [-1.0], [1.0], [9.0]], labels).kind == kind
-
-
-def test_newton_hands_a_tie_on_the_boundary_over_when_its_patience_ends():
-    trace, finite = try_newton(make_problem([[1.0, x] for x in (-1.0, 0.0, 0.0, 1.0)], [0, 0, 1, 1]))
-    assert (len(trace) - 1, finite) == (PATIENCE, False)
-
-
-def test_newton_alone_settles_ordinary_and_completely_separated_rows():
-    rows = [[1.0, x] for x in (-2.0, -1.0, 1.0, 2.0)]
-    assert try_newton(make_problem(rows, [0, 1, 0, 1]))[1]
-    trace, finite = try_newton(make_problem(rows, [0, 0, 1, 1]))
-    assert not finite and trace[-1].point.value < math.log(2) / 2 <= trace[-2].point.value
 
 
 def test_the_quick_search_finds_only_complete_separation():
@@ -129,13 +116,14 @@ def test_a_rival_falls_by_how_far_its_score_lags_the_mean(changes, proved):
     assert separation.proves_finite(make_problem([[1.0]], [0]), state) == proved
 
 
-def test_the_products_of_the_leads_are_those_of_the_matrix_written_out():
-    leads = separation.lead_rows([[1.0, 2.0], [1.0, 3.0], [1.0, 5.0]], [0, 1, 2])
+def test_the_products_of_the_margins_are_those_of_the_matrix_written_out():
+    margins = separation.margin_design([[1.0, 2.0], [1.0, 3.0], [1.0, 5.0]], [0, 1, 2])
     matrix = [[-1, -2, 0, 0], [0, 0, -1, -2], [1, 3, 0, 0], [1, 3, -1, -3], [0, 0, 1, 5], [-1, -5, 1, 5]]
     theta, u = [1.0, -2.0, 3.0, 4.0], [1.0, 2.0, 4.0, 8.0, 16.0, 32.0]
-    assert leads.times(theta) == approx(times(matrix, theta))
-    assert leads.weighted_sum(u) == weighted_sum(matrix, u)
-    assert leads.weighted_outer_sum(u) == weighted_outer_sum(matrix, u)
+    assert (margins.height, margins.width) == (6, 4)
+    assert margins.times(theta) == approx(times(matrix, theta))
+    assert margins.weighted_sum(u) == weighted_sum(matrix, u)
+    assert margins.weighted_outer_sum(u) == dense(matrix).weighted_outer_sum(u)
 
 
 def test_columns_are_ranked_by_their_weights_in_all_classes():

@@ -5,6 +5,7 @@ from pytest import approx
 
 from refclf.numerics import matrices, vectors
 from refclf.numerics.cholesky import cholesky, dependent_columns, log_determinant, solve, solve_upper
+from refclf.numerics.design import dense
 from refclf.numerics.orthogonal import orthonormalize
 from tests.laws.cases import flat
 
@@ -32,14 +33,6 @@ def test_add_diagonal_leaves_its_argument():
     unit = matrices.identity(2)
     assert matrices.add_diagonal(unit, [2.0, 3.0]) == [[3, 0], [0, 4]]
     assert unit == [[1, 0], [0, 1]]
-
-
-@pytest.mark.parametrize("n", [matrices.BLOCK - 1, matrices.BLOCK, 2 * matrices.BLOCK + 1])
-def test_sums_over_blocks_give_the_sums_of_powers(n):
-    rows, weights = [[1.0, float(i)] for i in range(1, n + 1)], [float(i) for i in range(1, n + 1)]
-    first, second = n * (n + 1) // 2, n * (n + 1) * (2 * n + 1) // 6
-    assert matrices.weighted_sum(rows, weights) == [first, second]
-    assert matrices.weighted_outer_sum(rows, weights) == [[first, second], [second, first**2]]
 
 
 def test_join_blocks():
@@ -78,5 +71,5 @@ def test_the_cube_of_a_year_is_kept_and_comes_out_orthogonal():
     rows = [[1.0, year, year**2, year**3, 3 * year + 0.1, 0.0] for year in map(float, range(1990, 2020))]
     result = orthonormalize(rows)
     assert result.kept == [0, 1, 2, 3]
-    products = matrices.weighted_outer_sum(result.rows, [1.0] * 30)
+    products = dense(result.rows).weighted_outer_sum([1.0] * 30)
     assert flat(products) == approx(flat(matrices.identity(4)), abs=1e-14)

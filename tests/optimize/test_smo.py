@@ -24,7 +24,7 @@ def test_an_unknown_at_a_bound_can_move_one_way_only():
 def test_the_partner_has_the_best_gain_and_not_the_steepest_slope():
     # Partner 1 gains 4² / 8 and partner 2 gains 2² / 1.
     state = smo.step(box_of(KERNEL, [-9.0] * 3, [9.0] * 3), smo.State([0.0] * 3, [3.0, -1.0, 1.0]))
-    assert state == ([2, 0, -2], [2, -1, 2])
+    assert state.beta == [2, 0, -2] and state.gradient == [2, -1, 2]
 
 
 def test_a_step_lands_exactly_on_the_nearer_bound():
@@ -45,18 +45,14 @@ def diagonal_box(count):
     return box_of(kernel, [-1000.0] * count, [1000.0] * count), kernel
 
 
-def test_the_working_set_takes_the_steepest_from_either_end():
-    box, _ = diagonal_box(300)
-    state = working_set.State(smo.State([0.0] * 300, [float(i) for i in range(300)]), [], 0)
-    assert working_set.choose(box, state) == [*range(64), *range(236, 300)]
-
-
-def test_up_to_half_the_working_set_is_unknowns_that_have_moved_and_are_free():
-    box, _ = diagonal_box(300)
-    beta = [0.0] * 300
-    beta[100], beta[101] = -1000.0, 1000.0
-    state = working_set.State(smo.State(beta, [float(i) for i in range(300)]), list(range(100, 200)), 0)
-    assert working_set.choose(box, state) == [*range(32), *range(102, 166), *range(268, 300)]
+def test_the_working_set_has_the_steepest_pair_and_the_unknowns_that_have_moved_and_are_free():
+    box, _ = diagonal_box(1000)
+    beta = [0.0] * 1000
+    beta[500], beta[501] = -1000.0, 1000.0
+    state = working_set.State(smo.State(beta, [float(i) for i in range(1000)]), [500, 501, 502, 503], 0)
+    chosen = working_set.choose(box, state)
+    assert {0, 999, 502, 503} <= set(chosen) and not {500, 501} & set(chosen)
+    assert len(chosen) == len(set(chosen)) <= working_set.SIZE + 1
 
 
 def test_rounds_reach_the_optimum_of_a_problem_larger_than_the_working_set():
@@ -65,12 +61,10 @@ def test_rounds_reach_the_optimum_of_a_problem_larger_than_the_working_set():
     def one_round(state):
         return working_set.step(box, lambda chosen: [[kernel[i][j] for j in chosen] for i in chosen], state)
 
-    first = working_set.State(smo.State([0.0] * 200, [float(i) for i in range(200)]), [], 0)
-    # A round pairs i with 199 − i, which settles both, and so uses up its whole working set.
-    assert one_round(first)[1:] == ([*range(64), *range(136, 200)], 64)
+    first = working_set.start([float(i) for i in range(200)])
     last, _ = run(first, one_round, lambda _: False, 20)
-    assert last.whole == ([(i - 99.5) / 2 for i in range(200)], [99.5] * 200)
-    assert last.pairs == 100 and one_round(last) is None
+    assert last.whole.beta == [(i - 99.5) / 2 for i in range(200)] and last.whole.gradient == [99.5] * 200
+    assert one_round(last) is None
 
 
 @pytest.mark.parametrize("unit", [1e-100, 1e100])

@@ -1,13 +1,14 @@
-"""The shortcuts against the plain forms."""
+"""A large fit starts from the answer for a sample, and must end where it would have without that."""
 
 import math
 
 import pytest
 from pytest import approx
-from refclf.learn.regression import fit_penalised
 
-from refclf.learn import logistic, many_rows
+from refclf.learn import logistic
 from refclf.learn.hyperplane import with_constant
+from refclf.learn.safeguards import head_start
+from refclf.learn.safeguards.regression import fit_penalised
 from refclf.numerics.generator import Generator
 from refclf.optimize.minimize import METHODS, TOLERANCE, converged
 from refclf.optimize.objective import Objective
@@ -20,24 +21,22 @@ def table(count, classes=2):
     return rows, labels, [1.0 + generator.below(3) for _ in labels]
 
 
-@pytest.mark.parametrize("theta", [[0.0, 0.0, 0.0], [0.3, -1.0, 2.0], [40.0, 900.0, -500.0]])
-def test_the_shared_objective_is_the_plain_one(theta):
-    rows, labels, weights = table(1201)
-    problem = logistic.make_problem(with_constant(rows), labels, weights, l2=0.7)
-    fast, plain = many_rows.logistic_objective(problem), logistic.objective(problem)
-    assert fast.value([1.0, 1.0, 1.0]) == approx(plain.value([1.0, 1.0, 1.0]), rel=1e-13)
-    assert fast.gradient(theta) == approx(plain.gradient(theta), rel=1e-12)
-    assert fast.hessian(theta) == [approx(row, rel=1e-12) for row in plain.hessian(theta)]
-    assert (fast.value(theta), fast.floor) == approx((plain.value(theta), plain.floor), rel=1e-13)
+def sample_of(rows, labels, weights=None):
+    return head_start.sampled(rows, logistic.make_problem(rows, labels, weights, l2=0.5))
 
 
-def test_a_sample_stands_for_the_table_or_is_not_taken():
+def test_a_sample_stands_for_the_table():
     rows, labels, weights = table(5500)
-    sample = many_rows.thinned(logistic.make_problem(with_constant(rows), labels, weights))
-    assert (len(sample.rows), sum(sample.weights)) == (500, approx(sum(weights), rel=0.05))
-    assert many_rows.thinned(logistic.make_problem(rows[:5489], labels[:5489])) is None
-    assert many_rows.thinned(logistic.make_problem([row * 13 for row in rows], labels)) is None
-    assert many_rows.thinned(logistic.make_problem(rows, [0, 1] + [0] * 5498)) is None
+    sample = sample_of(with_constant(rows), labels, weights)
+    assert sample.design.height < 1000 and sample.penalties == [0, 0.5, 0.5]
+    assert sum(sample.weights) == approx(sum(weights), rel=0.05)
+
+
+def test_no_sample_is_taken_if_it_would_be_small_or_lack_a_class():
+    rows, labels, _ = table(5500)
+    assert sample_of(rows[:1000], labels[:1000]) is None
+    assert sample_of([row * 25 for row in rows], labels) is None
+    assert sample_of(rows, [0, 1] + [0] * 5498) is None
 
 
 @pytest.mark.parametrize("twist", ["none", "three classes", "a column that the sample misses", "an outlier"])
@@ -49,7 +48,7 @@ def test_a_head_start_ends_at_the_same_optimum(monkeypatch, twist):
         rows[1] = [1e6 * (0.5 - labels[1]), 0.0]
     penalties, seen = [0.5] * len(rows[0]), []
     quick = fit_penalised(rows, labels, weights, penalties, METHODS["newton"], seen.append)
-    monkeypatch.setattr(many_rows, "MANY", 10**9)
+    monkeypatch.setattr(head_start, "MIN_SAMPLE_ROWS", 10**9)
     plain = fit_penalised(rows, labels, weights, penalties, METHODS["newton"])
     assert converged(quick.last_step)
     assert quick.thetas == [approx(theta, abs=1e-7) for theta in plain.thetas]
@@ -74,13 +73,13 @@ def bowl(centre, curvatures, least):
 
 def test_with_the_true_hessian_the_head_start_is_one_newton_step():
     whole, sample, seen = bowl([3.0, 1.0], [1.0, 4.0], 7.5), bowl([2.0, 2.0], [1.0, 4.0], 8.0), []
-    assert many_rows.head_start(whole, sample, [0.0, 0.0], seen.append) == ([3, 1], 1)
-    assert seen[0] == (([2, 2], 10, [-1, 4]), 0.4, [1, -1], 1, [[1, 0], [0, 0.25]])
+    assert head_start.head_start(whole, sample, [0.0, 0.0], seen.append) == ([3, 1], 1)
+    assert [state.point.theta for state in seen] == [[2, 2], [3, 1]]
 
 
 @pytest.mark.parametrize("unit", [1e-20, 1.0, 1e20])
 def test_with_a_rough_hessian_the_head_start_stops_once_newton_has_nothing_left_to_do(unit):
     whole, seen = bowl([0.0, 0.0], [unit, 4 * unit], 8 * unit), []
-    many_rows.head_start(whole, bowl([1.0, 1.0], [1.3 * unit, 3 * unit], 8 * unit), [5.0, 5.0], seen.append)
+    head_start.head_start(whole, bowl([1.0, 1.0], [1.3 * unit, 3 * unit], 8 * unit), [5.0, 5.0], seen.append)
     decrements = [math.hypot(state.point.theta[0], 2 * state.point.theta[1]) / math.sqrt(8) for state in seen]
     assert decrements[-1] <= TOLERANCE < 10 * decrements[-2]
