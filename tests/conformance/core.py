@@ -8,7 +8,7 @@ PACKAGES = [importlib.import_module(f"refclf.{name}") for name in ("numerics", "
 MODULES = [
     importlib.import_module(found.name)
     for package in PACKAGES
-    for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
 ]
 
 

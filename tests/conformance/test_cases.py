@@ -74,13 +74,21 @@ def reached():
 
 
 def test_a_stage_needs_only_the_files_that_the_guide_has_listed_by_then(reached):
-    section, listed = GUIDE.partition("## The order of work")[2].partition("\n## ")[0], set()
-    table = dict(re.findall(r"^\| `([\w-]+)` \| (.*?) \|", section, re.M))
+    section = GUIDE.partition("## The order of work")[2].partition("\n## ")[0]
+    table = {stage: cells for stage, *cells in re.findall(r"^\| `(.*?)` \| (.*?) \| (.*?) \|", section, re.M)}
+    textbook, safeguards = set(), set()
     for stage in STAGES:
-        listed.update(re.findall(r"`(\w+)`", table[stage]))
-        assert {function.__module__.rpartition(".")[2] for function in reached[stage]} - listed == set(), (
-            stage
-        )
+        for listed, cell in zip((textbook, safeguards), table[stage]):
+            listed.update(re.findall(r"`(\w+)`", cell))
+        for module in {function.__module__ for function in reached[stage]}:
+            listed = safeguards if "safeguards" in module else textbook
+            assert module.rpartition(".")[2] in listed, stage
+
+
+def test_the_names_in_the_guides_order_of_work_are_in_the_core():
+    section = GUIDE.partition("## The order of work")[2].partition("\n## ")[0]
+    names = {name for module in core.MODULES for name in [module.__name__.rpartition(".")[2], *vars(module)]}
+    assert set(re.findall(r"`(\w+)`", section)) - names - set(STAGES) == {"unsupported", "sum", "max"}
 
 
 def test_ids_are_distinct_and_name_their_stage_and_operation():

@@ -1,9 +1,9 @@
 """The suite fails a port that makes a real mistake, and passes one that only rounds differently."""
 
 import ast
-import importlib
 import inspect
 import math
+import pkgutil
 import re
 import textwrap
 import types
@@ -24,10 +24,7 @@ BORROWED = {"add": add, "evaluate": evaluate, "newton": newton}  # names that so
 
 def plant(monkeypatch, path, old, new):
     """Give the real function the code of its edited source, so that every caller meets the mistake."""
-    package, module, *names = path.split(".")
-    function = importlib.import_module(f"refclf.{package}.{module}")
-    for name in names:
-        function = getattr(function, name)
+    function = pkgutil.resolve_name(f"refclf.{path}")
     tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
     source = ast.unparse(tree)  # one statement a line, however the file wraps them
     assert old in source, f"{path} has changed: plant this mistake in its new text"

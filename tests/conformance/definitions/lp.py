@@ -75,14 +75,14 @@ ONE_APART = {"rows": [[0], [1], [2], [3], [8], [9]], "labels": [0, 1, 0, 1, 2, 2
 case(
     "separating_direction/rare-flag",
     CERTIFICATE,
-    "a direction that leaves out leads which can be positive",
+    "a direction that leaves out margins which can be positive",
     keep=("positive",),
     **with_ones(RARE),
 )
 case(
     "separating_direction/three-classes",
     CERTIFICATE,
-    "leads that are not listed by row and then by rival class",
+    "margins that are not listed by row and then by rival class",
     keep=("positive",),
     **with_ones(ONE_APART),
 )
@@ -119,7 +119,7 @@ case(
     labels=[0] + [1] * 11,
 )
 case("diagnose_separation/touching", EXACT, "quasi-complete separation called complete", **TOUCHING)
-case("diagnose_separation/three-classes", EXACT, "leads reported in place of rows", **ONE_APART)
+case("diagnose_separation/three-classes", EXACT, "margins reported in place of rows", **ONE_APART)
 case(
     "fit_unpenalised/rare-flag",
     EXACT,

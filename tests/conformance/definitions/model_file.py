@@ -5,7 +5,7 @@ import math
 
 import refclf
 from refclf import SVM, LogisticRegression, LPSeparator, OneVsOne, OneVsRest, Perceptron, PositiveUnlabeled
-from refclf.data.model_file import model_text
+from refclf.model_file import model_text
 from tests.conformance.definitions.vocabulary import CLOSE, OVERLAPPING, SEPARABLE, SMALL, THREE, Stage, blobs
 
 PLACES = 6  # of each number in a model, whose last bits differ between runtimes
@@ -28,8 +28,11 @@ def asked(**cells):
 
 def predict(name, catches, estimator, data, rows=None, **options):
     model = refclf.fit(data, estimator, target="y", **options)
-    text = model_text(model.encoding, model.estimator, model.account)
+    text = model_text(model.encoding, model.fit_, model.account)
     saved = json.loads(text, parse_float=lambda digits: round(float(digits), PLACES))
+    # The suite's files are of version 2. Version 3 only adds the labels, which no prediction here reads.
+    saved["version"] = 2
+    del saved["encoding"]["labels"]
     case(f"predict/{name}", CLOSE, catches, model=saved, rows=rows or asked())
 
 
