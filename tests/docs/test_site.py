@@ -1,6 +1,7 @@
 """MkDocs and Zensical build the whole site, and it and a report look right in Chromium with no network."""
 
 import base64
+import html
 import os
 import re
 import shutil
@@ -11,7 +12,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+import refclf
 from docs.tools.build_pyz import archive
+from refclf.estimators.catalogue import MODELS
+from refclf.estimators.settings import SETTINGS
 from tests.docs.building import BUILDERS, build
 from tests.docs.pages import PAGES, prose, read
 from tests.platforms.support import ROOT, run
@@ -119,6 +123,30 @@ def test_the_api_reference_has_every_entry(site):
     names = re.findall(r"^::: (\S+)", read("docs/manual/api.md"), re.MULTILINE)
     page = (site / "manual/api.html").read_text(encoding="utf-8")
     assert names and [name for name in names if f'id="{name}"' not in page] == []
+
+
+def api_entry(site, name):
+    """The text of one entry of the API reference, its members included, with no spaces."""
+    page = (site / "manual/api.html").read_text(encoding="utf-8")
+    entry = re.split("<h[23]", page.split(f'id="{name}"')[1])[0]
+    return "".join(html.unescape(re.sub("<.*?>", "", entry, flags=re.DOTALL)).split()).replace('"', "'")
+
+
+@pytest.mark.parametrize("model", MODELS.values(), ids=list(MODELS))
+def test_the_api_reference_shows_an_estimators_settings_and_fitted_attributes(site, model):
+    entry = api_entry(site, f"refclf.{model.name}")
+    signature = re.search(rf"{model.name}\((.*?),?\)", entry)[1].removeprefix("*,").split(",")
+    assert signature == [f"{n}={SETTINGS[n].default!r}" if n in SETTINGS else n for n in model.settings]
+    wanted = [SETTINGS[name].meaning for name in model.settings if name in SETTINGS]
+    wanted += [name for name in vars(getattr(refclf, model.name)) if re.fullmatch(r"[a-z]\w*_", name)]
+    assert [text for text in wanted if text.replace(" ", "") not in entry] == []
+
+
+def test_the_api_reference_shows_what_every_estimator_has(site):
+    shared = re.findall(r"\w+", re.search(r"members: \[(.*?)\]", read("docs/manual/api.md"), re.DOTALL)[1])
+    page = (site / "manual/api.html").read_text(encoding="utf-8")
+    assert "fit_" in shared
+    assert [name for name in shared if f'id="refclf.estimators.base.Classifier.{name}"' not in page] == []
 
 
 def test_the_playground_carries_the_package_and_its_script(site):
