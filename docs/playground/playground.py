@@ -1,8 +1,17 @@
 """The playground's Python. It keeps no state: the page sends its points and settings, and gets a picture."""
 
 import json
+import warnings
 
-from refclf import SVM, InputError, LogisticRegression, LPSeparator, Perceptron, RefclfError
+from refclf import (
+    SVM,
+    InputError,
+    LogisticRegression,
+    LPSeparator,
+    Perceptron,
+    RefclfError,
+    SeparationWarning,
+)
 from refclf.data.samples import generated
 from refclf.learn.hyperplane import with_constant
 from refclf.learn.kernel_cache import cached_rows
@@ -63,7 +72,9 @@ def backdrop(classifier, rows, labels):
 
 def fitted(model, settings, rows, labels):
     """The marks, a sentence and the summary of a whole fit."""
-    estimator = MODELS[model](**settings).fit(rows, labels)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SeparationWarning)  # the summary says the same
+        estimator = MODELS[model](**settings).fit(rows, labels)
     right = sum(guess == label for guess, label in zip(estimator.predict(rows), labels))
     sentence = f"{right} of {len(rows)} points are classified correctly."
     return backdrop(estimator, rows, labels), sentence, estimator.summary()

@@ -39,6 +39,7 @@ def law_lines(name):
     statement = " ".join(law.docstring.split("\n\n")[0].split()) or name[len("test_") :].replace("_", " ")
     # Character references keep Markdown from reading the statement's * and _ as emphasis.
     title = re.sub(r"[*_`\[\]$\\]", lambda match: f"&#{ord(match[0])};", html.escape(statement))
+    title = re.sub(r"&#96;(.+?)&#96;", r"<code>\1</code>", title)  # a name in backticks
     return [f'??? law "{title}"', "", *["    " + line for line in fenced([law])]]
 
 

@@ -29,6 +29,12 @@ def test_source_is_embedded_as_it_stands():
     assert shown == "refclf/learn/svm.py" + inspect.getsource(hinge)
 
 
+def test_a_name_in_a_laws_statement_is_code():
+    page = render("::law test_plain_newton_agrees_with_the_estimator")
+    statement = html.unescape(re.search("<summary>(.*?)</summary>", page)[1])
+    assert "<code>LogisticRegression</code>" in statement and "`" not in statement
+
+
 def test_an_example_in_a_docstring_is_code():
     page = render("Twice x.\n\n>>> twice([1])\n[2]\n\nThe end.")
     assert "<code>" in page and "<blockquote>" not in page and "<p>The end.</p>" in page

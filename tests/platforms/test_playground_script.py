@@ -44,6 +44,12 @@ def test_a_kernel_solves_xor_where_a_line_cannot(kernel):
         assert ask(XOR, model, settings)["sentence"].startswith("4 of 4 points")
 
 
+def test_separation_is_told_in_the_summary_and_not_on_the_console(recwarn):
+    reply = ask([[-2, 0, "A"], [-1, 1, "A"], [1, 0, "B"], [2, 1, "B"]], "logistic")
+    assert "complete separation" in " ".join(reply["summary"].split())
+    assert not reply["failed"] and list(recwarn) == []
+
+
 def test_a_class_keeps_its_colour_without_the_earlier_ones():
     svg = ask([[-2, 0, "B"], [2, 0, "D"]], "lp", {})["svg"]
     assert [k for k, color in enumerate(COLORS) if color in svg] == [1, 3]

@@ -2,7 +2,7 @@
 
 from refclf.data.samples.generated import exam_scores
 from refclf.learn.hyperplane import Hyperplane
-from refclf.learn.scaling import rescale, standard_scaling
+from refclf.learn.scaling import rescale, standard_scalings
 from refclf.numerics.matrices import transpose
 from refclf.report.figures import Axis, Chart, Points, Straight
 
@@ -32,5 +32,6 @@ def scatter(marks, title="", xs=None, ys=None, **options):
 
 def standardised_exams():
     scores, admitted = exam_scores()
-    ones = [1.0] * len(scores)
-    return transpose([rescale(c, standard_scaling(c, ones)) for c in transpose(scores)]), admitted
+    columns = transpose(scores)
+    scalings = standard_scalings(columns, [1.0] * len(scores))
+    return transpose(list(map(rescale, columns, scalings))), admitted
