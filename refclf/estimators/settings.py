@@ -146,7 +146,9 @@ def constructor(names: Sequence[str]) -> Callable[..., None]:
 
 def documentation(names: Sequence[str]) -> str:
     """The section of a class's docstring that lists these settings."""
-    lines = [
-        f"    {name}: {SETTINGS[name].meaning}. It is {SETTINGS[name].values.words}.\n" for name in names
-    ]
+    lines = []
+    for name in names:
+        default, values, meaning = SETTINGS[name]
+        allowed = values.words if default is not None else f"None, or {values.words}"
+        lines.append(f"    {name}: {meaning[0].upper()}{meaning[1:]}. It may be {allowed}.\n")
     return "\nArgs:\n" + "".join(lines)

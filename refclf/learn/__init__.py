@@ -25,7 +25,7 @@ Read the files in this order. The numbers are the chapters of the book.
     11  positive_unlabeled   learn when only some positives are labelled
         folds                split rows for cross-validation
 
-The solvers of chapter 4 are in `refclf.optimize`. Every estimator runs the formulas in
-these files. `safeguards` wraps them for awkward numbers and large tables, and none of
-the files here needs it.
+The solvers of chapters 4 and 7 are in `refclf.optimize`. Every estimator runs the
+formulas in these files. The folder `safeguards` wraps them for awkward numbers and
+large tables, and no file here imports from it.
 """

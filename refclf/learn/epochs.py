@@ -17,7 +17,7 @@ from ..optimize.driver import run
 
 
 class Learner(NamedTuple):
-    """A perceptron's rule, applied to the rows of one table by their numbers."""
+    """A perceptron's rule on one table, whose rows are given by their index."""
 
     mistakes: Callable[[Vector, Sequence[int]], list[int]]  # those that θ gets wrong
     update: Callable[[Vector, int], Vector]  # θ after learning from one such row

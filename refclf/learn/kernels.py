@@ -19,7 +19,7 @@ from ..numerics.vectors import Vector, argmax, dot, multiply
 from .features import polynomial_features, polynomial_terms
 from .hyperplane import Hyperplane
 
-EIGENVALUE_NOISE = 1e-9  # what rounding can take from one, as a share of the largest K
+EIGENVALUE_NOISE = 1e-9  # how far rounding can lower one, relative to K
 NEGLIGIBLE = 1e-12  # a share of K(x, x) too small to need a feature of its own
 
 Rows = Sequence[Sequence[float]]

@@ -13,7 +13,7 @@ J is convex, so any point at which its gradient is 0 is a minimum.
 import math
 from typing import NamedTuple, Optional
 
-from ..numerics.cholesky import cholesky, solve
+from ..numerics.cholesky import cholesky, dependent_columns, solve
 from ..numerics.design import Design, dense, remembering
 from ..numerics.matrices import Matrix, add_diagonal
 from ..numerics.sigmoid import sigmoid, sigmoid_derivative, softplus
@@ -105,7 +105,7 @@ def gradient(theta: Vector, problem: Problem) -> Vector:
 
 
 def hessian(theta: Vector, problem: Problem) -> Matrix:
-    """H = ∇²J(θ) = Σ c h(1 − h) xxᵀ + diag(λ). No term curves downwards.
+    """H = ∇²J(θ) = Σ c h(1 − h) xxᵀ + diag(λ). It is positive semidefinite.
 
     >>> hessian([0.0, 0.0], make_problem([[1.0, 2.0]], [1]))
     [[0.25, 0.5], [0.5, 1.0]]
@@ -136,18 +136,22 @@ def train_by_descent(
 def train_by_newton(problem: Problem, start: Optional[Vector] = None) -> Vector:
     """Newton's method. It needs no rate, and few steps from a start near the minimum.
 
+    It fails on separated classes or dependent columns, which have no single minimum.
+
     >>> problem = make_problem([[1.0, 0.0]] * 2 + [[1.0, 1.0]] * 3, [0, 1, 0, 1, 1])
     >>> [round(math.exp(t), 6) for t in train_by_newton(problem)]
     [1.0, 2.0]
     """
     theta = start or [0.0] * problem.design.width
     for _ in range(25):
-        slope = gradient(theta, problem)
-        step = solve(cholesky(hessian(theta, problem)), slope)  # H⁻¹ ∇J
-        if dot(slope, step) < 1e-18 * cost(theta, problem):  # twice what J can yet fall
+        slope, factor = gradient(theta, problem), cholesky(hessian(theta, problem))
+        if dependent_columns(factor):  # H has no inverse
+            break
+        step = solve(factor, slope)  # H⁻¹ ∇J
+        if dot(slope, step) < 1e-18 * cost(theta, problem):  # J can fall by half this
             return theta
         theta = subtract(theta, step)  # θ ← θ − H⁻¹ ∇J
-    raise ArithmeticError("No minimum was found. Separated classes need a penalty.")
+    raise ArithmeticError("No minimum was found. Scale the columns, or add a penalty.")
 
 
 def objective(problem: Problem) -> Objective:

@@ -13,7 +13,7 @@ charged on θₖ − θ̄, which treats the classes alike, and a penalised fit r
 
 from typing import Optional
 
-from ..numerics.cholesky import cholesky, solve
+from ..numerics.cholesky import cholesky, dependent_columns, solve
 from ..numerics.design import remembering
 from ..numerics.matrices import (
     Matrix,
@@ -113,12 +113,14 @@ def train(problem: Problem, start: Optional[Vector] = None) -> Vector:
     """
     theta = start or [0.0] * (max(problem.labels) * problem.design.width)
     for _ in range(25):
-        slope = gradient(theta, problem)
-        step = solve(cholesky(hessian(theta, problem)), slope)  # H⁻¹ ∇J
-        if dot(slope, step) < 1e-18 * cost(theta, problem):  # twice what J can yet fall
+        slope, factor = gradient(theta, problem), cholesky(hessian(theta, problem))
+        if dependent_columns(factor):  # H has no inverse
+            break
+        step = solve(factor, slope)  # H⁻¹ ∇J
+        if dot(slope, step) < 1e-18 * cost(theta, problem):  # J can fall by half this
             return theta
         theta = subtract(theta, step)  # θ ← θ − H⁻¹ ∇J
-    raise ArithmeticError("No minimum was found. Separated classes need a penalty.")
+    raise ArithmeticError("No minimum was found. Scale the columns, or add a penalty.")
 
 
 def objective(problem: Problem) -> Objective:

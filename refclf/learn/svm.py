@@ -69,7 +69,7 @@ def train(
     (1.5, [1, 2])
     """
     is_hard = math.inf in costs
-    # In this unit of the objective, the multipliers start near their final size.
+    # Divide the objective by this, so that the multipliers are about 1.
     unit = max(penalties if is_hard else costs)
     program = Program(
         design=signed_design(rows, signs),  # each row asks for y (w·x + b) …

@@ -72,7 +72,7 @@ def start(program: Program) -> State:
 
 
 def gap_shares(program: Program) -> Vector:
-    """Each product's share of the gap follows its cost, so weight k is k copies."""
+    """A product's share of the gap follows its cost: weight k acts as k copies."""
     if program.costs is None:
         return [1.0] * program.design.height
     return scale(0.5, program.costs + program.costs)

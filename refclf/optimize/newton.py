@@ -3,10 +3,11 @@
 The full step can overshoot far from the minimum, so a line search may shorten it. Near
 the minimum it is always taken, and each step doubles the number of correct digits.
 
-The model predicts that J can still fall by λ² / 2, where λ² = gᵀH⁻¹g. This Newton
-decrement λ is the same in any units, and λ / √J is the evidence of convergence. Near an
-outlier the model can be wrong: the outlier's huge curvature makes λ tiny, and then
-fades within one step. So the objective can add a check of its own, `is_quadratic`.
+The model predicts that J can still fall by λ² / 2, where λ² = gᵀH⁻¹g. Here λ is the
+Newton decrement, not a penalty. It is the same in any units, and λ / √J is the evidence
+of convergence. Near an outlier the model can be wrong: the outlier's huge curvature
+makes λ tiny, and then fades within one step. So the objective can add a check of its
+own, `is_quadratic`.
 """
 
 import math

@@ -50,7 +50,7 @@ def samples(weights: Vector) -> list[Screen]:
 def screened_challenge(weights: Vector) -> Challenge:
     """`epochs.challenge` behind the samples, for one run of training."""
     screens = samples(weights)
-    # The pocket's errors on each sample. Its total only ever falls, so that names it.
+    # The pocket's errors on each sample. Its total only falls, so that is the key.
     records: dict[float, Vector] = {}
 
     def losses(learner: Learner, theta: Vector, screen: Screen) -> Vector:
