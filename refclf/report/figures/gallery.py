@@ -15,7 +15,7 @@ from .axes import Axis
 from .chart import Figure
 from .coefficients import coefficient_intervals
 from .regions import curve_figure, plane, regions_figure
-from .scorecard import MOST_SERIES, Exhibit, class_names, has_log_odds, is_positive_only, performance_exhibits
+from .scorecard import MOST_SERIES, Exhibit, class_names, is_positive_only, performance_exhibits, score_name
 from .scorer import Scorer, fit_scorer
 from .training import learning_curves, moving_line
 
@@ -125,9 +125,9 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
         name: [(rows[t].std_error or 0) * s for t, s in deviations.items()] for name, rows in table.items()
     }
     has_errors = any(map(any, errors.values()))
-    quantity, classes = "log odds" if has_log_odds(model) else "score", class_names(model)
+    classes = class_names(model)
     if len(classes) == 2:
-        subject = f"{quantity} {'of' if has_log_odds(model) else 'for'} {classes[1]}"
+        subject = score_name(model)
     elif len(table) < len(classes):
         subject = f"log odds of each class against {classes[0]}"
         reference = {f"{model.encoding.classes[0]} (reference)": [0.0] * len(deviations)}
@@ -169,9 +169,8 @@ def _learning(model: Trained) -> dict[str, Exhibit]:
         return {"learning": Exhibit(figure, caption)}
     curves = {name: [step.objective for step in fit.history] for name, fit in fits.items()}
     values = [value for curve in curves.values() for value in curve]
-    unit = (
-        "step" if len(first.history) > first.evidence.iterations else "checkpoint"
-    )  # SMO records only now and then
+    # SMO records only now and then.
+    unit = "step" if len(first.history) > first.evidence.iterations else "checkpoint"
     figure = learning_curves(curves, x_label=unit, log=max(values) > 100 * min(values) > 0, title=title)
     caption = (
         "The objective is the cost that the fit minimises on the training rows. It levels off as the solver "

@@ -36,7 +36,6 @@ class Scored(NamedTuple):
     labels: list[int]
     weights: Vector
     scores: Matrix
-    remark: str
 
 
 def performance_exhibits(model: Trained, training: Sample, work: int) -> dict[str, Exhibit]:
@@ -45,22 +44,22 @@ def performance_exhibits(model: Trained, training: Sample, work: int) -> dict[st
     if not rows.labels:
         return {}
     exhibits = {"scores": _scores(model, rows)}
-    if is_positive_only(model):  # the others would take its labels for the truth
-        return exhibits
-    return {
-        **exhibits,
-        "confusion": _confusion(model, rows),
-        **_roc(model, rows),
-        **_calibration(model, rows),
-    }
+    if not is_positive_only(model):  # the others would take its labels for the truth
+        exhibits |= {"confusion": _confusion(model, rows), **_roc(model, rows), **_calibration(model, rows)}
+    remark = "These are training rows, so new rows may fare worse."
+    if model.held_out:
+        remark = "These are held-out rows, which the fit never saw."
+    return {name: Exhibit(figure, f"{caption} {remark}") for name, (figure, caption) in exhibits.items()}
 
 
 def is_positive_only(model: Trained) -> bool:
     return model.fit_.link == POSITIVE_ONLY
 
 
-def has_log_odds(model: Trained) -> bool:
-    return leaves(model.fit_)[0].link == LOGISTIC
+def score_name(model: Trained) -> str:
+    """What the one score of a model of two classes measures."""
+    positive = class_names(model)[1]
+    return f"log odds of {positive}" if leaves(model.fit_)[0].link == LOGISTIC else f"score for {positive}"
 
 
 def class_names(model: Trained) -> list[str]:
@@ -77,15 +76,11 @@ def _scored(model: Trained, training: Sample, work: int) -> Scored:
     scores = dict(zip(chosen, predict.scores(model.fit_, [sample.rows[i] for i in chosen])))
     chosen = [i for i in chosen if math.isfinite(sum(scores[i]))]
     name = counted(len(sample.rows), f"{kind} row")
-    remark = "These are held-out rows, which the fit never saw."
-    if kind == "training":
-        remark = "These are training rows, so new rows may fare worse."
     return Scored(
         name if len(chosen) == len(sample.rows) else f"{len(chosen):,} of {name}",
         [sample.labels[i] for i in chosen],
         [sample.weights[i] for i in chosen],
         [scores[i] for i in chosen],
-        remark,
     )
 
 
@@ -94,7 +89,7 @@ def _scores(model: Trained, rows: Scored) -> Exhibit:
     labels = [classes[k] for k in rows.labels]
     if len(classes) == 2:
         values = [z for (z,) in rows.scores]
-        quantity = f"{'log odds of' if has_log_odds(model) else 'score for'} {classes[1]}"
+        quantity = score_name(model)
         reading = "the less the two humps overlap, the better it tells the classes apart"
         if is_positive_only(model):
             reading = "unlabelled rows there are likely positives, not mistakes"
@@ -110,7 +105,7 @@ def _scores(model: Trained, rows: Scored) -> Exhibit:
             classes, labels = ["all classes"], ["all classes"] * len(labels)
     title = f"Scores of {rows.name}"
     figure = score_distributions(labels, values, rows.weights, classes=classes, x_label=quantity, title=title)
-    return Exhibit(figure, f"{caption} {rows.remark}")
+    return Exhibit(figure, caption)
 
 
 def _confusion(model: Trained, rows: Scored) -> Exhibit:
@@ -121,10 +116,8 @@ def _confusion(model: Trained, rows: Scored) -> Exhibit:
     )
     shading = "the stronger a cell's colour, the more of its actual class it holds"
     counts = "count" if set(rows.weights) == {1.0} else "add up the weights of"
-    return Exhibit(
-        figure,
-        f"Cells on the diagonal {counts} right answers, and the others mistakes; {shading}. {rows.remark}",
-    )
+    caption = f"Cells on the diagonal {counts} right answers, and the others mistakes; {shading}."
+    return Exhibit(figure, caption)
 
 
 def _roc(model: Trained, rows: Scored) -> dict[str, Exhibit]:
@@ -142,7 +135,7 @@ def _roc(model: Trained, rows: Scored) -> dict[str, Exhibit]:
         "rows are found (up) and more false alarms raised (right); a perfect model reaches the top left."
     )
     figure = roc_figure(lines, f"ROC curve of {rows.name}")
-    return {"roc": Exhibit(figure, f"{caption} {rows.remark}")} if lines else {}
+    return {"roc": Exhibit(figure, caption)} if lines else {}
 
 
 def _calibration(model: Trained, rows: Scored) -> dict[str, Exhibit]:
@@ -157,7 +150,7 @@ def _calibration(model: Trained, rows: Scored) -> dict[str, Exhibit]:
         "likewise for every chance: then the markers lie on the diagonal."
     )
     figure = calibration_curves(rows.labels, probabilities, rows.weights, bins=bins, title=title)
-    return {"calibration": Exhibit(figure, f"{caption} {rows.remark}")}
+    return {"calibration": Exhibit(figure, caption)}
 
 
 def comparison_exhibits(comparison: CrossValidation) -> dict[str, Exhibit]:
