@@ -6,7 +6,7 @@ from typing import NamedTuple, Optional
 from ...data.output import Path, write_text
 from ...errors import InputError
 from .axes import Axis, Frame, Limits, Scale, Tick, limits_of, ticks_of
-from .marks import Mark, extent, labelled, swatch
+from .marks import Labelled, Mark, Text, extent, stills, swatch
 from .style import STYLE_SHEET
 from .svg import (
     FONT_SIZE,
@@ -144,7 +144,7 @@ def _panel(chart: Chart, left: float, top: float, width: float, title_lines: int
 
 
 def _frame(chart: Chart, left: float, top: float, width: float) -> Frame:
-    points = [point for mark in chart.marks for point in extent(mark)]
+    points = [point for mark in stills(chart.marks) for point in extent(mark)]
     xs, ys = (limits_of(axis, [point[k] for point in points]) for k, axis in enumerate((chart.x, chart.y)))
     height = chart.height or (0.8 * width if chart.equal else max(0.64 * width, 160.0))
     if chart.equal:
@@ -201,19 +201,20 @@ def _axes(chart: Chart, frame: Frame, left: float, right: float) -> str:
 
 def _legend(marks: Sequence[Mark], top: float) -> tuple[str, float]:
     """Entries flow in centred rows under the charts, where they cannot cover anything."""
-    entries = list({(mark.label, mark.color): mark for mark in labelled(marks)}.values())
-    rows: list[list[tuple[str, float, int]]] = []
-    for k, mark in enumerate(entries[:_MOST_LEGEND_ENTRIES]):
+    labelled = [mark for mark in stills(marks) if not isinstance(mark, Text) and mark.label]
+    entries = list({(mark.label, mark.color): mark for mark in labelled}.values())
+    rows: list[list[tuple[str, float, Labelled]]] = []
+    for mark in entries[:_MOST_LEGEND_ENTRIES]:
         label = shortened(mark.label, 300)
         width = 29 + text_width(label) + 10
         if not rows or sum(taken for _, taken, _ in rows[-1]) + width > WIDTH - _EDGE:
             rows.append([])
-        rows[-1].append((label, round(width), k))
+        rows[-1].append((label, round(width), mark))
     parts = []
     for row in rows:
         x, y = (WIDTH + 10 - sum(width for _, width, _ in row)) / 2, top + LINE_HEIGHT / 2
-        for label, width, k in row:
-            parts.append(swatch(entries[k], (x + 12, y)) + lettering(label, (x + 29, y)))
+        for label, width, mark in row:
+            parts.append(swatch(mark, (x + 12, y)) + lettering(label, (x + 29, y)))
             x += width
         top += LINE_HEIGHT + 2
     if len(entries) > _MOST_LEGEND_ENTRIES:

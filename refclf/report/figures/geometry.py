@@ -1,8 +1,8 @@
 """Cutting lines and polygons to a rectangle, and dropping the vertices that no one would see."""
 
-import math
 from collections.abc import Sequence
 
+from ...numerics.vectors import all_finite
 from .svg import Point, rounded
 
 Box = tuple[Point, Point]  # the corners with the least and the greatest coordinates
@@ -12,10 +12,6 @@ _TOLERANCE = 0.15  # pixels
 
 def between(a: Point, b: Point, share: float) -> Point:
     return a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])
-
-
-def is_finite(point: Point) -> bool:
-    return math.isfinite(point[0]) and math.isfinite(point[1])
 
 
 def inside(point: Point, box: Box) -> bool:
@@ -30,7 +26,7 @@ def clipped_line(points: Sequence[Point], box: Box) -> list[list[Point]]:
     """
     pieces: list[list[Point]] = []
     for a, b in zip(points, points[1:]):
-        ends = _cut([a, b], box, closed=False) if is_finite(a) and is_finite(b) else []
+        ends = _cut([a, b], box, closed=False) if all_finite(a) and all_finite(b) else []
         if ends and pieces and pieces[-1][-1] == ends[0]:
             pieces[-1] += ends[1:]
         elif ends:
@@ -39,7 +35,7 @@ def clipped_line(points: Sequence[Point], box: Box) -> list[list[Point]]:
 
 
 def clipped_polygon(points: Sequence[Point], box: Box) -> list[Point]:
-    return _cut(list(filter(is_finite, points)), box, closed=True)
+    return _cut(list(filter(all_finite, points)), box, closed=True)
 
 
 def _cut(points: list[Point], box: Box, closed: bool) -> list[Point]:

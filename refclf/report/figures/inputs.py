@@ -99,11 +99,11 @@ def thinned(labels: Sequence[int], most: int = MOST_POINTS) -> tuple[list[int], 
     return sorted(kept), f"Shows {len(kept):,} of {len(labels):,} rows, chosen at random{extra}."
 
 
-def class_points(points: Sequence[Point], labels: Sequence[int], classes: Sequence[Any]) -> list[Points]:
-    """The markers of each class: smaller when they are many, and with rare classes on top."""
+def class_points(points: dict[int, Point], labels: Sequence[int], classes: Sequence[Any]) -> list[Points]:
+    """Markers for some rows, given by number: smaller when they are many, and with rare classes on top."""
     groups: list[list[Point]] = [[] for _ in classes]
-    for point, label in zip(points, labels):
-        groups[label].append(point)
+    for row, point in points.items():
+        groups[labels[row]].append(point)
     size = next(size for most, size in _MARKER_SIZES if len(points) <= most)
     legend = [Points([], str(name) or "''", k) for k, name in enumerate(classes)]
     largest_first = sorted(range(len(classes)), key=lambda k: -len(groups[k]))

@@ -5,7 +5,7 @@ entry in the legend.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Optional, Union
 
 from .axes import Frame
@@ -202,6 +202,16 @@ def graph(function: Callable[[float], float], low: float, high: float, steps: in
     return [(x, function(x)) for x in spaced(low, high, steps)]
 
 
+def stills(marks: Sequence[Mark]) -> Iterator[Union[Labelled, Text]]:
+    """The marks, with each animation replaced by those of its scenes."""
+    for mark in marks:
+        if isinstance(mark, Animation):
+            for scene in mark.scenes:
+                yield from stills(scene)
+        else:
+            yield mark
+
+
 def extent(mark: Mark) -> Positions:
     """The points that the axes should take in."""
     if isinstance(mark, (Line, Points)):
@@ -210,20 +220,7 @@ def extent(mark: Mark) -> Positions:
         return [point for outline in (mark.points, *mark.others) for point in outline]
     if isinstance(mark, Arrow):
         return [mark.tail, mark.head]
-    if isinstance(mark, Animation):
-        return [point for scene in mark.scenes for part in scene for point in extent(part)]
     return [mark.at] if isinstance(mark, Text) else []
-
-
-def labelled(marks: Sequence[Mark]) -> list[Labelled]:
-    """The marks that belong in the legend."""
-    found = []
-    for mark in marks:
-        if isinstance(mark, Animation):
-            found += labelled([part for scene in mark.scenes for part in scene])
-        elif not isinstance(mark, Text) and mark.label:
-            found.append(mark)
-    return found
 
 
 def swatch(mark: Labelled, at: Point) -> str:

@@ -7,7 +7,6 @@ from itertools import product
 from typing import Any, Optional
 
 from ...fitted.predict import winner
-from ...numerics.matrices import Matrix
 from .axes import Axis, Limits, limits_of, ticks_of
 from .chart import Chart, Figure, draw
 from .contours import level_set, partition, refined, spaced
@@ -78,8 +77,8 @@ def plane(scorer: Scorer, points: Sequence[Point], labels: Sequence[int], x: Axi
     paint = _two_classes if len(scorer.classes) == 2 else _many_classes
     fills, lines = paint(scorer, spaced(*across, cells), spaced(*up, cells))
     rows, note = thinned(labels)
-    markers = class_points([points[i] for i in rows], [labels[i] for i in rows], scorer.classes)
-    marks = [*fills, *markers, *lines]
+    markers = class_points({i: points[i] for i in rows}, labels, scorer.classes)
+    marks: list[Mark] = [*fills, *markers, *lines]
     support = [points[i] for i in _support_vectors(scorer, points, labels, rows)]
     if len(support) > _MOST_RINGS:
         note += " The support vectors are too many to ring."
@@ -98,7 +97,7 @@ def _is_shaded(scorer: Scorer) -> bool:
     return scorer.probabilities is not None and len(scorer.classes) <= _MOST_SHADED_CLASSES
 
 
-def _two_classes(scorer: Scorer, xs: list[float], ys: list[float]) -> tuple[list[Mark], list[Mark]]:
+def _two_classes(scorer: Scorer, xs: list[float], ys: list[float]) -> tuple[list[Region], list[Line]]:
     """The boundary, the margin and the shades are all contours of the one score."""
     field = [[z for (z,) in scorer.scores([(x, y) for x in xs])] for y in ys]
     while len(field) <= _MOST_CELLS:
@@ -114,7 +113,7 @@ def _two_classes(scorer: Scorer, xs: list[float], ys: list[float]) -> tuple[list
         for k, p in product((0, 1), SHADES):
             level = _score_at(p if k else 1 - p, scorer.probabilities)
             fills.append(_region(level_set(xs, ys, field, level).loops.get(k, []), k))
-    return [*fills], [*lines]
+    return fills, lines
 
 
 def _score_at(p: float, probabilities: Callable[[list[float]], list[float]]) -> float:
@@ -125,7 +124,7 @@ def _score_at(p: float, probabilities: Callable[[list[float]], list[float]]) -> 
     return score
 
 
-def _many_classes(scorer: Scorer, xs: list[float], ys: list[float]) -> tuple[list[Mark], list[Mark]]:
+def _many_classes(scorer: Scorer, xs: list[float], ys: list[float]) -> tuple[list[Region], list[Line]]:
     """Votes jump from one value to the next, so these borders are found by bisection, not interpolation."""
     known: dict[Point, tuple[int, float]] = {}  # the predicted class, and its probability
 
@@ -140,7 +139,7 @@ def _many_classes(scorer: Scorer, xs: list[float], ys: list[float]) -> tuple[lis
         return [int(best == k and p > least) for best, p in verdicts(points)]
 
     borders = partition(xs, ys, lambda points: [best for best, _ in verdicts(points)])
-    fills: list[Mark] = [_region(loops, k) for k, loops in borders.loops.items()]
+    fills = [_region(loops, k) for k, loops in borders.loops.items()]
     for k, p in product(borders.loops, SHADES if _is_shaded(scorer) else ()):
         fills.append(_region(partition(xs, ys, partial(is_sure, k, p)).loops.get(1, []), k))
     return fills, [_border(borders.lines, "boundary")]
@@ -182,7 +181,7 @@ def curve_figure(
 ) -> Figure:
     limits = limits_of(x, values)
     xs = spaced(*limits, 240)
-    heights: Matrix = scorer.scores([[value] for value in xs])
+    heights = scorer.scores([[value] for value in xs])
     is_pair = len(scorer.classes) == 2
     first = 1 if is_pair else 0  # of two classes, only the positive one has a curve
     if scorer.probabilities is None:
@@ -195,8 +194,8 @@ def curve_figure(
     lane = 0.07 * (high - low)
     rows, note = thinned(labels)
     # Rows of one value are spread over their lane's height, by steps of the golden ratio.
-    points = [(values[i], low - lane * (labels[i] + 0.4 + 0.55 * (i * 0.618034 % 1))) for i in rows]
-    markers = class_points(points, [labels[i] for i in rows], scorer.classes)
+    points = {i: (values[i], low - lane * (labels[i] + 0.4 + 0.55 * (i * 0.618034 % 1))) for i in rows}
+    markers = class_points(points, labels, scorer.classes)
     marks: list[Mark] = [mark for mark in markers if mark.color in shown]
     if is_pair:
         quantity += f" {'of' if scorer.probabilities else 'for'} {scorer.classes[1]}"

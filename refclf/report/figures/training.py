@@ -157,10 +157,10 @@ def moving_line(
     counts.append(last)
     if len(counts) > _MOST_SCENES:
         note += f" Shows {_MOST_SCENES} of {len(counts):,} lines, evenly spread."
-    marks: list[Mark] = [*class_points([points[i] for i in rows], [labels[i] for i in rows], classes)]
-    marks.append(Animation([scene(count) for count in evenly(counts, _MOST_SCENES)]))
+    markers = class_points({i: points[i] for i in rows}, labels, classes)
+    animation = Animation([scene(count) for count in evenly(counts, _MOST_SCENES)])
     return draw(
-        Chart(marks, Axis(names[0], xs), Axis(names[1], ys), title, height=320, grid=False),
+        Chart([*markers, animation], Axis(names[0], xs), Axis(names[1], ys), title, height=320, grid=False),
         title=title or "The perceptron's line",
         description=f"An animation of the line between two classes, {unit} by {unit}.",
         note=note.strip(),
