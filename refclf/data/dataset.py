@@ -35,6 +35,10 @@ class Dataset(NamedTuple):
     left_out: dict[str, str]  # column: reason
     notes: list[str]
 
+    def row_weights(self, rows: Optional[Sequence[int]] = None) -> list[float]:
+        """The weights of the given rows, or all. Without a column of weights, each is 1."""
+        return list(select(self.weights or [1.0] * len(self.labels), rows))
+
 
 def prepare(table: Table, **options: Any) -> Dataset:
     """The arguments are the fields of `Options`.

@@ -28,7 +28,7 @@ Rows = Optional[Sequence[int]]  # positions in the dataset, or None for all
 
 def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "standard") -> Encoding:
     """Learn fills and scalings from the given rows of the dataset, or all. Levels come from all of them."""
-    weights = list(select(dataset.weights or [1.0] * len(dataset.labels), rows))
+    weights = dataset.row_weights(rows)
     encoding, values = dataset.encoding, [select(column, rows) for column in dataset.values]
     columns = [_with_fill(c, v, weights) if dataset.fill else c for c, v in zip(encoding.columns, values)]
     values = list(map(filled, values, columns))

@@ -126,12 +126,11 @@ def compare(
     learn_encoding(dataset, scale=scale)  # a fault here is the input's, not one model's
     fold_of = stratified_folds(dataset.labels, folds, Generator(seed))
     plan = Plan(dataset, fold_of, dict(chosen), scale, ON_COMMAND_LINE.get())
-    weights = dataset.weights or [1.0] * len(dataset.labels)
     result = Comparison(
         source=os.path.basename(dataset.source),
         target=dataset.encoding.target,
         classes=dataset.encoding.classes,
-        class_totals=class_totals(dataset.labels, weights),
+        class_totals=class_totals(dataset.labels, dataset.row_weights()),
         rows_used=len(dataset.labels),
         rows_dropped=dataset.rows_dropped,
         dropped_by=dataset.dropped_by,
@@ -190,9 +189,9 @@ def score_fold(plan: Plan, task: tuple[str, int]) -> Union[FoldScore, str]:
 
 def _majority(plan: Plan, fold: int) -> FoldScore:
     """Answer the training rows' commonest class, with their shares of the classes as probabilities."""
-    labels, weights = plan.dataset.labels, plan.dataset.weights or [1.0] * len(plan.fold_of)
+    dataset, split = plan.dataset, _split(plan, fold)
     known, found = (
-        class_totals([labels[i] for i in rows], [weights[i] for i in rows]) for rows in _split(plan, fold)
+        class_totals([dataset.labels[i] for i in rows], dataset.row_weights(rows)) for rows in split
     )
     log_loss = dot(found, [math.log(sum(known)) - math.log(total) for total in known]) / sum(found)
     return FoldScore(found[argmax(known)] / sum(found), log_loss, 0.5, 0.0)

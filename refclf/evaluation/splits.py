@@ -21,8 +21,7 @@ from ..spelling import option
 
 def encoded_sample(dataset: Dataset, encoding: Encoding, rows: Optional[Sequence[int]]) -> Sample:
     """Some rows of the dataset, or all, as an estimator takes them. They are numbered by their lines."""
-    labels = list(select(dataset.labels, rows))
-    weights = list(select(dataset.weights, rows)) if dataset.weights else [1.0] * len(labels)
+    labels, weights = list(select(dataset.labels, rows)), dataset.row_weights(rows)
     return Sample(
         encode(dataset, encoding, rows), labels, weights, select(dataset.lines, rows), encoding.term_names
     )
