@@ -5,6 +5,7 @@ import csv
 from collections.abc import Iterable
 from typing import Any
 
+from ..data.encoding import SCALES
 from ..data.formats.reading import FORMATS
 from ..data.options import split_setting
 from ..data.table import Table
@@ -51,7 +52,7 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
     )
     add("--min-level", metavar="N", type=int, help="pool the levels that have fewer than N rows")
     add("--missing", choices=["drop", "fill"], help="drop rows with gaps (default), or fill the gaps")
-    add("--scale", choices=["standard", "range", "none"], help="of numeric columns (default: standard)")
+    add("--scale", choices=SCALES, help="of numeric columns (default: standard)")
     add("--degree", metavar="N", type=int, help="add products of numeric columns, up to this degree")
 
 

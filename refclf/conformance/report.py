@@ -17,9 +17,7 @@ class Outcome(NamedTuple):
 
 class Report(NamedTuple):
     outcomes: list[Outcome]
-    breakdown: Optional[str] = (
-        None  # "cannot start", "crashed", "hung" or "rubbish", if the run was cut short
-    )
+    breakdown: Optional[str] = None  # of a run cut short: "cannot start", "crashed", "hung" or "rubbish"
     reason: str = ""  # for the breakdown
     stderr: str = ""  # the end of the port's standard error
 

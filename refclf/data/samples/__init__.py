@@ -4,18 +4,19 @@
 """
 
 from collections.abc import Callable
+from typing import Any
 
 from ...errors import InputError
-from ...numerics.matrices import Matrix
 from . import generated
 
-GENERATED: dict[str, tuple[str, Callable[[], tuple[Matrix, list[int]]]]] = {
+GENERATED: dict[str, tuple[str, Callable[[], tuple[Any, ...]]]] = {
     "exams": ("exam1,exam2,admitted", generated.exam_scores),
     "blobs": ("x1,x2,label", generated.blobs),
     "outliers": ("x1,x2,label", generated.blobs_with_outliers),
     "rings": ("x1,x2,label", generated.rings),
+    "positive-only": ("x1,x2,t,y", generated.positive_only),
 }
-NAMES = ["penguins", *GENERATED, "positive-only"]
+NAMES = ["penguins", *GENERATED]
 
 
 def sample_text(name: str) -> str:
@@ -24,12 +25,9 @@ def sample_text(name: str) -> str:
         import pkgutil  # slow to import, and only this sample needs it
 
         return (pkgutil.get_data(__name__, "penguins.csv") or b"").decode("utf-8")
-    if name == "positive-only":
-        rows, labels, truth = generated.positive_only()
-        header, records = "x1,x2,t,y", [[*row, t, y] for row, t, y in zip(rows, truth, labels)]
-    elif name in GENERATED:
-        header, generate = GENERATED[name]
-        records = [[*row, label] for row, label in zip(*generate())]
-    else:
+    if name not in GENERATED:
         raise InputError(f"There is no sample {name!r}. The samples are {', '.join(NAMES)}.")
+    header, generate = GENERATED[name]
+    # Only positive-only has a column of true classes.
+    records = [[*row, *truth, label] for row, label, *truth in zip(*generate())]
     return "\n".join([header, *(",".join(map(str, record)) for record in records)]) + "\n"
