@@ -16,7 +16,7 @@ LINE_LENGTH = 5_000_000
 
 
 def check_size(subject: str, rows: int, columns: int, remedy: str = "Keep fewer rows or columns.") -> None:
-    """Refuse a table that is past the  Call this before building it."""
+    """Refuse a table that is past the limits. Call this before building it."""
     if columns > COLUMNS:
         count = f"{columns:,}" if columns < 10**12 else "over a trillion"
         raise LimitError(f"{subject} {count} columns; the limit is {COLUMNS:,}. {remedy}")

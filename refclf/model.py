@@ -127,7 +127,8 @@ class Model:
         table = self.read(data)
         indices = [table.index(column, "keep") for column in listed(keep)]
         kept = {table.names[index]: list(map(str.strip, table.cells(index))) for index in indices}
-        rows, notes, messages = encode_table(self._with_marks(table, na), table)
+        rows, problems, messages = encode_table(self._with_marks(table, na), table)
+        notes = list(map("; ".join, problems))
         if blanks := table.blank_lines:
             messages.append(
                 f"The output has no row for {counted(len(blanks), 'blank line')} within {table.source}, "
@@ -198,11 +199,11 @@ def labelled_rows(
     if weights is not None:
         cells = cells_of(table, table.index(weights, "weights"), range(table.row_count), encoding.na)
         counts = list(read_weights(cells, locale_of(table)))
-    rows, reasons, notes = encode_table(encoding, table)
+    rows, problems, notes = encode_table(encoding, table)
     sample, lines, skipped = Sample([], [], [], [], encoding.term_names), [], []
-    for row, label, weight, line, reason in zip(rows, labels, counts, table.lines, reasons):
+    for row, label, weight, line, reasons in zip(rows, labels, counts, table.lines, problems):
         if row is None or label is None or not weight > 0.0:
-            cause = reason or ("missing label" if label is None else "no weight")
+            cause = reasons[0] if reasons else "missing label" if label is None else "no weight"
             skipped.append(f"line {line} ({cause})")
         else:
             sample.rows.append(row)

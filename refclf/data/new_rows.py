@@ -25,7 +25,7 @@ from .terms import Encoding
 
 class EncodedRows(NamedTuple):
     rows: list[Optional[list[float]]]  # None where there can be no prediction
-    notes: list[str]  # for each row, the reason for None or ""
+    problems: list[Sequence[str]]  # for each row, the reasons for None
     messages: list[str]  # about the file as a whole
 
 
@@ -141,7 +141,7 @@ def encode_table(encoding: Encoding, table: Table) -> EncodedRows:
         if row not in problems and not all_finite(terms):
             problems[row] = ["a value is too large for a float once encoded"]
         encoded.append(None if row in problems else terms)
-    return EncodedRows(encoded, ["; ".join(problems.get(row, ())) for row in rows], messages)
+    return EncodedRows(encoded, [problems.get(row, ()) for row in rows], messages)
 
 
 def _model_levels(cells: Cells, column: Column, exact: bool) -> tuple[Sequence[Any], dict[int, str]]:

@@ -39,7 +39,7 @@ def test_matching_by_position_is_announced():
 def test_a_row_that_cannot_be_encoded_stays_with_its_reason():
     rows, notes, _ = new_rows(MODEL, "age,city\n,Oslo\n1,Rome\nNA,?\n2,Bern\n")
     assert rows == [None, None, None, [2, 0]]
-    assert notes == [
+    assert list(map("; ".join, notes)) == [
         "missing value in 'age'",
         "unseen level 'Rome' in 'city'",
         "missing value in 'age'; missing value in 'city'",
