@@ -53,8 +53,8 @@ JOBS = {
     "cg": Job(LogisticRegression(l2=1, solver="cg"), "logistic.cost logistic.gradient"),
     "lbfgs": Job(LogisticRegression(l2=1, solver="lbfgs"), "logistic.cost logistic.gradient"),
     "firth": Job(LogisticRegression(firth=True), "firth.train firth.cost firth.gradient"),
-    "lp": Job(LPSeparator(), "lp.fit_lp"),
-    "svm": Job(SVM(), "svm.fit_linear_svm"),
+    "lp": Job(LPSeparator(), "lp.train"),
+    "svm": Job(SVM(), "svm.train"),
     "polynomial": Job(
         LogisticRegression(l2=1), PRODUCTS, PAST_THE_HEAD_START, degree=2, must_predict=PRODUCTS
     ),
@@ -87,6 +87,7 @@ CHAPTERS = {
 }
 # These define the geometry that the later chapters argue with. A fit needs only scores, never distances.
 GEOMETRY = {f"refclf.learn.hyperplane.{name}" for name in ("signed_distance", "project", "margin")}
+TRAINING = re.compile(r"(\w+\.)?(train|fit_)\w*")
 
 
 def listed_by_chapter():
@@ -105,9 +106,18 @@ def function_named(name):
     return getattr(import_module(module), function)
 
 
-def is_training_loop(name):
-    """A plain loop need not run in a fit, since a law shows that it gives the same answer."""
-    return name.startswith("refclf.learn.") and name.rpartition(".")[2].startswith("train")
+@cache
+def loops_with_a_law():
+    """The plain training functions that a law ties to an estimator. These need not run in a fit."""
+    tied = set()
+    for path in (ROOT / "tests" / "laws").glob("test_*.py"):
+        laws = import_module(f"tests.laws.{path.stem}")
+        for name, law in vars(laws).items():
+            if name.endswith("_agrees_with_the_estimator"):
+                nodes = ast.walk(ast.parse(inspect.getsource(law)))
+                called = [ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)]
+                tied |= {attrgetter(each)(laws) for each in called if TRAINING.fullmatch(each)}
+    return tied
 
 
 def table(count, classes):
@@ -158,7 +168,7 @@ def not_run(names, seen):
 @pytest.mark.parametrize("size", SIZES)
 @pytest.mark.parametrize("chapter", sorted({*CHAPTERS, *LISTED}))
 def test_every_formula_in_a_chapter_runs_in_its_fits(chapter, size):
-    formulas = [name for name in LISTED[chapter] - GEOMETRY if not is_training_loop(name)]
+    formulas = [name for name in LISTED[chapter] - GEOMETRY if function_named(name) not in loops_with_a_law()]
     seen = {code for job in CHAPTERS[chapter] for stage in code_run_by(job, size) for code in stage}
     assert formulas and not_run(formulas, seen) == []
 
@@ -177,21 +187,6 @@ def test_the_large_tables_reach_the_shortcuts_and_the_small_ones_do_not():
             True,
         ]
     assert screening.samples([1.0] * LARGE) and not screening.samples([1.0] * SMALL)
-
-
-def test_every_training_loop_in_the_book_has_a_law_that_ties_it_to_an_estimator():
-    tied = []
-    for path in (ROOT / "tests" / "laws").glob("test_*.py"):
-        laws = import_module(f"tests.laws.{path.stem}")
-        for name, law in vars(laws).items():
-            if name.endswith("_agrees_with_the_estimator"):
-                calls = [
-                    node for node in ast.walk(ast.parse(inspect.getsource(law))) if type(node) is ast.Call
-                ]
-                called = [ast.unparse(call.func) for call in calls]
-                tied += [attrgetter(each)(laws) for each in called if re.fullmatch(r"(\w+\.)?train\w*", each)]
-    loops = [name for names in LISTED.values() for name in names if is_training_loop(name)]
-    assert loops and [name for name in loops if function_named(name) not in tied] == []
 
 
 def test_no_exception_outlives_its_listing():

@@ -110,6 +110,10 @@ def test_least_squares_gives_a_dependent_column_zero():
     assert least_squares(rows, [3 - x + 2 * square for x, _, _, square in rows]) == approx([3, -1, 0, 0, 2])
 
 
+def test_least_squares_tells_a_column_far_from_the_origin_from_the_constant():
+    assert least_squares([[1.7e12 + x] for x in (0.0, 1.0, 2.0)], [1.0, 3.0, 5.0])[1] == approx(2)
+
+
 def test_polynomial_terms_come_lowest_degree_first():
     assert polynomial_terms(2, 3)[5:] == [[0, 0, 0], [0, 0, 1], [0, 1, 1], [1, 1, 1]]
     assert (polynomial_terms(3, 1), polynomial_terms(0, 2)) == ([[0], [1], [2]], [])

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 from pytest import approx
 
-from refclf.learn import lp
+from refclf.learn import lp, svm
 from refclf.learn.hyperplane import Hyperplane, score, slope_and_intercept
 from refclf.learn.kernel_svm import dual_box, fit_kernel_svm, solution_at
 from refclf.learn.kernels import Kernel, kernel_row
@@ -239,3 +239,14 @@ def test_a_cost_near_the_top_of_floating_point_is_certified():
     # The norm no longer matters. The score 2x/3 − 1 leaves the least hinge: 4/3 for each of the inner rows.
     solution = fit_linear_svm([[0.0], [1.0], [2.0], [3.0]], [-1.0, 1.0, -1.0, 1.0], [1e300] * 4)
     assert solution.gap <= 1e-6 and solution.objective == approx(8e300 / 3)
+
+
+@pytest.mark.parametrize("origin", [0.0, 1.7e9])
+def test_the_plain_fits_take_a_column_of_unix_times(origin):
+    rows = [[origin + x] for x in (0.0, 1.0, 4.0, 9.0)]
+    fit = svm.fit_linear_svm(rows, SIDES, [1.0] * 4)
+    scores = [score(Hyperplane(fit.weights, fit.bias), x) for x in rows]
+    assert scores == approx([-5 / 3, -1, 1, 13 / 3], rel=1e-6)
+    result = lp.fit_lp(rows[:3], [1.0, -1.0, 1.0], [1.0] * 3)
+    assert result.objective == approx(2) and result.overlap.shares == approx([3 / 4, 1, 1 / 4])
+    assert result.overlap.point[0] - origin == approx(1, rel=1e-6)

@@ -43,6 +43,13 @@ def test_from_the_optimum_newtons_method_stays_exactly_there(name):
     assert train(problem, best) == best
 
 
+@pytest.mark.parametrize("train", [logistic.train_by_newton, softmax.train])
+def test_plain_newton_claims_no_minimum_from_a_start_that_it_overshoots(train):
+    # With one row of each class a step takes θ to θ − sinh θ, which diverges from 3.
+    with pytest.raises(ArithmeticError, match="No minimum was found"):
+        train(logistic.make_problem([[1.0]] * 2, [0, 1]), [3.0])
+
+
 def test_from_the_optimum_a_step_of_gradient_descent_goes_nowhere():
     best = [math.log(1 / 4), math.log(8)]
     assert logistic.train_by_descent(TWO, 0.2, 1, best) == approx(best, abs=1e-14)
