@@ -18,13 +18,16 @@ def option(name: str, value: object = None) -> str:
     if not ON_COMMAND_LINE.get():
         keyword = f"{name}={'' if value is None else repr(value)}"
         return f"read_table(..., {keyword})" if name in READING else keyword
-    flag = ("--no-" if value is False else "--") + name.replace("_", "-")
     if value is None or isinstance(value, bool):
-        return flag
+        return flag(f"no_{name}" if value is False else name)
     # In a list, an item that has a comma goes in double quotes.
     items = map(str, value if isinstance(value, list) else [value])
     text = ",".join('"' + item.replace('"', '""') + '"' if "," in item else item for item in items)
-    return f"{flag} {printable(shlex.quote(text))}"
+    return f"{flag(name)} {printable(shlex.quote(text))}"
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
 
 
 def either(on_command_line: str, in_python: str) -> str:

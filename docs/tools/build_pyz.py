@@ -21,13 +21,16 @@ if __name__ == "__main__":
 
 
 def content_of(path):
-    """Python loses its comments, which are a twentieth of the archive, and keeps its line numbers."""
+    """To save a twentieth of the archive, Python loses its comments and is indented by single spaces."""
     if path.suffix != ".py":
         return path.read_bytes()
     lines = path.read_text("utf-8").split("\n")
     for token in tokenize.tokenize(io.BytesIO(path.read_bytes()).readline):
+        row, column = token.start[0] - 1, token.start[1]
         if token.type == tokenize.COMMENT:
-            lines[token.start[0] - 1] = lines[token.start[0] - 1].removesuffix(token.string).rstrip()
+            lines[row] = lines[row].removesuffix(token.string).rstrip()
+        elif token.string.strip() and token.line[:column].isspace():
+            lines[row] = " " * (column // 4) + lines[row].lstrip()
     return "\n".join(lines).encode()
 
 

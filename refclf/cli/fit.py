@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..estimators.catalogue import MODELS, WRAPPER, estimator_of
 from ..estimators.settings import SETTINGS
 from ..fitted.fit import Kind
-from ..spelling import option
+from ..spelling import flag
 from ..training import fit
 from . import options, terminal
 
@@ -76,7 +76,7 @@ def chosen_estimator(arguments: argparse.Namespace) -> Any:
     for name in settings:
         if model not in _takers(name):
             advice = f"Leave it out, or use --model {' or '.join(_takers(name))}."
-            raise InputError(f"--model {model} does not use {option(name)}.", advice)
+            raise InputError(f"--model {model} does not use {flag(name)}.", advice)
     seed = options.given(arguments, ["seed"] if model in _takers("seed") else [])
     estimator = estimator_of(Kind(model, settings | seed))
     estimator._check_settings()
@@ -89,7 +89,7 @@ def chosen_estimator(arguments: argparse.Namespace) -> Any:
     }
     for name in settings:
         if idle.get(name):
-            raise InputError(f"This model does not use {option(name)}: {idle[name]}.")
+            raise InputError(f"This model does not use {flag(name)}: {idle[name]}.")
     return estimator
 
 

@@ -11,7 +11,7 @@ from ..data.options import split_setting
 from ..data.table import Table
 from ..errors import InputError
 from ..estimators.settings import SETTINGS
-from ..spelling import option
+from ..spelling import flag
 from ..text import printable, quote
 
 DATA = (
@@ -98,7 +98,7 @@ def add_setting(group: Any, name: str, before: str = "") -> None:
     if parse is not None:
         how = {"choices": choices} if choices else {"type": parse, "metavar": "N" if parse is int else "X"}
         meaning += "" if default is None else f" (default: {default})"
-    group.add_argument(option(name), help=before + meaning, **how)
+    group.add_argument(flag(name), help=before + meaning, **how)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

@@ -12,9 +12,9 @@ from ..numerics.cholesky import (
     cholesky,
     dependent_columns,
     log_determinant,
-    solve_lower,
+    solve_upper,
 )
-from ..numerics.design import to_rows
+from ..numerics.matrices import identity, transpose
 from ..numerics.sigmoid import sigmoid, sigmoid_derivative
 from ..numerics.vectors import Vector, dot, subtract
 from ..optimize.minimize import METHODS, Watch, converged, minimize
@@ -36,13 +36,13 @@ def gradient(theta: Vector, problem: Problem) -> Vector:
 
     It is as if each row had gained its leverage in weight, half with each label.
     """
-    factor = cholesky(logistic.hessian(theta, problem))
-    rows, scores, terms = to_rows(problem.design), logistic.scores(theta, problem), []
-    for x, z, c in zip(rows, scores, problem.weights):
-        v = solve_lower(factor, x)  # L⁻¹x, so that v·v = xᵀI⁻¹x
+    design, factor = problem.design, cholesky(logistic.hessian(theta, problem))
+    columns = [design.times(solve_upper(factor, e)) for e in identity(design.width)]
+    reduced, terms = transpose(columns), []  # v = L⁻¹x for each row, so v·v = xᵀI⁻¹x
+    for v, z, c in zip(reduced, logistic.scores(theta, problem), problem.weights):
         leverage = c * sigmoid_derivative(z) * dot(v, v)  # c h(1 − h) xᵀI⁻¹x
         terms.append(leverage * (0.5 - sigmoid(z)))
-    correction = problem.design.weighted_sum(terms)
+    correction = design.weighted_sum(terms)
     return subtract(logistic.gradient(theta, problem), correction)
 
 

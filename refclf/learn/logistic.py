@@ -136,7 +136,8 @@ def train_by_descent(
 def train_by_newton(problem: Problem, start: Optional[Vector] = None) -> Vector:
     """Newton's method. It needs no rate, and few steps from a start near the minimum.
 
-    It fails on separated classes or dependent columns, which have no single minimum.
+    Separated classes and dependent columns have no single minimum, and it fails there.
+    It can also fail on a column far from 0, or from a far start.
 
     >>> problem = make_problem([[1.0, 0.0]] * 2 + [[1.0, 1.0]] * 3, [0, 1, 0, 1, 1])
     >>> [round(math.exp(t), 6) for t in train_by_newton(problem)]
@@ -151,7 +152,7 @@ def train_by_newton(problem: Problem, start: Optional[Vector] = None) -> Vector:
         if dot(slope, step) < 1e-18 * cost(theta, problem):  # J can fall by half this
             return theta
         theta = subtract(theta, step)  # θ ← θ − H⁻¹ ∇J
-    raise ArithmeticError("No minimum was found. Scale the columns, or add a penalty.")
+    raise ArithmeticError("Newton's method found no single minimum. Add a penalty.")
 
 
 def objective(problem: Problem) -> Objective:

@@ -47,7 +47,7 @@ def label_frequency(
     values = [h for h, y in zip(predictions, labels) if y == 1]
     weights = [weight for weight, y in zip(weights, labels) if y == 1]
     total, count = sum(weights), len(values)
-    alpha = dot(weights, values) / total  # Σ c h / Σ c
+    alpha = dot(weights, values) / total  # the weighted mean of h
     if count == 1:
         return LabelFrequency(alpha, None, count)
     deviations = [weight / total * (h - alpha) for h, weight in zip(values, weights)]

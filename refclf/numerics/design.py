@@ -63,7 +63,8 @@ def remembering(design: Design, count: int) -> Design:
     """The same design, which keeps Xθ for the latest `count` values of θ.
 
     A cost, its gradient and its Hessian all begin with the same scores. Through this
-    design they share one product, and each can still be called alone.
+    design they share one product, and each can still be called alone. No caller may
+    change the list that it is given.
     """
     product = lru_cache(count)(lambda *theta: design.times(list(theta)))
     return design._replace(times=lambda theta: product(*theta))

@@ -46,7 +46,7 @@ def size_of(objective: Objective, point: Point) -> float:
 
 
 def relative_gradient(objective: Objective, point: Point) -> float:
-    """max |gⱼ| / J: the share of J that a unit change in one unknown would remove.
+    """max |gⱼ| as a share of J's size: what a unit change in one unknown would gain.
 
     This is evidence of a minimum only if a unit of each unknown is worth about the
     same, which is why every estimator conditions its columns first.

@@ -22,7 +22,6 @@ from refclf.learn.logistic import make_problem
 from refclf.learn.safeguards.regression import objective_of, zeros_for
 from refclf.optimize import newton
 from refclf.optimize.objective import evaluate
-from refclf.spelling import ON_COMMAND_LINE
 
 
 def sample_of(path):
@@ -32,7 +31,6 @@ def sample_of(path):
 
 
 def fit(path, *options):
-    ON_COMMAND_LINE.set(True)  # the parser takes the spelling of its options from this
     estimator, (sample, encoding) = chosen_estimator(parse(["fit", path, *options])), sample_of(path)
     started = time.perf_counter()
     result = solve(estimator, sample, encoding.labels, encoding.legend)

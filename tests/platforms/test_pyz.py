@@ -1,5 +1,6 @@
 """refclf.pyz works alone: -I -S leaves Python nothing but its standard library."""
 
+import ast
 import sys
 import zipfile
 
@@ -41,6 +42,8 @@ def test_it_holds_every_file_of_the_package(folder):
     wanted = {path for path in paths if "/__pycache__/" not in path and "/." not in path}
     with zipfile.ZipFile(folder / "refclf.pyz") as packed:
         assert set(packed.namelist()) == wanted | {"__main__.py"}
+        for name in [name for name in wanted if name.endswith(".py")]:
+            assert ast.dump(ast.parse(packed.read(name))) == ast.dump(ast.parse((ROOT / name).read_bytes()))
 
 
 def test_it_runs_the_main_job(folder):

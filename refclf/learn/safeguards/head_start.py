@@ -20,11 +20,11 @@ MAX_STEPS = 25
 
 
 def sampled(rows: Matrix, problem: Problem) -> Optional[Problem]:
-    """A sample, weighted to stand for all the rows; None if it is too small to help."""
+    """A sample, weighted to stand for all the rows; None where none would help."""
     labels, classes = problem.labels[::STRIDE], max(problem.labels) + 1
     unknowns = (classes - 1) * problem.design.width
     least = max(MIN_SAMPLE_ROWS, MIN_ROWS_PER_UNKNOWN * unknowns)
-    if len(labels) < least or len(set(labels)) < classes:
+    if len(labels) < least or len(set(labels)) < classes or problem.offsets:
         return None
     weights = scale(STRIDE, problem.weights[::STRIDE])
     return Problem(dense(rows[::STRIDE]), labels, weights, problem.penalties)

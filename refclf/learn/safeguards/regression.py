@@ -52,6 +52,7 @@ def fit_penalised(
     """Minimise Σ c × loss + ½ Σ λⱼwⱼ², given a λ for each column. An optimum exists.
 
     `start` is the `thetas` of an earlier estimate, such as that for a nearby penalty.
+    It is ignored if it is worse than θ = 0, since from far out Newton's method sticks.
 
     >>> rows, labels = [[-1.0], [1.0]], [0, 1]
     >>> fit = fit_penalised(rows, labels, [1.0, 1.0], [1.0], METHODS["newton"])
@@ -64,7 +65,8 @@ def fit_penalised(
     if start is not None:
         if len(start) > 1:  # class 0 is the reference
             start = [subtract(theta_k, start[0]) for theta_k in start[1:]]
-        theta = [t for theta_k in start for t in scaled_theta(theta_k, scalings)]
+        given = [t for theta_k in start for t in scaled_theta(theta_k, scalings)]
+        theta = min(theta, given, key=objective.value)
     elif method is METHODS["newton"] and (sample := sampled(rows, problem)):
         theta, first_steps = head_start(objective, objective_of(sample), theta, watch)
     state, steps = minimize(objective, theta, method, watch)
