@@ -51,13 +51,13 @@ class Document(NamedTuple):
 
 def model_text(encoding: Encoding, fit: Fit, account: Account) -> str:
     pairs = zip(encoding.labels, encoding.classes)  # JSON has no dates, so such a label is saved as its text
-    encoding = encoding._replace(labels=[x if _is_number(x) else text for x, text in pairs])
+    encoding = encoding._replace(labels=[x if _is_storable(x) else text for x, text in pairs])
     document = Document(FORMAT, VERSION, _stored_kind(fit.kind), encoding, _stored(fit), account)
     return readable(as_json(document, keep_infinite=True), only_ascii=False) + "\n"
 
 
-def _is_number(label: Any) -> bool:
-    return isinstance(label, (int, float)) and is_finite(label)
+def _is_storable(label: Any) -> bool:
+    return isinstance(label, str) or (isinstance(label, (int, float)) and is_finite(label))
 
 
 def _stored(fit: Fit) -> StoredFit:
@@ -163,7 +163,7 @@ def check_encoding(encoding: Encoding) -> None:
         "it has too many columns": encoding.width <= limits.COLUMNS + 2,
         "it has too few or too many classes": 2 <= len(classes) <= limits.CLASSES,
         "its labels do not match its classes": len(encoding.labels) == len(classes)
-        and all(label == text or _is_number(label) for label, text in zip(encoding.labels, classes)),
+        and all(map(_is_storable, encoding.labels)),
         "a position is past its width": all(1 <= position <= encoding.width for position in positions),
         "a name, position, class or level repeats": all(len(set(items)) == len(items) for items in lists),
         "a column's levels, fill and style do not agree": all(map(_is_sound, columns)),

@@ -11,6 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 REQUIREMENTS = ROOT / "tests" / "requirements" / "dev.txt"
+CORE = ["--line-length=88", "refclf/numerics", "refclf/optimize", "refclf/learn"]
 
 
 def prepared_python():
@@ -36,6 +37,8 @@ def main():
     checks = [
         ["ruff", "check"],
         ["ruff", "format", "--check"],
+        ["ruff", "check", *CORE],
+        ["ruff", "format", "--check", "--config=format.exclude=[]", *CORE],
         ["mypy", "--strict"],
         ["pytest", "-q", "--numprocesses=auto", "--maxprocesses=4", *sys.argv[1:]],
     ]

@@ -13,8 +13,10 @@ from ..numerics.vectors import Vector, all_finite, dot
 from ..report.description import describe, warn_of_fallback
 from ..text import as_text, distinct_terms
 from . import inputs, settings
-from .catalogue import MODELS, WRAPPER
+from .catalogue import MODELS, WRAPPER, estimator_of
 from .solving import solve
+
+TAKES_ANY_KEYWORD = 0x08  # inspect.CO_VARKEYWORDS, without the time that importing inspect takes
 
 Self = TypeVar("Self", bound="Classifier")
 
@@ -43,7 +45,11 @@ class Classifier:
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments; with `deep`, those of an inner estimator too, as `estimator__C`."""
-        params = {name: value for name, value in vars(self).items() if name == name.strip("_")}
+        code = type(self).__init__.__code__
+        names = [name for name in vars(self) if name == name.strip("_")]
+        if not code.co_flags & TAKES_ANY_KEYWORD:
+            names = list(code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount])
+        params = {name: getattr(self, name) for name in names}
         for name, value in list(params.items()):
             if deep and hasattr(value, "get_params"):
                 params.update({f"{name}__{inner}": v for inner, v in value.get_params().items()})
@@ -94,7 +100,7 @@ class Classifier:
 
     def _check_settings(self) -> None:
         """Raise InputError unless the settings are valid, and suit each other."""
-        settings.check_settings(self.get_params(deep=False))
+        settings.check_settings(vars(self))
 
     def _check_size(self, rows: int, width: int, classes: int) -> None:
         """Raise LimitError if one fit of this size is past a limit of this model."""
@@ -116,7 +122,7 @@ class Classifier:
         return MODELS[self._model].link if self._model in MODELS else None
 
     def _kind(self) -> Kind:
-        params = self.get_params(deep=False)
+        params = {name: getattr(self, name) for name in MODELS[self._model].settings} if self._model else {}
         inner = {name: value._kind() for name, value in params.items() if isinstance(value, Classifier)}
         return Kind(self._model or type(self).__name__, params | inner)
 
@@ -238,7 +244,7 @@ class Classifier:
         return [
             fit.details.estimator
             if isinstance(fit.details, ForeignDetails)
-            else self._part()._holding(fit, self._habits)
+            else estimator_of(fit.kind)._holding(fit, self._habits)
             for fit in self.fit_.parts
         ]
 

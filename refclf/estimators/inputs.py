@@ -108,7 +108,8 @@ def checked_labels(y: Any, count: int) -> list[Any]:
     """y as a list with one label for each row. It may be given as a column."""
     if y is None:
         raise InputError("y should be a 1d array or a sequence of labels, not None.")
-    labels = _one_per_row(as_list(y, "y", "a sequence of labels"), "y", count)
+    is_time = getattr(getattr(y, "dtype", None), "kind", "") in ("m", "M")  # `tolist` can make them numbers
+    labels = _one_per_row(list(y) if is_time else as_list(y, "y", "a sequence of labels"), "y", count)
     labels = [label[0] if isinstance(label, list) and len(label) == 1 else label for label in labels]
     for i, label in enumerate(labels):
         if isinstance(label, (list, dict, set)) or getattr(label, "ndim", 0) != 0:

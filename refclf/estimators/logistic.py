@@ -79,8 +79,8 @@ class LogisticRegression(Classifier, model="logistic"):
             return fit._replace(details=LogisticDetails(float(self.l2), None, [], None, None))
         if self.firth and max(sample.labels) > 1:
             raise InputError(
-                f"Firth's estimate is for two classes. Add {option('multiclass', 'ovr')}.",
-                _in_place_of_firth(),
+                "Firth's estimate is for two classes.",
+                f"Add {option('multiclass', 'ovr')}, or use {option('l2', 1)} instead.",
             )
         solver, history = "newton" if self.solver == "auto" else self.solver, list[Step]()
         separation, estimate = _maximum_likelihood(sample, solver, history)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .. import limits
+from ..data.cells import key
 from ..errors import ConvergenceError, InputError, LimitError, NoOptimumError
 from ..fitted.fit import Fit, combined, contests, is_sound
 from ..fitted.sample import Legend, Sample
@@ -48,7 +49,8 @@ def solve_one(estimator: Any, sample: Sample) -> Fit:
 
 def _solve_parts(part: Any, strategy: str, sample: Sample, legend: Legend) -> Fit:
     if getattr(part, "kernel", None) in ("poly", "rbf"):  # with one γ, the parts' scores can be compared
-        part = clone(part).set_params(gamma=gamma_for(part, sample))
+        part = clone(part)
+        part.gamma = gamma_for(part, sample)
     pairs = iter(contests(strategy, len(legend.classes)))
 
     def fit(members: Sequence[int], sides: list[int]) -> Fit:
@@ -67,19 +69,29 @@ def _with_class_weights(sample: Sample, classes: list[Any], class_weight: Any) -
     if class_weight is None:
         return sample
     if isinstance(class_weight, Mapping):
-        # A label from a table is text, and may be given as the number that it spells.
-        given = {str(label): float(weight) for label, weight in class_weight.items()}
-        factors = [class_weight.get(label, given.get(str(label))) for label in classes]
-        if len(factors) - factors.count(None) < len(given) and None in factors:
-            raise InputError(
-                f"class_weight names a label that is not one of {listing([*map(str, classes)])}."
-            )
-        weights = [weight * float(factors[y] or 1.0) for y, weight in zip(sample.labels, sample.weights)]
+        factors = _class_factors(classes, class_weight)
+        weights = [weight * factors[y] for y, weight in zip(sample.labels, sample.weights)]
     else:  # every class gets the same total, and the total of all is kept
         totals = class_totals(sample.labels, sample.weights)
         each = sum(totals) / len(totals)
         weights = [weight / totals[y] * each for y, weight in zip(sample.labels, sample.weights)]
     return sample._replace(weights=weights)
+
+
+def _class_factors(classes: list[Any], class_weight: Mapping[Any, Any]) -> list[float]:
+    """A class that is not named has 1. A label from a file is text, so the key 1 also names "+1" or "1.0"."""
+    by_key, factors, unknown = {key(str(label)): label for label in classes}, {}, []
+    for given, weight in class_weight.items():
+        label = given if given in classes else by_key.get(key(str(given)))
+        if label is None:
+            unknown.append(str(given))
+        else:
+            factors[label] = float(weight)
+    if unknown and len(factors) < len(classes):  # else it is a class that these rows happen to lack
+        raise InputError(
+            f"class_weight names {listing(unknown)}, which is not one of {listing([*map(str, classes)])}."
+        )
+    return [factors.get(label, 1.0) for label in classes]
 
 
 def check_size(estimator: Any, labels: Sequence[int], width: int) -> None:

@@ -1,6 +1,7 @@
 """The textbook. A file holds one algorithm: its problem, its formulas and its loop.
 
-Read the files in this order. The numbers are the chapters of the book.
+Read the files in this order. The numbers are the chapters of the book. Chapter 8
+compares the losses of chapters 2, 3 and 7.
 
      1  hyperplane           scores, distances and margins
         scaling              put the columns on a common scale
@@ -24,6 +25,11 @@ Read the files in this order. The numbers are the chapters of the book.
         softmax              many classes at once
     11  positive_unlabeled   learn when only some positives are labelled
         folds                split rows for cross-validation
+
+The perceptron and the regressions take rows that begin with a 1, from `with_constant`.
+Least squares, the LP, the SVM and the kernel models take rows without it. `labels`
+count from 0, and `signs` are −1 and +1, from `to_signs`. A `watch` is called with each
+state of the solver.
 
 The solvers of chapters 4 and 7 are in `refclf.optimize`. Every estimator runs the
 formulas in these files. The folder `safeguards` wraps them for awkward numbers and

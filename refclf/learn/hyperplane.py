@@ -82,5 +82,7 @@ def to_signs(labels: list[int]) -> Vector:
 
 def signed_design(rows: Matrix, signs: Vector) -> Design:
     """The rows a = y (1, x). A row is on its own side exactly when θ·a > 0."""
+    if not all(y in (-1.0, 1.0) for y in signs):
+        raise ValueError("Each sign must be -1 or +1. See to_signs.")
     pairs = zip(with_constant(rows), signs)
     return dense([x if y > 0.0 else scale(-1.0, x) for x, y in pairs])

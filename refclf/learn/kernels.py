@@ -62,7 +62,9 @@ def kernel_row(kernel: Kernel, x: Sequence[float], rows: Rows) -> Vector:
         return [math.exp(-gamma * distance * distance) for distance in distances]
     if kernel.name == "poly":
         return [(gamma * dot(x, z) + kernel.coef0) ** kernel.degree for z in rows]
-    return [dot(x, z) for z in rows]
+    if kernel.name == "linear":
+        return [dot(x, z) for z in rows]
+    raise ValueError(f"There is no kernel named {kernel.name!r}.")
 
 
 def score(fit: Expansion, x: Vector) -> float:

@@ -152,7 +152,7 @@ def train_by_newton(problem: Problem, start: Optional[Vector] = None) -> Vector:
         if dot(slope, step) < 1e-18 * cost(theta, problem):  # J can fall by half this
             return theta
         theta = subtract(theta, step)  # θ ← θ − H⁻¹ ∇J
-    raise ArithmeticError("Newton's method found no single minimum. Add a penalty.")
+    raise ArithmeticError("Newton's method found no single minimum.")
 
 
 def objective(problem: Problem) -> Objective:

@@ -6,9 +6,9 @@
     minimise  J = −Σ c log p_y + ½ Σₖ Σⱼ λⱼθₖⱼ²
 
 Adding one vector to every θₖ changes no probability, so θ₀ is fixed at 0. The unknowns
-are θ₁ … θ_{K−1}, end to end in one list. Any offsets are too, with n for each class.
+are θ₁ … θ_{K−1}, end to end in one list. Offsets follow that order, one for each row.
 Of all such shifts, subtracting the mean θ̄ costs the least penalty. So the penalty is
-charged on θₖ − θ̄, which treats the classes alike, and a penalised fit reports those.
+charged on θₖ − θ̄, which treats the classes alike, and `centred` gives those.
 """
 
 from typing import Optional
@@ -120,7 +120,7 @@ def train(problem: Problem, start: Optional[Vector] = None) -> Vector:
         if dot(slope, step) < 1e-18 * cost(theta, problem):  # J can fall by half this
             return theta
         theta = subtract(theta, step)  # θ ← θ − H⁻¹ ∇J
-    raise ArithmeticError("Newton's method found no single minimum. Add a penalty.")
+    raise ArithmeticError("Newton's method found no single minimum.")
 
 
 def objective(problem: Problem) -> Objective:

@@ -61,8 +61,8 @@ def train(
 ) -> SVMSolution:
     """Solve the primal and the dual together, by the interior-point method.
 
-    It minimises ½ Σ λⱼwⱼ² + Σ Cᵢ hinge. Every penalty λ is 1 for columns in their own
-    units. A hard margin must be feasible.
+    `penalties` are all 1 for the problem above. In general it charges ½ Σ λⱼwⱼ², so
+    that a safeguard can rescale the columns. A hard margin must be feasible.
 
     >>> fit = train([[0.0], [1.0], [4.0]], [-1.0, -1.0, 1.0], [math.inf] * 3, [1.0])
     >>> round(1 / fit.norm, 6), [i for i, alpha in enumerate(fit.alpha) if alpha > 0]

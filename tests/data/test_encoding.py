@@ -40,9 +40,9 @@ def test_a_term_that_overflows_is_named():
 
 
 def test_held_out_rows_teach_nothing():
-    dataset = dataset_of(with_labels(x=[1, 3, "", 1000]), missing="fill")
-    encoding = learn_encoding(dataset, [0, 1])
-    assert encode(dataset, encoding, [2, 3]) == [[0], [998]]
+    dataset = dataset_of(with_labels(x=[1, 3, 1, 3, "", 1000]), missing="fill")
+    encoding = learn_encoding(dataset, [0, 1, 2, 3])
+    assert encode(dataset, encoding, [4, 5]) == [[0], [998]]
 
 
 @given(

@@ -137,7 +137,7 @@ def test_the_api_reference_shows_an_estimators_settings_and_fitted_attributes(si
     entry = api_entry(site, f"refclf.{model.name}")
     signature = re.search(rf"{model.name}\((.*?),?\)", entry)[1].removeprefix("*,").split(",")
     assert signature == [f"{n}={SETTINGS[n].default!r}" if n in SETTINGS else n for n in model.settings]
-    wanted = [SETTINGS[name].meaning for name in model.settings if name in SETTINGS]
+    wanted = [SETTINGS[name].meaning[1:] for name in model.settings if name in SETTINGS]
     wanted += [name for name in vars(getattr(refclf, model.name)) if re.fullmatch(r"[a-z]\w*_", name)]
     assert [text for text in wanted if text.replace(" ", "") not in entry] == []
 

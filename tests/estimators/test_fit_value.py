@@ -116,12 +116,16 @@ def test_a_dict_of_class_weights_multiplies_the_rows_weights(tmp_path):
     X, y = clouds()
     expected = LogisticRegression().fit(X, y, [3 if k else 1 for k in y])
     assert LogisticRegression(class_weight={1: 3}).fit(X, y).coef_ == expected.coef_
-    (tmp_path / "t.csv").write_text("a,b,y\n" + "".join(f"{a},{b},{k}\n" for (a, b), k in zip(X, y)))
+    (tmp_path / "t.csv").write_text("a,b,y\n" + "".join(f"{a},{b},{k}.0\n" for (a, b), k in zip(X, y)))
     refclf.fit(tmp_path / "t.csv", LogisticRegression(class_weight={1: 3}), target="y").save(tmp_path / "m")
     table = refclf.load(tmp_path / "m").coefficients()
     assert [row.estimate for row in table] == approx(expected.intercept_ + expected.coef_[0])
     assert [row.p_value for row in table] == [None] * 3
-    for wrong, cause in [({2: 3}, "not one of '0', '1'"), ({1: 0}, "above 0"), ({1: math.nan}, "above 0")]:
+    for wrong, cause in [
+        ({2: 3}, "'2', which is not one of '0', '1'"),
+        ({1: 0}, "above 0"),
+        ({1: math.nan}, "above 0"),
+    ]:
         with pytest.raises(InputError, match=cause):
             LogisticRegression(class_weight=wrong).fit(X, y)
 
@@ -143,7 +147,7 @@ def test_log_probabilities_stay_finite_far_from_the_boundary():
     assert not hasattr(SVM(), "predict_log_proba")
 
 
-@pytest.mark.parametrize("labels", [(0, 1), (False, True), (1.0, 2.0), ("0", "1"), (10, 9)])
+@pytest.mark.parametrize("labels", [(0, 1), (False, True), (1.0, 2.0), ("0", "1"), (10, 9), (" a", " b")])
 def test_a_model_gives_labels_back_in_their_type_even_after_saving(labels, tmp_path):
     table = {"x": [1, 2, 3, 4, 5, 7], "y": [labels[k] for k in (0, 0, 1, 0, 1, 1)]}
     refclf.fit(table, target="y").save(tmp_path / "m.json")
@@ -151,7 +155,7 @@ def test_a_model_gives_labels_back_in_their_type_even_after_saving(labels, tmp_p
         predictions = model.predict({"x": [0, 9, None]})
         assert repr(predictions.labels) == repr([*labels, None])
         assert repr(model.classes_) == repr(sorted(labels)) == repr(model.estimator.classes_)
-        assert predictions.to_dict()["predictions"][0]["prediction"] == str(labels[0])
+        assert predictions.to_dict()["predictions"][0]["prediction"] == str(labels[0]).strip()
 
 
 def test_a_label_that_json_lacks_is_saved_as_its_text(tmp_path):
@@ -173,3 +177,18 @@ def test_a_model_has_probabilities_in_the_order_of_its_classes():
 def test_a_model_shows_itself_in_a_notebook_and_names_stay_text():
     html = refclf.fit({"<script>": [1, 2, 3, 4, 5, 7], "y": list("aababb")}, target="y")._repr_html_()
     assert ("<table>" in html, "&lt;script&gt;" in html, "<script>" in html) == (True, True, False)
+
+
+def test_a_subclass_with_its_own_constructor_can_be_copied_fitted_and_saved(tmp_path):
+    class Curved(SVM):
+        def __init__(self, C=2.0):
+            super().__init__(C=C, kernel="rbf")
+
+    X, y = clouds(3)
+    assert OneVsOne(Curved()).fit(X, y).objective_ == SVM(C=2, kernel="rbf").fit(X, y).objective_
+    refclf.fit("sample:rings", Curved(), target="label").save(tmp_path / "m.json")
+    assert repr(refclf.load(tmp_path / "m.json").estimator) == "SVM(C=2.0, kernel='rbf')"
+
+
+def test_the_parts_keep_the_settings_of_the_fit():
+    assert SVM(C=3).fit(*clouds(3)).set_params(C=5).parts_[0].C == 3

@@ -79,3 +79,8 @@ def test_the_default_gamma_keeps_its_digits_far_from_the_origin():
 
 def test_a_row_of_zeros_is_never_a_landmark():
     assert kernel_features(Kernel("linear"), [[0.0], [2.0]]).landmarks == [[2]]
+
+
+def test_a_kernel_with_an_unknown_name_is_refused():
+    with pytest.raises(ValueError, match="RBF"):
+        kernel_row(Kernel("RBF"), [0.0], [[1.0]])

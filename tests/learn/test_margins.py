@@ -250,3 +250,8 @@ def test_the_plain_fits_take_a_column_of_unix_times(origin):
     result = lp.fit_lp(rows[:3], [1.0, -1.0, 1.0], [1.0] * 3)
     assert result.objective == approx(2) and result.overlap.shares == approx([3 / 4, 1, 1 / 4])
     assert result.overlap.point[0] - origin == approx(1, rel=1e-6)
+
+
+def test_labels_in_place_of_signs_are_refused():
+    with pytest.raises(ValueError, match="to_signs"):
+        svm.fit_linear_svm([[0.0], [1.0]], [0, 1], [1.0, 1.0])

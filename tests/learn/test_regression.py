@@ -179,5 +179,5 @@ def test_softmax_offsets_are_coefficients_held_fixed():
 
 @pytest.mark.parametrize("train", [logistic.train_by_newton, softmax.train])
 def test_plain_newton_claims_no_minimum_on_separated_rows(train):
-    with pytest.raises(ArithmeticError, match="No minimum was found"):
+    with pytest.raises(ArithmeticError, match="no single minimum"):
         train(logistic.make_problem([[1.0, -1.0], [1.0, 1.0]], [0, 1]))

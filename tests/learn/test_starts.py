@@ -46,7 +46,7 @@ def test_from_the_optimum_newtons_method_stays_exactly_there(name):
 @pytest.mark.parametrize("train", [logistic.train_by_newton, softmax.train])
 def test_plain_newton_claims_no_minimum_from_a_start_that_it_overshoots(train):
     # With one row of each class a step takes θ to θ − sinh θ, which diverges from 3.
-    with pytest.raises(ArithmeticError, match="No minimum was found"):
+    with pytest.raises(ArithmeticError, match="no single minimum"):
         train(logistic.make_problem([[1.0]] * 2, [0, 1]), [3.0])
 
 

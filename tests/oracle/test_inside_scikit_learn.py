@@ -167,3 +167,9 @@ def test_numpy_settings_can_be_saved(tmp_path):
     estimator = SVM(C=np.float32(2), kernel="poly", kernel_degree=np.int64(2))
     refclf.fit("sample:blobs", estimator, target="label").save(tmp_path / "m.json")
     assert repr(refclf.load(tmp_path / "m.json").estimator) == "SVM(C=2.0, kernel='poly', kernel_degree=2)"
+
+
+def test_times_come_back_as_times():
+    X, y = clouds()
+    days = np.array(["2020-01-01", "2020-01-02"], dtype="datetime64[ns]")
+    assert (SVM().fit(np.array(X), days[y]).predict(np.array(X)) == days[SVM().fit(X, y).predict(X)]).all()

@@ -6,6 +6,7 @@ from typing import Any
 from ...errors import InputError
 from ...limits import CLASSES, check_size
 from ...text import counted, quote
+from ..cells import tidy
 from ..table import BETWEEN_CELLS, Table
 
 
@@ -22,7 +23,7 @@ def table_from_python(data: Any) -> Table:
         values = list(column.values() if isinstance(column, Mapping) else column)
         cells = list(map(_cell, values))
         if len(found := dict(zip(cells, values))) <= CLASSES + 1:  # it could be a target, with gaps
-            originals[len(packed)] = {text: _plain(x) for text, x in found.items() if not isinstance(x, str)}
+            originals[len(packed)] = {tidy(text): _plain(x) for text, x in found.items()}
         if packed and len(cells) != rows:
             raise InputError(
                 f"Column {quote(name)} has {counted(len(cells), 'value')}, but {quote(columns[0][0])} has "
@@ -64,8 +65,8 @@ def _is_sequence(values: object) -> bool:
 
 
 def _plain(value: Any) -> object:
-    """A NumPy number or truth value as Python's own."""
-    return value.item() if getattr(getattr(value, "dtype", None), "kind", "O") in "biuf" else value
+    """A NumPy number, string or truth value as Python's own."""
+    return value.item() if getattr(getattr(value, "dtype", None), "kind", "O") in "biufU" else value
 
 
 def _cell(value: object) -> str:

@@ -52,25 +52,25 @@ def fit_penalised(
     """Minimise Σ c × loss + ½ Σ λⱼwⱼ², given a λ for each column. An optimum exists.
 
     `start` is the `thetas` of an earlier estimate, such as that for a nearby penalty.
-    It is ignored if it is worse than θ = 0, since from far out Newton's method sticks.
 
     >>> rows, labels = [[-1.0], [1.0]], [0, 1]
     >>> fit = fit_penalised(rows, labels, [1.0, 1.0], [1.0], METHODS["newton"])
     >>> round(fit.thetas[0][1], 6)  # the w that solves w = 2 sigmoid(−w)
     0.674832
     """
-    rows, scalings, penalties = centre(rows, penalties, sum(weights))
-    problem = Problem(dense(rows), labels, weights, penalties)
+    centred, scalings, rescaled = centre(rows, penalties, sum(weights))
+    problem = Problem(dense(centred), labels, weights, rescaled)
     objective, theta, first_steps = objective_of(problem), zeros_for(problem), 0
     if start is not None:
         if len(start) > 1:  # class 0 is the reference
             start = [subtract(theta_k, start[0]) for theta_k in start[1:]]
-        given = [t for theta_k in start for t in scaled_theta(theta_k, scalings)]
-        theta = min(theta, given, key=objective.value)
-    elif method is METHODS["newton"] and (sample := sampled(rows, problem)):
+        theta = [t for theta_k in start for t in scaled_theta(theta_k, scalings)]
+    elif method is METHODS["newton"] and (sample := sampled(centred, problem)):
         theta, first_steps = head_start(objective, objective_of(sample), theta, watch)
     state, steps = minimize(objective, theta, method, watch)
-    thetas = softmax.by_class(state.point.theta, len(penalties))
+    if start is not None and not converged(state):  # a far start can leave it stuck
+        return fit_penalised(rows, labels, weights, penalties, method, watch)
+    thetas = softmax.by_class(state.point.theta, problem.design.width)
     thetas = [unscale(theta_k, scalings) for theta_k in thetas]
     thetas = thetas[1:] if len(thetas) == 2 else softmax.centred(thetas)
     return Estimate(thetas, state.point.value, state, first_steps + steps, [])
