@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import tokenize
 import zipfile
 from pathlib import Path
 
@@ -19,10 +20,24 @@ if __name__ == "__main__":
 """
 
 
+def content_of(path):
+    """To save a twentieth of the archive, Python loses its comments and is indented by single spaces."""
+    if path.suffix != ".py":
+        return path.read_bytes()
+    lines = path.read_text("utf-8").split("\n")
+    for token in tokenize.tokenize(io.BytesIO(path.read_bytes()).readline):
+        row, column = token.start[0] - 1, token.start[1]
+        if token.type == tokenize.COMMENT:
+            lines[row] = lines[row].removesuffix(token.string).rstrip()
+        elif token.string.strip() and token.line[:column].isspace():
+            lines[row] = " " * (column // 4) + lines[row].lstrip()
+    return "\n".join(lines).encode()
+
+
 def archive():
     """The file's bytes. They hold no date, so the same source gives the same file."""
     paths = [path for path in PACKAGE.rglob("*") if path.suffix in SUFFIXES]
-    files = {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
+    files = {path.relative_to(PACKAGE.parent).as_posix(): content_of(path) for path in paths}
     buffer = io.BytesIO()
     buffer.write(b"#!/usr/bin/env python3\n")
     with zipfile.ZipFile(buffer, "w") as packed:

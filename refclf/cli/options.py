@@ -5,10 +5,13 @@ import csv
 from collections.abc import Iterable
 from typing import Any
 
+from ..data.encoding import SCALES
 from ..data.formats.reading import FORMATS
 from ..data.options import split_setting
 from ..data.table import Table
 from ..errors import InputError
+from ..estimators.settings import SETTINGS
+from ..spelling import flag
 from ..text import printable, quote
 
 DATA = (
@@ -49,7 +52,7 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
     )
     add("--min-level", metavar="N", type=int, help="pool the levels that have fewer than N rows")
     add("--missing", choices=["drop", "fill"], help="drop rows with gaps (default), or fill the gaps")
-    add("--scale", choices=["standard", "range", "none"], help="of numeric columns (default: standard)")
+    add("--scale", choices=SCALES, help="of numeric columns (default: standard)")
     add("--degree", metavar="N", type=int, help="add products of numeric columns, up to this degree")
 
 
@@ -86,6 +89,16 @@ def add_saved_model(parser: argparse.ArgumentParser) -> None:
         type=float,
         help="the probability above which a row is positive (default: 0.5)",
     )
+
+
+def add_setting(group: Any, name: str, before: str = "") -> None:
+    """The option for one of the estimators' settings."""
+    default, (_, _, parse, choices), meaning = SETTINGS[name]
+    how: dict[str, Any] = {"action": "store_const", "const": True}
+    if parse is not None:
+        how = {"choices": choices} if choices else {"type": parse, "metavar": "N" if parse is int else "X"}
+        meaning += "" if default is None else f" (default: {default})"
+    group.add_argument(flag(name), help=before + meaning, **how)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

@@ -35,6 +35,10 @@ class Dataset(NamedTuple):
     left_out: dict[str, str]  # column: reason
     notes: list[str]
 
+    def row_weights(self, rows: Optional[Sequence[int]] = None) -> list[float]:
+        """The weights of the given rows, or all. Without a column of weights, each is 1."""
+        return list(select(self.weights or [1.0] * len(self.labels), rows))
+
 
 def prepare(table: Table, **options: Any) -> Dataset:
     """The arguments are the fields of `Options`.
@@ -225,9 +229,10 @@ class _Draft:
         exact = [table.names[index] for index in sorted(self.roles.exact)]
         shape = table.format, table.has_header, len(table.names), table.index_base, name, position
         terms = make_terms(columns, degree, len(self.rows))
+        labels = [table.values.get(self.roles.target, {}).get(label, label) for label in classes]
         return Dataset(
             table.source,
-            Encoding(*shape, classes, self.na, exact, columns, degree, terms, []),
+            Encoding(*shape, classes, labels, self.na, exact, columns, degree, terms, []),
             [variable.values for variable in self.variables],
             list(map({label: k for k, label in enumerate(classes)}.__getitem__, self.target.values)),
             None if self.weights is None else list(self.weights),

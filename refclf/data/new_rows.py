@@ -6,10 +6,12 @@ from itertools import chain
 from typing import Any, NamedTuple, Optional
 
 from ..errors import InputError
+from ..limits import check_size
+from ..numerics.vectors import all_finite
 from ..spelling import option
 from ..text import counted, listing, quote
 from .cells import key, looks_numeric
-from .columns.column import Cells, Column, Variable, all_finite, cells_of
+from .columns.column import Cells, Column, Variable, cells_of
 from .columns.levels import POOLED_LEVEL, read_levels
 from .columns.numbers import PLAIN, correct_it, locale_of, read_numbers
 from .columns.rows import check_one_header
@@ -17,13 +19,13 @@ from .encoding import encode_values, filled
 from .formats.layout import Known
 from .formats.reading import Data, read_table
 from .options import ColumnName
-from .table import Table, check_size
+from .table import Table
 from .terms import Encoding
 
 
 class EncodedRows(NamedTuple):
     rows: list[Optional[list[float]]]  # None where there can be no prediction
-    notes: list[str]  # for each row, the reason for None or ""
+    problems: list[Sequence[str]]  # for each row, the reasons for None
     messages: list[str]  # about the file as a whole
 
 
@@ -139,7 +141,7 @@ def encode_table(encoding: Encoding, table: Table) -> EncodedRows:
         if row not in problems and not all_finite(terms):
             problems[row] = ["a value is too large for a float once encoded"]
         encoded.append(None if row in problems else terms)
-    return EncodedRows(encoded, ["; ".join(problems.get(row, ())) for row in rows], messages)
+    return EncodedRows(encoded, [problems.get(row, ()) for row in rows], messages)
 
 
 def _model_levels(cells: Cells, column: Column, exact: bool) -> tuple[Sequence[Any], dict[int, str]]:

@@ -1,1 +1,37 @@
-"""The learning algorithms, as pure functions over lists."""
+"""The textbook. A file holds one algorithm: its problem, its formulas and its loop.
+
+Read the files in this order. The numbers are the chapters of the book. Chapter 8
+compares the losses of chapters 2, 3 and 7.
+
+     1  hyperplane           scores, distances and margins
+        scaling              put the columns on a common scale
+     2  perceptron           learn from mistakes
+        epochs               the pocket and the averaged perceptron
+     3  least_squares        the baseline that shows why the sigmoid is needed
+        logistic             logistic regression, by gradient descent and by Newton
+        online               the same, one row at a time
+     5  inference            standard errors, tests and deviance
+        firth                an estimate that is finite on separated data
+     6  lp                   separate by linear programming
+     7  svm                  the widest margin
+     9  features             curves, from products of columns
+        kernels              the same without forming the products
+        kernel_cache         rows of the kernel matrix, computed on demand
+        kernel_perceptron
+        kernel_svm
+        kernel_logistic
+    10  one_vs_rest          many classes, from a classifier for two
+        one_vs_one
+        softmax              many classes at once
+    11  positive_unlabeled   learn when only some positives are labelled
+        folds                split rows for cross-validation
+
+The perceptron and the regressions take rows that begin with a 1, from `with_constant`.
+Least squares, the LP, the SVM and the kernel models take rows without it. `labels`
+count from 0, and `signs` are −1 and +1, from `to_signs`. A `watch` is called with each
+state of the solver.
+
+The solvers of chapters 4 and 7 are in `refclf.optimize`. Every estimator runs the
+formulas in these files. The folder `safeguards` wraps them for awkward numbers and
+large tables, and no file here imports from it.
+"""

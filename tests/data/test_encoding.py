@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from refclf import fit
 from refclf.data.encoding import encode, learn_encoding
-from refclf.data.model_file import check_encoding
 from refclf.data.terms import Term
 from refclf.learn.scaling import Scaling
+from refclf.model_file import check_encoding
 from tests.data.files import dataset_of, encoded, encoding_of, refused, table_of, with_labels
 
 MIXED = with_labels(x=[2, 2, 6, 6], flag=[0, 1, 1, 0], c="aaab")
@@ -40,9 +40,9 @@ def test_a_term_that_overflows_is_named():
 
 
 def test_held_out_rows_teach_nothing():
-    dataset = dataset_of(with_labels(x=[1, 3, "", 1000]), missing="fill")
-    encoding = learn_encoding(dataset, [0, 1])
-    assert encode(dataset, encoding, [2, 3]) == [[0], [998]]
+    dataset = dataset_of(with_labels(x=[1, 3, 1, 3, "", 1000]), missing="fill")
+    encoding = learn_encoding(dataset, [0, 1, 2, 3])
+    assert encode(dataset, encoding, [4, 5]) == [[0], [998]]
 
 
 @given(
