@@ -84,9 +84,8 @@ def encode_values(encoding: Encoding, columns: Sequence[Values]) -> list[list[fl
     rows: list[list[float]] = []
     for start in range(0, len(columns[0]), BLOCK_ROWS):
         block = [values[start : start + BLOCK_ROWS] for values in columns]
-        terms = zip(_raw_terms(encoding.terms, block), encoding.scalings)
         # Scaling is lazy, so the floats of a row are made together, and lie side by side in memory.
-        rows += map(list, zip(*(x if scaling == UNSCALED else rescale(x, scaling) for x, scaling in terms)))
+        rows += map(list, zip(*map(rescale, _raw_terms(encoding.terms, block), encoding.scalings)))
     return rows
 
 

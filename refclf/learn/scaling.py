@@ -65,6 +65,8 @@ def is_indicator(column: Column) -> bool:
 
 def rescale(column: Column, scaling: Scaling) -> Iterable[float]:
     """(x − centre) / spread, for every x in the column."""
+    if scaling == UNSCALED:
+        return column
     centre, spread = scaling
     return ((x - centre) / spread for x in column)
 

@@ -14,7 +14,7 @@ from ...numerics.design import BLOCK
 from ...numerics.matrices import Matrix, transpose
 from ...numerics.orthogonal import orthonormalize, weighted_factor
 from ...numerics.vectors import Vector, dot, norm, scale
-from ..scaling import Scaling, rescale, unscale
+from ..scaling import UNSCALED, Scaling, rescale, unscale
 
 SAMPLE_ROWS = 1000  # enough for a rough median
 OUTLIER = 10.0  # typical deviations, past which a value must not set the scale
@@ -44,7 +44,8 @@ def centre(rows: Matrix, penalties: Vector, total_weight: float) -> Centred:
         spread = math.hypot(spread, math.sqrt(penalty) / math.sqrt(total_weight))
         # If the sample is constant, read every row. A spread of ∞ zeroes a constant.
         spread = spread or robust_scaling([row[j] for row in rows]).spread or math.inf
-        scalings.append(Scaling(middle, spread))
+        is_standard = abs(middle) < 0.25 and 0.8 < spread < 1.25  # then save the work
+        scalings.append(UNSCALED if is_standard else Scaling(middle, spread))
     penalties = [p / s.spread / s.spread for p, s in zip(penalties, scalings)]
     return Centred(scaled_rows(rows, scalings), scalings, [0.0, *penalties])
 
