@@ -86,8 +86,8 @@ def train(
 def fit_linear_svm(
     rows: Matrix, signs: Vector, costs: Vector, watch: Watch = None
 ) -> SVMSolution:
-    """`train`, for columns in any units. Moving the origin to a row changes only b."""
-    origin = rows[0]
+    """`train`, for columns far from 0. Moving the origin changes only b."""
+    origin = [sorted(column)[len(rows) // 2] for column in zip(*rows)]  # the medians
     moved = [subtract(x, origin) for x in rows]
     fit = train(moved, signs, costs, [1.0] * len(origin), watch)
     return fit._replace(bias=fit.bias - dot(fit.weights or [], origin))

@@ -252,6 +252,14 @@ def test_the_plain_fits_take_a_column_of_unix_times(origin):
     assert result.overlap.point[0] - origin == approx(1, rel=1e-6)
 
 
+@pytest.mark.parametrize("outlier", [1e7, 999999999.0, 1e12])
+def test_an_outlier_in_the_first_row_does_not_move_the_plain_svm(outlier):
+    """The band runs from 1.1 to 4.1, whatever lies beyond it."""
+    fit = svm.fit_linear_svm([[outlier], *LINE], [1.0, *SIDES], [1.0] * 5)
+    assert fit.gap <= CERTIFIED
+    assert [fit.objective, *fit.weights, fit.bias] == approx([2 / 9, 2 / 3, -2.6 * 2 / 3])
+
+
 def test_labels_in_place_of_signs_are_refused():
     with pytest.raises(ValueError, match="to_signs"):
         svm.fit_linear_svm([[0.0], [1.0]], [0, 1], [1.0, 1.0])
