@@ -25,6 +25,7 @@ from .fitted import predict
 from .fitted.coefficients import Coefficient, coefficients
 from .fitted.fit import Fit
 from .fitted.sample import Sample
+from .numerics.columns import from_rows
 from .numerics.vectors import all_finite
 from .report.summary import describe_model, model_figures, scoring_notes
 from .spelling import option
@@ -139,7 +140,7 @@ class Model:
         blank, inputs = list[Any]([None] * len(rows)), self.inputs + paths_of(data)
         result = Predictions(list(blank), list(blank), columns, blank, notes, kept, messages, inputs)
         usable = {i: row for i, row in enumerate(rows) if row is not None}
-        for i, scores in zip(usable, predict.scores(fit, list(usable.values()))):
+        for i, scores in zip(usable, predict.scores(fit, from_rows(list(usable.values()), len(fit.terms)))):
             if all_finite(scores):
                 k = predict.decide(fit, scores, threshold)
                 result.labels[i], result.texts[i] = self.encoding.labels[k], classes[k]
@@ -200,16 +201,16 @@ def labelled_rows(
         cells = cells_of(table, table.index(weights, "weights"), range(table.row_count), encoding.na)
         counts = list(read_weights(cells, locale_of(table)))
     rows, problems, notes = encode_table(encoding, table)
-    sample, lines, skipped = Sample([], [], [], [], encoding.term_names), [], []
+    sample, kept, lines, skipped = Sample(from_rows([]), [], [], [], encoding.term_names), [], [], []
     for row, label, weight, line, reasons in zip(rows, labels, counts, table.lines, problems):
         if row is None or label is None or not weight > 0.0:
             cause = reasons[0] if reasons else "missing label" if label is None else "no weight"
             skipped.append(f"line {line} ({cause})")
         else:
-            sample.rows.append(row)
+            kept.append(row)
             sample.labels.append(label)
             sample.weights.append(weight)
             lines.append(line)
     if skipped:
         notes.append(f"Skipped {counted(len(skipped), 'row')} of {table.source}, starting with {skipped[0]}.")
-    return sample._replace(numbers=lines), len(skipped), notes
+    return sample._replace(matrix=from_rows(kept, len(sample.terms)), numbers=lines), len(skipped), notes

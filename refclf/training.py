@@ -170,7 +170,7 @@ def _account(dataset: Dataset, sample: Sample, fit: Fit, scale: str, levels: lis
     right = sum(weight for weight, y, guess in zip(sample.weights, sample.labels, predicted) if y == guess)
     return Account(
         source=os.path.basename(dataset.source),
-        rows_used=len(sample.rows),
+        rows_used=sample.matrix.height,
         rows_dropped=dataset.rows_dropped,
         rows_held_out=0,
         class_totals=class_totals(sample.labels, sample.weights),

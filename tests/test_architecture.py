@@ -13,7 +13,7 @@ PACKAGE = Path(__file__).resolve().parent.parent / "refclf"
 CORE = ["numerics", "optimize", "learn"]
 LAYERS = [
     *CORE,
-    *("errors", "limits", "text", "spelling"),
+    *("errors", "limits", "text", "spelling", "progress"),
     *("fitted", "data", "report", "estimators", "evaluation"),
     *("model_file", "model", "training", "conformance", "cli", "__main__", "__init__"),
 ]

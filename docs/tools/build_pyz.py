@@ -1,6 +1,7 @@
 """Build refclf.pyz: the package, its samples and its conformance cases in one file that Python can run."""
 
 import argparse
+import ast
 import io
 import tokenize
 import zipfile
@@ -8,6 +9,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[2] / "refclf"
 SUFFIXES = (".py", ".typed", ".json", ".csv", ".txt")
+UNDOCUMENTED = ("numerics", "optimize", "learn", "conformance", "cli")  # which `help` is not asked about
 
 # `python -m zipapp` would pack bytecode caches too, and the launcher that it writes drops the exit status.
 LAUNCHER = b"""\
@@ -21,7 +23,7 @@ if __name__ == "__main__":
 
 
 def content_of(path):
-    """To save a twentieth of the archive, Python loses its comments and is indented by single spaces."""
+    """To save room, Python loses its comments and some docstrings, and is indented by single spaces."""
     if path.suffix != ".py":
         return path.read_bytes()
     lines = path.read_text("utf-8").split("\n")
@@ -31,6 +33,12 @@ def content_of(path):
             lines[row] = lines[row].removesuffix(token.string).rstrip()
         elif token.string.strip() and token.line[:column].isspace():
             lines[row] = " " * (column // 4) + lines[row].lstrip()
+    if path.relative_to(PACKAGE).parts[0] in UNDOCUMENTED:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, (ast.Module, ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(node):
+                text = node.body[0]
+                blanks = [""] * (text.end_lineno - text.lineno)  # so that tracebacks keep their line numbers
+                lines[text.lineno - 1 : text.end_lineno] = [" " * (text.col_offset // 4) + '""', *blanks]
     return "\n".join(lines).encode()
 
 

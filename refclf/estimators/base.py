@@ -137,7 +137,7 @@ class Classifier:
     def _scores(self, X: Any) -> Matrix:
         fit = self.fit_
         inputs.check_names(X, self._habits.names)
-        scores = predict.scores(fit, inputs.checked_rows(X, len(fit.terms), type(self).__name__))
+        scores = predict.scores(fit, inputs.checked_matrix(X, len(fit.terms), type(self).__name__))
         for i, row in enumerate(scores):
             if not all_finite(row):
                 raise InputError(f"Row {i} of X is so large that its score overflows. Check its values.")

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Optional
 from .. import limits
 from ..errors import InputError, InputTypeError, LimitError
 from ..fitted.sample import Sample
+from ..numerics.columns import Columns, from_rows
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, all_finite
 from ..text import counted, listing, quote
@@ -46,7 +47,13 @@ def checked_sample(X: Any, y: Any, sample_weight: Any, validation: Any) -> tuple
     classes = sorted_classes([labels[i] for i in kept])
     codes = {label: k for k, label in enumerate(classes)}
     terms = column_names(X) or default_terms(len(rows[0]))
-    whole = Sample(rows, [codes.get(label, -1) for label in labels], weights, range(len(rows)), terms)
+    whole = Sample(
+        from_rows(rows, len(terms)),
+        [codes.get(label, -1) for label in labels],
+        weights,
+        range(len(rows)),
+        terms,
+    )
     held_out = None if validation is None else _validation_sample(validation, X, terms, classes)
     return whole.subset(kept)._replace(validation=held_out), classes
 
@@ -60,7 +67,17 @@ def _validation_sample(validation: Any, X: Any, terms: list[str], classes: list[
     for label in labels:
         if label not in classes:
             raise InputError(f"The validation label {quote(str(label))} is not one of the labels in y.")
-    return Sample(rows, list(map(classes.index, labels)), [1.0] * len(rows), range(len(rows)), terms)
+    return Sample(
+        from_rows(rows, len(terms)),
+        list(map(classes.index, labels)),
+        [1.0] * len(rows),
+        range(len(rows)),
+        terms,
+    )
+
+
+def checked_matrix(X: Any, width: int, reader: str) -> Columns:
+    return from_rows(checked_rows(X, width, reader), width)
 
 
 def checked_rows(X: Any, width: Optional[int] = None, reader: str = "refclf") -> Matrix:

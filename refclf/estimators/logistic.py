@@ -15,6 +15,7 @@ from ..learn.safeguards import maximum_likelihood
 from ..learn.safeguards.regression import fit_firth, fit_penalised
 from ..learn.safeguards.standard_errors import Estimate
 from ..learn.scaling import standard_scalings
+from ..numerics.columns import from_rows
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, dot, norm
 from ..optimize.minimize import METHODS, converged
@@ -111,7 +112,9 @@ class LogisticRegression(Classifier, model="logistic"):
     def _solve_with_kernel(self, sample: Sample) -> Fit:
         kernel, l2 = kernel_for(self, sample), 1.0 if self.l2 == "auto" else float(self.l2)
         indefinite, features = found_indefinite(kernel, sample.rows), kernel_features(kernel, sample.rows)
-        fit = self._penalised(sample._replace(rows=features.rows), [l2] * len(features.landmarks))
+        fit = self._penalised(
+            sample._replace(matrix=from_rows(features.rows)), [l2] * len(features.landmarks)
+        )
         assert fit.rule is not None
         plane = from_theta(fit.rule.intercepts + fit.rule.weights[0])
         if indefinite:
@@ -196,7 +199,7 @@ def _check_rounding(fit: Fit, sample: Sample, estimate: Estimate) -> None:
     """Where a score is the difference of huge terms, rounding θ to the raw units can undo the optimum."""
     if max(map(norm, sample.rows)) * max(map(norm, estimate.thetas)) < MAX_SAFE_TERM:
         return
-    scored = zip(predict.scores(fit, sample.rows), sample.labels)
+    scored = zip(predict.scores(fit, sample.matrix), sample.labels)
     loss = -dot(sample.weights, [predict.log_probabilities(fit, z)[label] for z, label in scored])
     promised = estimate.goodness.deviance / 2 if estimate.goodness else estimate.objective
     if not loss <= promised * (1.0 + 1e-6):

@@ -114,4 +114,4 @@ class PositiveUnlabeled(Classifier, model="pu"):
 
 
 def _scores(fit: Fit, sample: Sample) -> Vector:
-    return [z for (z,) in predict.scores(fit, sample.rows)]
+    return [z for (z,) in predict.scores(fit, sample.matrix)]

@@ -62,7 +62,7 @@ def _solve_parts(part: Any, strategy: str, sample: Sample, legend: Legend) -> Fi
             raise error.reworded(f"For {quote(legend.classes[positive])} against {rival}: ") from None
 
     train = one_vs_rest.train if strategy == "ovr" else one_vs_one.train
-    return combined(strategy, train(fit, range(len(sample.rows)), sample.labels))
+    return combined(strategy, train(fit, range(sample.matrix.height), sample.labels))
 
 
 def _with_class_weights(sample: Sample, classes: list[Any], class_weight: Any) -> Sample:

@@ -1,37 +1,26 @@
 """The support vector machine as an estimator: choose a solver, and insist on a closed duality gap."""
 
-import math
-from typing import NamedTuple, Optional
+from typing import Optional
 
 from .. import limits
-from ..errors import ConvergenceError, NoOptimumError
+from ..errors import ConvergenceError
 from ..fitted.details import SVMDetails
-from ..fitted.fit import Evidence, Fit, Rule, Step, kernel_rule, linear_rule
+from ..fitted.fit import Evidence, Fit, Step, linear_rule
 from ..fitted.sample import Sample
-from ..learn.hyperplane import to_signs
-from ..learn.kernel_svm import fit_kernel_svm
-from ..learn.kernels import Expansion, Kernel, kernel_features
-from ..learn.safeguards.margins import fit_linear_svm, from_features
-from ..learn.svm import SVMSolution
+from ..learn.kernels import Kernel
+from ..numerics.columns import from_rows
 from ..numerics.matrices import weighted_sum
-from ..numerics.vectors import Vector, dot, multiply, norm, scale, subtract
+from ..numerics.vectors import Vector, dot, norm, scale, subtract
 from ..optimize.interior_point_safeguards import CERTIFIED
 from ..spelling import option
 from .base import Classifier
 from .kernels import check_kernel_rows, found_indefinite, kernel_for
-from .lp import GAP, INTERIOR_POINT, solve_lp
+from .lp import GAP
+from .svm_dual import dual
+from .svm_primal import Attempt, primal
 
 FEW_COLUMNS = 100  # the interior-point method takes so many, however few the rows
-MAX_FEATURES = 500  # past this, writing a kernel's features out costs more than it can save
-MIN_PAIRS, PAIRS_PER_ROW = 20_000, 100  # SMO's budget
 MAX_SCALED_LENGTH = 1e3  # a longer row shows that the columns are not scaled
-
-
-class Attempt(NamedTuple):
-    solution: SVMSolution
-    rule: Rule
-    solver: str
-    objectives: Vector  # on the way
 
 
 class SVM(Classifier, model="svm"):
@@ -52,10 +41,10 @@ class SVM(Classifier, model="svm"):
         if self.kernel != "linear":
             kernel = kernel_for(self, sample)
             indefinite = found_indefinite(kernel, sample.rows)
-            attempt = _dual(kernel, sample, costs, indefinite)
+            attempt = dual(kernel, sample, costs, indefinite)
             indefinite = indefinite or found_indefinite(kernel, attempt.rule.basis)
         elif len(sample.terms) <= max(FEW_COLUMNS, min(len(costs), limits.DENSE_UNKNOWNS // 2)):
-            attempt = _primal(sample, costs)
+            attempt = primal(sample, costs)
         else:
             attempt = _wide(sample, costs)
         alpha, size = attempt.solution.alpha, attempt.solution.norm
@@ -87,45 +76,14 @@ class SVM(Classifier, model="svm"):
         return min(filter(None, [details.margin for details in self._details()]), default=None)
 
 
-def _primal(sample: Sample, costs: Vector) -> Attempt:
-    """The interior-point method, whose system has one equation for each column."""
-    if math.inf in costs and solve_lp(sample, _give_a_finite_cost()).proof is not None:
-        raise _no_hard_margin("the classes overlap")
-    values: Vector = []  # in the solver's own unit
-    fit = fit_linear_svm(sample.rows, to_signs(sample.labels), costs, lambda now: values.append(now.value))
-    objectives = [value / (values[-1] or 1.0) * fit.objective for value in values]
-    return Attempt(fit, linear_rule([[fit.bias, *(fit.weights or [])]]), INTERIOR_POINT, objectives)
-
-
 def _wide(sample: Sample, costs: Vector) -> Attempt:
     """With more columns than rows the dual is smaller. Moving the origin to a row keeps x·z accurate."""
     origin = sample.rows[0]
-    moved = sample._replace(rows=[subtract(row, origin) for row in sample.rows])
-    attempt = _dual(Kernel("linear"), moved, costs, False)
+    moved = sample._replace(matrix=from_rows([subtract(row, origin) for row in sample.rows]))
+    attempt = dual(Kernel("linear"), moved, costs, False)
     (bias,), (beta,), _, basis = attempt.rule
     w = weighted_sum(basis, beta) if basis else [0.0] * len(origin)
     return attempt._replace(rule=linear_rule([[bias - dot(w, origin), *w]]))
-
-
-def _dual(kernel: Kernel, sample: Sample, costs: Vector, indefinite: bool) -> Attempt:
-    """SMO. It crawls when the kernel is nearly of low rank, but then the features are few enough to use."""
-    rows, signs, objectives = sample.rows, to_signs(sample.labels), list[float]()
-    if math.inf in costs:
-        if indefinite:
-            raise _no_hard_margin("the kernel is indefinite")
-        sides = {tuple(row): y for row, y in zip(rows, signs)}
-        if any(sides[tuple(row)] != y for row, y in zip(rows, signs)):
-            raise _no_hard_margin("two equal rows differ in class")
-    budget = MIN_PAIRS + PAIRS_PER_ROW * len(rows)
-    fit = fit_kernel_svm(kernel, rows, signs, costs, budget, lambda now: objectives.append(now.objective))
-    if not indefinite and not fit.gap <= CERTIFIED:
-        features = kernel_features(kernel, rows, MAX_FEATURES + 1)
-        if 0 < len(features.landmarks) <= MAX_FEATURES:
-            linear = _primal(sample._replace(rows=features.rows), costs)
-            fit, found = from_features(linear.solution, kernel, features, rows, signs, costs)
-            return linear._replace(solution=fit, rule=kernel_rule(found))
-    found = Expansion(kernel, rows, multiply(signs, fit.alpha), fit.bias)
-    return Attempt(fit, kernel_rule(found), "SMO", objectives)
 
 
 def _evidence(attempt: Attempt, sample: Sample, indefinite: bool) -> Evidence:
@@ -141,11 +99,3 @@ def _evidence(attempt: Attempt, sample: Sample, indefinite: bool) -> Evidence:
             is_slow=solver == "SMO",
         )
     return Evidence(solver, fit.objective, True, GAP, fit.gap, fit.steps)
-
-
-def _no_hard_margin(cause: str) -> NoOptimumError:
-    return NoOptimumError(f"There is no hard margin, because {cause}.", _give_a_finite_cost())
-
-
-def _give_a_finite_cost() -> str:
-    return f"Give a finite cost, such as {option('C', 1)}."

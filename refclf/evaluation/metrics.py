@@ -32,7 +32,7 @@ class Evaluation(Metrics):
 
 def assess(fit: Fit, sample: Sample, classes: list[str], threshold: Optional[float] = None) -> Evaluation:
     """Score the rows of a sample, each by its weight. One whose score overflows is skipped."""
-    scores = predict.scores(fit, sample.rows)
+    scores = predict.scores(fit, sample.matrix)
     usable = [i for i, row in enumerate(scores) if all_finite(row)]
     if not usable:
         raise InputError("No row can be scored: each lacks its label, or a value that the model can use.")
@@ -49,7 +49,7 @@ def assess(fit: Fit, sample: Sample, classes: list[str], threshold: Optional[flo
     return Evaluation(
         classes=classes,
         rows=len(usable),
-        rows_skipped=len(sample.rows) - len(usable),
+        rows_skipped=sample.matrix.height - len(usable),
         accuracy=sum(row[k] for k, row in enumerate(confusion)) / total,
         baseline=max(map(sum, confusion)) / total,
         log_loss=log_loss,

@@ -6,9 +6,10 @@ from typing import Optional
 from ..learn.kernels import kernel_row
 from ..learn.one_vs_one import vote
 from ..learn.positive_unlabeled import corrected_probability, intercept_shift
+from ..numerics.columns import MAX_SPARSE_SHARE, Columns, dense_rows, stored_cells, take_rows, transposed
 from ..numerics.matrices import Matrix
 from ..numerics.sigmoid import log_sum_exp, sigmoid, softplus
-from ..numerics.vectors import Vector, argmax, dot
+from ..numerics.vectors import Vector, argmax, dot, gather
 from .details import ForeignDetails, PositiveOnlyDetails, SVMDetails
 from .fit import Fit, Rule
 from .sample import Sample
@@ -17,28 +18,34 @@ BLOCK = 100  # rows at a time, since there can be thousands of parts
 UNDERFLOW = -700.0  # a little below this score, the sigmoid rounds to 0
 
 
-def scores(fit: Fit, rows: Matrix) -> Matrix:
+def scores(fit: Fit, matrix: Columns) -> Matrix:
     """For each row, one score if there are two classes, and else one for each class."""
     if fit.rule is not None:
-        return apply_rule(fit.rule, rows)
+        return apply_rule(fit.rule, matrix)
     if isinstance(fit.details, ForeignDetails):
-        return [[z] for z in fit.details.scores(fit.details.estimator, rows)]
+        return [[z] for z in fit.details.scores(fit.details.estimator, dense_rows(matrix))]
     result: Matrix = []
-    for start in range(0, len(rows), BLOCK):
-        by_part = [[z for (z,) in scores(part, rows[start : start + BLOCK])] for part in fit.parts]
+    for start in range(0, matrix.height, BLOCK):
+        block = take_rows(matrix, range(start, min(start + BLOCK, matrix.height)))
+        by_part = [[z for (z,) in scores(part, block)] for part in fit.parts]
         result += map(list, zip(*by_part))
     is_vote = fit.strategy == "ovo" and len(fit.parts) > 1
     return [vote(decisions, len(fit.classes)) for decisions in result] if is_vote else result
 
 
-def apply_rule(rule: Rule, rows: Matrix) -> Matrix:
+def apply_rule(rule: Rule, matrix: Columns) -> Matrix:
     """Each row's scores. They are not finite if the row is too large for floating point.
 
-    >>> apply_rule(Rule([1.0], [[2.0]], None, []), [[3.0], [4.0]])
+    >>> from refclf.numerics.columns import from_rows
+    >>> apply_rule(Rule([1.0], [[2.0]], None, []), from_rows([[3.0], [4.0]]))
     [[7.0], [9.0]]
     """
     lines, basis, result = list(zip(rule.intercepts, rule.weights)), list(map(tuple, rule.basis)), []
-    for row in rows:
+    if rule.kernel is None and stored_cells(matrix) < MAX_SPARSE_SHARE * matrix.height * len(matrix.entries):
+        # Zeros add nothing, so a row has the same scores whichever rows it comes with.
+        rows = [(gather(positions), values) for positions, values in transposed(matrix).entries]
+        return [[b + dot(pick(w), values) for b, w in lines] for pick, values in rows]
+    for row in dense_rows(matrix):
         try:
             features = row if rule.kernel is None else kernel_row(rule.kernel, tuple(row), basis)
             result.append([b + dot(w, features) for b, w in lines])
@@ -90,10 +97,10 @@ def decide(fit: Fit, z: Vector, threshold: Optional[float]) -> int:
 
 def training_classes(fit: Fit, sample: Sample) -> list[int]:
     """The predictions for the rows of the fit. In an SVM only a support vector can be wrong."""
-    doubtful, classes = list(range(len(sample.rows))), list(sample.labels)
+    doubtful, classes = list(range(sample.matrix.height)), list(sample.labels)
     if isinstance(fit.details, SVMDetails) and fit.evidence.converged:
         support = set(fit.details.support)
         doubtful = [i for i in doubtful if sample.numbers[i] in support]
-    for i, z in zip(doubtful, scores(fit, [sample.rows[i] for i in doubtful])):
+    for i, z in zip(doubtful, scores(fit, take_rows(sample.matrix, doubtful))):
         classes[i] = winner(z)
     return classes

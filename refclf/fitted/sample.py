@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..learn.scaling import Scaling
+from ..numerics.columns import Columns, dense_rows, take_rows
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector
 
@@ -11,16 +12,21 @@ from ..numerics.vectors import Vector
 class Sample(NamedTuple):
     """Checked rows. Their labels count from 0, and their weights are positive."""
 
-    rows: Matrix
+    matrix: Columns
     labels: list[int]
     weights: Vector
     numbers: Sequence[int]  # where each row stood in the caller's data
     terms: list[str]  # the names of the columns
     validation: Any = None  # a Sample of other rows, for an estimator that wants some
 
+    @property
+    def rows(self) -> Matrix:
+        """The rows written out in full, anew each time."""
+        return dense_rows(self.matrix)
+
     def subset(self, chosen: Sequence[int]) -> "Sample":
         return Sample(
-            [self.rows[i] for i in chosen],
+            take_rows(self.matrix, chosen),
             [self.labels[i] for i in chosen],
             [self.weights[i] for i in chosen],
             [self.numbers[i] for i in chosen],

@@ -4,6 +4,7 @@ import math
 import operator
 import sys
 from collections.abc import Sequence
+from typing import Any, Callable
 
 Vector = list[float]
 
@@ -75,6 +76,13 @@ def argmax(v: Sequence[float]) -> int:
     1
     """
     return v.index(max(v))
+
+
+def gather(positions: Sequence[int]) -> Callable[[Sequence[Any]], Sequence[Any]]:
+    """A function that picks out the entries at these positions, in one quick call."""
+    if len(positions) > 1:
+        return operator.itemgetter(*positions)
+    return lambda v: [v[i] for i in positions]
 
 
 def all_finite(v: Sequence[float]) -> bool:

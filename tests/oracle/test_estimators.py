@@ -7,6 +7,7 @@ import refclf
 from refclf import SVM, LogisticRegression, LPSeparator, OneVsOne, OneVsRest, Perceptron, PositiveUnlabeled
 from refclf.evaluation.metrics import assess
 from refclf.fitted.sample import Sample
+from refclf.numerics.columns import from_rows
 
 REASON = "the oracles are in tests/requirements/oracle.txt"
 np = pytest.importorskip("numpy", reason=REASON)
@@ -198,7 +199,9 @@ def test_metrics(seed, classes):
     model = LogisticRegression(l2=1).fit(X, y)
     p, predicted, weighted = model.predict_proba(X), model.predict(X), {"sample_weight": weights}
     ours = assess(
-        model.fit_, Sample(X.tolist(), y.tolist(), (1.0 * weights).tolist(), [], []), list("abc"[:classes])
+        model.fit_,
+        Sample(from_rows(X.tolist()), y.tolist(), (1.0 * weights).tolist(), [], []),
+        list("abc"[:classes]),
     )
     assert ours.confusion == metrics.confusion_matrix(y, predicted, **weighted).tolist()
     assert ours.log_loss == approx(metrics.log_loss(y, p, **weighted))

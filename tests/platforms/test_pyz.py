@@ -37,13 +37,23 @@ def test_it_is_at_most_300_kb():
     assert len(archive()) <= 300_000
 
 
+def code_of(source):
+    """The syntax tree, with its docstrings emptied."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.Module, ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(node):
+            node.body[0].value.value = ""
+    return ast.dump(tree)
+
+
 def test_it_holds_every_file_of_the_package(folder):
     paths = [path.relative_to(ROOT).as_posix() for path in ROOT.glob("refclf/**/*") if path.is_file()]
     wanted = {path for path in paths if "/__pycache__/" not in path and "/." not in path}
     with zipfile.ZipFile(folder / "refclf.pyz") as packed:
         assert set(packed.namelist()) == wanted | {"__main__.py"}
         for name in [name for name in wanted if name.endswith(".py")]:
-            assert ast.dump(ast.parse(packed.read(name))) == ast.dump(ast.parse((ROOT / name).read_bytes()))
+            assert code_of(packed.read(name)) == code_of((ROOT / name).read_bytes())
+        assert b"Learn from rows of numbers" in packed.read("refclf/estimators/base.py")
 
 
 def test_it_runs_the_main_job(folder):

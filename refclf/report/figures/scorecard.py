@@ -73,11 +73,11 @@ def class_names(model: Trained) -> list[str]:
 def _scored(model: Trained, training: Sample, work: int) -> Scored:
     sample, kind = (model.held_out, "held-out") if model.held_out else (training, "training")
     chosen, _ = thinned(sample.labels, max(_WORK // work, _FEWEST_SCORED))
-    scores = dict(zip(chosen, predict.scores(model.fit_, [sample.rows[i] for i in chosen])))
+    scores = dict(zip(chosen, predict.scores(model.fit_, sample.subset(chosen).matrix)))
     chosen = [i for i in chosen if math.isfinite(sum(scores[i]))]
-    name = counted(len(sample.rows), f"{kind} row")
+    name = counted(sample.matrix.height, f"{kind} row")
     return Scored(
-        name if len(chosen) == len(sample.rows) else f"{len(chosen):,} of {name}",
+        name if len(chosen) == sample.matrix.height else f"{len(chosen):,} of {name}",
         [sample.labels[i] for i in chosen],
         [sample.weights[i] for i in chosen],
         [scores[i] for i in chosen],

@@ -7,6 +7,7 @@ from ...errors import InputError
 from ...fitted import predict
 from ...fitted.details import SVMDetails
 from ...fitted.fit import Fit, leaves
+from ...numerics.columns import from_rows
 from ...numerics.matrices import Matrix
 from ...numerics.vectors import Vector
 from ...text import counted
@@ -67,7 +68,7 @@ def fit_scorer(fit: Fit) -> Scorer:
     work = sum(10 + (len(part.rule.basis) + 4 * len(part.rule.weights) if part.rule else 0) for part in parts)
     return Scorer(
         list(fit.classes),
-        lambda rows: predict.scores(fit, list(map(list, rows))),
+        lambda rows: predict.scores(fit, from_rows(list(rows), len(fit.terms))),
         (lambda z: predict.probabilities(fit, z)) if fit.link else None,
         details.support if len(parts) == 1 and isinstance(details, SVMDetails) else None,
         work,

@@ -1,0 +1,19 @@
+"""Long work says here how far it has got. Nothing is shown unless someone listens, as a terminal does."""
+
+from contextvars import ContextVar
+from typing import Callable, NamedTuple, Optional
+
+
+class Progress(NamedTuple):
+    solver: str
+    step: int
+    measure: str = ""  # the name of the certificate, if there is one
+    optimality: Optional[float] = None  # its value now
+    goal: Optional[float] = None  # the value at which the solver stops
+
+
+LISTENER = ContextVar[Callable[[Progress], None]]("listener", default=lambda _: None)
+
+
+def announce(progress: Progress) -> None:
+    LISTENER.get()(progress)
