@@ -25,7 +25,6 @@ from .fitted import predict
 from .fitted.coefficients import Coefficient, coefficients
 from .fitted.fit import Fit
 from .fitted.sample import Sample
-from .numerics.columns import from_rows
 from .numerics.vectors import all_finite
 from .report.summary import describe_model, model_figures, scoring_notes
 from .spelling import option
@@ -128,8 +127,9 @@ class Model:
         table = self.read(data)
         indices = [table.index(column, "keep") for column in listed(keep)]
         kept = {table.names[index]: list(map(str.strip, table.cells(index))) for index in indices}
-        rows, problems, messages = encode_table(self._with_marks(table, na), table)
-        notes = list(map("; ".join, problems))
+        matrix, usable, problems, findings = encode_table(self._with_marks(table, na), table)
+        messages = findings.messages(self.encoding, table.source)
+        notes = ["; ".join(problems.get(i, ())) for i in range(table.row_count)]
         if blanks := table.blank_lines:
             messages.append(
                 f"The output has no row for {counted(len(blanks), 'blank line')} within {table.source}, "
@@ -137,10 +137,9 @@ class Model:
             )
         prefix = "p" if fit.link else "score"
         columns = [f"{prefix}_{label}" for label in classes] if fit.link or len(classes) > 2 else [prefix]
-        blank, inputs = list[Any]([None] * len(rows)), self.inputs + paths_of(data)
+        blank, inputs = list[Any]([None] * table.row_count), self.inputs + paths_of(data)
         result = Predictions(list(blank), list(blank), columns, blank, notes, kept, messages, inputs)
-        usable = {i: row for i, row in enumerate(rows) if row is not None}
-        for i, scores in zip(usable, predict.scores(fit, from_rows(list(usable.values()), len(fit.terms)))):
+        for i, scores in zip(usable, predict.scores(fit, matrix)):
             if all_finite(scores):
                 k = predict.decide(fit, scores, threshold)
                 result.labels[i], result.texts[i] = self.encoding.labels[k], classes[k]
@@ -200,17 +199,18 @@ def labelled_rows(
     if weights is not None:
         cells = cells_of(table, table.index(weights, "weights"), range(table.row_count), encoding.na)
         counts = list(read_weights(cells, locale_of(table)))
-    rows, problems, notes = encode_table(encoding, table)
-    sample, kept, lines, skipped = Sample(from_rows([]), [], [], [], encoding.term_names), [], [], []
-    for row, label, weight, line, reasons in zip(rows, labels, counts, table.lines, problems):
-        if row is None or label is None or not weight > 0.0:
-            cause = reasons[0] if reasons else "missing label" if label is None else "no weight"
-            skipped.append(f"line {line} ({cause})")
+    matrix, usable, problems, findings = encode_table(encoding, table)
+    notes, kept, skipped = findings.messages(encoding, table.source), set(), []
+    for row, (label, weight) in enumerate(zip(labels, counts)):
+        if row in problems or label is None or not weight > 0.0:
+            cause = problems[row][0] if row in problems else "missing label" if label is None else "no weight"
+            skipped.append(f"line {table.lines[row]} ({cause})")
         else:
-            kept.append(row)
-            sample.labels.append(label)
-            sample.weights.append(weight)
-            lines.append(line)
+            kept.add(row)
     if skipped:
         notes.append(f"Skipped {counted(len(skipped), 'row')} of {table.source}, starting with {skipped[0]}.")
-    return sample._replace(matrix=from_rows(kept, len(sample.terms)), numbers=lines), len(skipped), notes
+    codes, lines = [labels[row] or 0 for row in usable], [table.lines[row] for row in usable]
+    sample = Sample(matrix, codes, [counts[row] for row in usable], lines, encoding.term_names)
+    if len(kept) < len(usable):
+        sample = sample.subset([place for place, row in enumerate(usable) if row in kept])
+    return sample, len(skipped), notes

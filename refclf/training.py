@@ -39,7 +39,7 @@ def fit(
     data: Data,
     estimator: Optional[Classifier] = None,
     *,
-    scale: str = "standard",
+    scale: str = "auto",
     degree: int = 1,
     holdout: Optional[float] = None,
     validation: Optional[Data] = None,
@@ -56,7 +56,7 @@ def fit(
         data: A path, `"sample:NAME"`, a `Table` from `read_table`, a dict or data frame of columns, or a
             list of records.
         estimator: It is copied, not changed. None is `LogisticRegression()`.
-        scale: `"standard"`, `"range"` or `"none"`.
+        scale: `"auto"`, `"standard"`, `"range"` or `"none"`. The first two differ only for a sparse file.
         degree: Of explicit polynomial features.
         holdout: The share of each class to keep out of the fit, and score it on.
         validation: For `PositiveUnlabeled`: the rows on which to estimate the label frequency.
@@ -74,10 +74,10 @@ def fit(
     if validation is not None and estimator._model != "pu":
         problem = f"{option('validation')} is for {either('--model pu', 'PositiveUnlabeled')}."
         raise InputError(problem, "To score a model on other rows, use evaluate.")
-    scale = scale_for(estimator, scale)
 
     table = read_table(data)
-    dataset = prepare(table, degree=int(degree), **columns)
+    dataset = prepare(table, degree=int(degree), scale=scale, **columns)
+    scale = scale_for(estimator, scale)
     check_labels(estimator, dataset, columns.get("positive"))
     used, held_out = holdout_split(dataset, holdout, int(seed)) if holdout else (None, [])
     encoding = learn_encoding(dataset, used, scale)
@@ -177,7 +177,7 @@ def _account(dataset: Dataset, sample: Sample, fit: Fit, scale: str, levels: lis
         dropped_by=dataset.dropped_by,
         filled=dataset.filled,
         left_out=dataset.left_out,
-        scale=scale,
+        scale="standard" if scale == "auto" and not dataset.is_sparse else scale,
         one_class_levels=levels,
         train_accuracy=right / sum(sample.weights),
         holdout_accuracy=None,

@@ -52,7 +52,11 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
     )
     add("--min-level", metavar="N", type=int, help="pool the levels that have fewer than N rows")
     add("--missing", choices=["drop", "fill"], help="drop rows with gaps (default), or fill the gaps")
-    add("--scale", choices=SCALES, help="of numeric columns (default: standard)")
+    add(
+        "--scale",
+        choices=SCALES,
+        help="of numeric columns (default: auto, which is standard but keeps a sparse file sparse)",
+    )
     add("--degree", metavar="N", type=int, help="add products of numeric columns, up to this degree")
 
 

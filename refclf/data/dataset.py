@@ -29,6 +29,7 @@ class Dataset(NamedTuple):
     weights: Optional[list[float]]
     lines: list[int]
     fill: bool
+    is_sparse: bool  # whether the file is, and the scale that was asked for takes account of that
     rows_dropped: int
     dropped_by: dict[str, int]  # column: rows with a gap in it
     filled: dict[str, int]  # column: gaps that are filled
@@ -238,6 +239,7 @@ class _Draft:
             None if self.weights is None else list(self.weights),
             list(select(table.lines, self.rows)),
             self.fill,
+            table.is_sparse and self.options.scale == "auto",
             table.row_count - len(self.rows),
             *(self.dropped_by, self.filled, self.left_out, self.notes),
         )

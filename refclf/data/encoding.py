@@ -1,15 +1,16 @@
-"""Learn the fills and scalings from the training rows, and turn values into rows of numbers."""
+"""Learn the fills and scalings from the training rows, and turn values into a matrix of numbers."""
 
 import math
 from array import array
-from collections.abc import Iterable, Sequence
-from itertools import repeat
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, repeat
 from operator import truediv
 from typing import Any, Optional
 
 from ..errors import InputError
-from ..learn.features import polynomial_features
-from ..learn.scaling import UNSCALED, range_scaling, rescale, standard_scalings
+from ..learn.scaling import UNSCALED, Scaling, auto_scalings, range_scaling, rescale, with_zeros_merged
+from ..numerics.columns import Columns, Entries, column_at, column_of, expanded
 from ..numerics.vectors import all_finite, dot
 from ..spelling import option
 from ..text import quote
@@ -19,25 +20,28 @@ from .dataset import Dataset
 from .table import select
 from .terms import Encoding, Term
 
-SCALES = ("standard", "range", "none")
-BLOCK_ROWS = 500
+SCALES = ("auto", "standard", "range", "none")
 
 Values = Sequence[Any]  # of one column: its numbers, or its levels
 Rows = Optional[Sequence[int]]  # positions in the dataset, or None for all
 
 
-def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "standard") -> Encoding:
+def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "auto") -> Encoding:
     """Learn fills and scalings from the given rows of the dataset, or all. Levels come from all of them."""
     weights = dataset.row_weights(rows)
     encoding, values = dataset.encoding, [select(column, rows) for column in dataset.values]
     columns = [_with_fill(c, v, weights) if dataset.fill else c for c, v in zip(encoding.columns, values)]
-    values = list(map(filled, values, columns))
     terms = [t for t in encoding.terms if t.level is None and not all(columns[j].binary for j in t.columns)]
-    raw = _raw_terms(terms, values)
-    _check_finite(terms, raw)
-    found = standard_scalings(raw, weights) if scale == "standard" else []
-    found = list(map(range_scaling, raw)) if scale == "range" else found
-    _check_finite(terms, found)
+    found: list[Scaling] = []
+    if scale != "none":
+        raw = list(_raw_terms(terms, list(map(filled, values, columns))))
+        _check_finite(terms, (column.values for column in raw))
+        if scale == "range":
+            total = sum(weights)
+            found = [range_scaling(with_zeros_merged(column, weights, total)[0]) for column in raw]
+        else:
+            found = auto_scalings(Columns(len(weights), raw), weights, dataset.is_sparse and scale == "auto")
+        _check_finite(terms, found)
     by_name = {term.name: scaling for term, scaling in zip(terms, found)}
     scalings = [by_name.get(term.name, UNSCALED) for term in encoding.terms]
     return encoding._replace(columns=columns, scalings=scalings)
@@ -61,13 +65,12 @@ def _check_finite(terms: list[Term], columns: Iterable[Values]) -> None:
             raise InputError(f"The term {quote(term.name)} is too large for a float.", advice)
 
 
-def encode(dataset: Dataset, encoding: Encoding, rows: Rows = None) -> list[list[float]]:
+def encode(dataset: Dataset, encoding: Encoding, rows: Rows = None) -> Columns:
     """The given rows of the dataset, or all, as numbers."""
     values = (select(column, rows) for column in dataset.values)
-    encoded = encode_values(encoding, list(map(filled, values, encoding.columns)))
-    if not math.isfinite(sum(map(sum, encoded))):
-        _check_finite(encoding.terms, zip(*encoded))
-    return encoded
+    matrix = encode_values(encoding, list(map(filled, values, encoding.columns)))
+    _check_finite(encoding.terms, (column.values for column in matrix.entries))
+    return matrix
 
 
 def filled(values: Values, column: Column) -> Values:
@@ -79,26 +82,32 @@ def filled(values: Values, column: Column) -> Values:
     return array("d", [column.fill if math.isnan(value) else value for value in values])
 
 
-def encode_values(encoding: Encoding, columns: Sequence[Values]) -> list[list[float]]:
-    """Make and scale the terms, and turn them into rows."""
-    rows: list[list[float]] = []
-    for start in range(0, len(columns[0]), BLOCK_ROWS):
-        block = [values[start : start + BLOCK_ROWS] for values in columns]
-        # Scaling is lazy, so the floats of a row are made together, and lie side by side in memory.
-        rows += map(list, zip(*map(rescale, _raw_terms(encoding.terms, block), encoding.scalings)))
-    return rows
+def encode_values(encoding: Encoding, columns: Sequence[Values]) -> Columns:
+    """Make the terms, and scale them."""
+    height, raw = len(columns[0]), _raw_terms(encoding.terms, columns)
+    return Columns(height, list(map(_scaled, raw, encoding.scalings, repeat(height))))
 
 
-def _raw_terms(terms: list[Term], columns: Sequence[Values]) -> list[Values]:
-    """The values of each term, before scaling."""
-    products = [term.columns for term in terms if len(term.columns) > 1]
-    multiplied = (
-        zip(*(polynomial_features(list(row), products) for row in zip(*columns))) if products else iter(())
-    )
+def _scaled(column: Entries, scaling: Scaling, height: int) -> Entries:
+    if scaling == UNSCALED:
+        return column
+    if scaling.centre == 0.0 and len(column.rows) < height:
+        return column_at(column.rows, list(rescale(column.values, scaling)), height)
+    return column_of(list(rescale(expanded(column, height), scaling)))
 
-    def values(term: Term) -> Values:
-        if term.level is not None:
-            return [1.0 if level == term.level else 0.0 for level in columns[term.columns[0]]]
-        return columns[term.columns[0]] if len(term.columns) == 1 else next(multiplied)
 
-    return list(map(values, terms))
+def _raw_terms(terms: list[Term], columns: Sequence[Values]) -> Iterator[Entries]:
+    """Each term's column, before scaling. The terms of a factor stand together, and take one pass."""
+    height = len(columns[0])
+    positions = list(range(height))  # the factors share these objects, which saves most of their memory
+    for (first, *others), group in groupby(terms, key=lambda term: term.columns):
+        levels = [term.level for term in group]
+        if others:
+            yield column_of(list(map(math.prod, zip(*(columns[j] for j in (first, *others))))))
+        elif levels == [None]:
+            yield column_of(columns[first])
+        else:
+            rows_of = defaultdict(list)
+            for row, level in zip(positions, columns[first]):
+                rows_of[level].append(row)
+            yield from (column_at(rows_of[level], [1.0] * len(rows_of[level]), height) for level in levels)

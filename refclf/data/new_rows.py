@@ -1,17 +1,18 @@
 """Match a new table to a fitted model, and encode its rows. The readers and the rules are those of a fit."""
 
 from array import array
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple, Optional
 
 from ..errors import InputError
 from ..limits import check_size
-from ..numerics.vectors import all_finite
+from ..numerics.columns import Columns, take_rows
 from ..spelling import option
 from ..text import counted, listing, quote
 from .cells import key, looks_numeric
-from .columns.column import Cells, Column, Variable, cells_of
+from .columns.column import Cells, Column, Variable, cells_of, gaps_in
 from .columns.levels import POOLED_LEVEL, read_levels
 from .columns.numbers import PLAIN, correct_it, locale_of, read_numbers
 from .columns.rows import check_one_header
@@ -23,14 +24,75 @@ from .table import Table
 from .terms import Encoding
 
 
+class Findings:
+    """Facts about a new file as a whole. Those of its pieces add up to those of the file."""
+
+    def __init__(self, notes: Sequence[str] = ()) -> None:
+        self.notes = dict.fromkeys(notes)  # that are the same for every piece
+        self.examples: dict[str, str] = {}  # column: how a number in it was read
+        self.pooled: dict[str, set[str]] = defaultdict(set)  # column: unseen levels that count as (other)
+        self.filled: Counter[str] = Counter()  # column: gaps that were filled
+        # The values of a LIBSVM file at index 0, at the index after the model's last, and further on.
+        self.indices: Counter[str] = Counter()
+
+    def add(self, later: "Findings") -> None:
+        """Take in the findings of a later piece."""
+        self.notes |= later.notes
+        self.examples = later.examples | self.examples
+        for name, levels in later.pooled.items():
+            self.pooled[name] |= levels
+        self.filled.update(later.filled)
+        self.indices.update(later.indices)
+
+    def messages(self, encoding: Encoding, source: str) -> list[str]:
+        """The findings in words, or an error if they show that the file's indices are shifted."""
+        messages = [*self.notes, *self._index_messages(encoding, source)]
+        for column in encoding.columns:
+            name, fill = column.name, column.fill_level or column.fill
+            if name in self.examples:
+                messages.append(f"Read {self.examples[name]} in {quote(name)}.")
+            if name in self.pooled:
+                messages.append(f"Counted {listing(sorted(self.pooled[name]))} as (other) in {quote(name)}.")
+            if gaps := self.filled.get(name):
+                messages.append(f"Filled {counted(gaps, 'gap')} in {quote(name)} with {quote(str(fill))}.")
+        return messages
+
+    def _index_messages(self, encoding: Encoding, source: str) -> list[str]:
+        known, counts, messages = _indices(encoding), self.indices, []
+        if not (known and counts):
+            return []
+        if 0 in known and not counts["zero"]:
+            if counts["next"] and not counts["further"]:
+                raise _shifted(source, known)
+            messages.append(f"Index 0 never occurs in {source}. It must count from 0, as training did.")
+        if beyond := counts["next"] + counts["further"]:
+            limits = f"{known[0]} to {known[-1]}"
+            messages.append(f"Ignored {counted(beyond, 'value')} with an index outside the model's {limits}.")
+        return messages
+
+
 class EncodedRows(NamedTuple):
-    rows: list[Optional[list[float]]]  # None where there can be no prediction
-    problems: list[Sequence[str]]  # for each row, the reasons for None
-    messages: list[str]  # about the file as a whole
+    matrix: Columns  # of the rows that can have a prediction
+    usable: Sequence[int]  # the positions of those rows in the table
+    problems: dict[int, list[str]]  # by position, why each other row cannot
+    findings: Findings
+
+
+def _indices(encoding: Encoding) -> Optional[range]:
+    """Those of the training file, if it was in LIBSVM's format."""
+    base = encoding.index_base
+    return range(base, base + encoding.width - 1) if encoding.format == "libsvm" else None
+
+
+def _shifted(source: str, known: range) -> InputError:
+    return InputError(
+        f"The indices in {source} seem to start at {1 - known.start}, unlike those of the training "
+        f"file, so every column would shift. Renumber them from {known.start}."
+    )
 
 
 def _known(encoding: Encoding) -> Known:
-    columns, base = encoding.columns, encoding.index_base
+    columns = encoding.columns
     levels = [level for column in columns for level in (column.levels or []) + (column.pooled or [])]
     words = chain(levels, encoding.classes, *encoding.na.values())
     return Known(
@@ -38,7 +100,7 @@ def _known(encoding: Encoding) -> Known:
         frozenset(key(word) for word in words if not looks_numeric(word)),
         encoding.has_header,
         encoding.width,
-        range(base, base + encoding.width - 1) if encoding.format == "libsvm" else None,
+        _indices(encoding),
     )
 
 
@@ -60,7 +122,7 @@ def _by_name(encoding: Encoding, table: Table) -> bool:
     return table.has_header and is_named
 
 
-def _locate(encoding: Encoding, table: Table, messages: list[str]) -> list[int]:
+def _locate(encoding: Encoding, table: Table, findings: Findings) -> list[int]:
     """The index in the table of each of the model's columns."""
     columns, width = encoding.columns, len(table.names)
     if _by_name(encoding, table):
@@ -72,7 +134,7 @@ def _locate(encoding: Encoding, table: Table, messages: list[str]) -> list[int]:
             )
         return [table.index(column.name) for column in columns]
     if table.has_header != encoding.has_header:
-        messages.append("Only one of the two files has a header, so columns are matched by position.")
+        findings.notes["Only one of the two files has a header, so columns are matched by position."] = None
     if width in (encoding.width, encoding.width - 1):
         gone = encoding.target_position if width < encoding.width else width  # the target may be absent
         return [column.position - 1 - (column.position > gone) for column in columns]
@@ -85,63 +147,56 @@ def _locate(encoding: Encoding, table: Table, messages: list[str]) -> list[int]:
     )
 
 
-def _with_training_indices(encoding: Encoding, table: Table, messages: list[str]) -> Table:
+def _with_training_indices(encoding: Encoding, table: Table, findings: Findings) -> Table:
     """A LIBSVM table with just the columns that the training file had."""
-    known, by_index = _known(encoding).indices, dict(enumerate(table.columns[:-1], table.index_base))
+    known, by_index = _indices(encoding), dict(enumerate(table.columns[:-1], table.index_base))
     if known is None:
         raise InputError(
             f"{table.source} is in LIBSVM's format, but the model was fitted on a table. "
             f"Give it a CSV file with the same columns; if this is one, pass {option('format', 'csv')}."
         )
     zeros = array("d", [0.0]) * table.row_count
-    beyond = table.ignored + sum(x != 0 for j in by_index if j >= known.stop for x in by_index[j])
-    lacks_zero = 0 in known and not any(by_index.get(0, zeros))
-    ends_one_past = max(by_index, default=0) == known.stop and not table.ignored
-    if table.index_base < known.start or (lacks_zero and ends_one_past):
-        raise InputError(
-            f"The indices in {table.source} seem to start at {1 - known.start}, unlike those of the training "
-            f"file, so every column would shift. Renumber them from {known.start}."
-        )
-    if lacks_zero:
-        messages.append(f"Index 0 never occurs in {table.source}. It must count from 0, as training did.")
-    if beyond:
-        limits = f"{known[0]} to {known[-1]}"
-        messages.append(f"Ignored {counted(beyond, 'value')} with an index outside the model's {limits}.")
+    if table.index_base < known.start:
+        raise _shifted(table.source, known)
+    counts = {j: sum(x != 0 for x in by_index[j]) for j in by_index if j == 0 or j >= known.stop}
+    findings.indices.update(zero=counts.pop(0, 0), next=counts.pop(known.stop, 0))
+    findings.indices.update(further=table.ignored + sum(counts.values()))
     columns = [by_index.get(index, zeros) for index in known]
     return Table(table.source, None, [*columns, table.columns[-1]], table.lines)
 
 
 def encode_table(encoding: Encoding, table: Table) -> EncodedRows:
     """Encode every row that can be, and say why the others cannot."""
-    rows, messages, locale = range(table.row_count), list(table.notes), locale_of(table)
+    rows, findings, locale = range(table.row_count), Findings(table.notes), locale_of(table)
     check_size("Encoding would make", len(rows), len(encoding.terms), "Split the file into parts.")
     check_one_header(table, _known(encoding))
-    table = _with_training_indices(encoding, table, messages) if table.format == "libsvm" else table
+    table = _with_training_indices(encoding, table, findings) if table.format == "libsvm" else table
     problems: dict[int, list[str]] = {}
     columns = []
-    for column, index in zip(encoding.columns, _locate(encoding, table, messages)):
-        name, cells = quote(column.name), cells_of(table, index, rows, encoding.na, column.name)
+    for column, index in zip(encoding.columns, _locate(encoding, table, findings)):
+        name, cells = column.name, cells_of(table, index, rows, encoding.na, column.name)
         if column.levels is None:
             values, _, example = read_numbers(cells, locale, column.style or PLAIN)
-            messages += [f"Read {example} in {name}."] if example else []
+            if example:
+                findings.examples[name] = example
         else:
-            values, unseen = _model_levels(cells, column, column.name in encoding.exact)
+            values, unseen = _model_levels(cells, column, name in encoding.exact)
             if unseen and column.unseen_level:
-                messages.append(f"Counted {listing(sorted(set(unseen.values())))} as (other) in {name}.")
+                findings.pooled[name].update(unseen.values())
             for row in () if column.unseen_level else unseen:
-                problems.setdefault(row, []).append(f"unseen level {quote(unseen[row])} in {name}")
+                problems.setdefault(row, []).append(f"unseen level {quote(unseen[row])} in {quote(name)}")
         gaps, fill = Variable(column, values).gaps(), column.fill_level or column.fill
         if gaps and fill is not None:
-            messages.append(f"Filled {counted(len(gaps), 'gap')} in {name} with {quote(str(fill))}.")
+            findings.filled[name] = len(gaps)
         for row in gaps if fill is None else ():
-            problems.setdefault(row, []).append(f"missing value in {name}")
+            problems.setdefault(row, []).append(f"missing value in {quote(name)}")
         columns.append(filled(values, column))
-    encoded: list[Optional[list[float]]] = []
-    for row, terms in enumerate(encode_values(encoding, columns)):
-        if row not in problems and not all_finite(terms):
-            problems[row] = ["a value is too large for a float once encoded"]
-        encoded.append(None if row in problems else terms)
-    return EncodedRows(encoded, [problems.get(row, ()) for row in rows], messages)
+    matrix = encode_values(encoding, columns)
+    for term in matrix.entries:
+        for place in gaps_in(term.values):
+            problems.setdefault(term.rows[place], ["a value is too large for a float once encoded"])
+    usable = [row for row in rows if row not in problems] if problems else rows
+    return EncodedRows(take_rows(matrix, usable), usable, problems, findings)
 
 
 def _model_levels(cells: Cells, column: Column, exact: bool) -> tuple[Sequence[Any], dict[int, str]]:

@@ -30,6 +30,7 @@ class Options(NamedTuple):
     min_level: Optional[int] = None
     missing: str = "drop"
     degree: int = 1
+    scale: str = "auto"
 
 
 class Roles(NamedTuple):

@@ -23,6 +23,7 @@ class Table:
     format = "csv"
     delimiter = ""  # "" unless the table came from delimited text
     index_base = 1  # the LIBSVM index of the first column
+    is_sparse = False  # whether the file leaves out its zeros
     ignored = 0  # LIBSVM values that were skipped, because no model needs them
     blank_lines: Sequence[int] = ()  # between its rows
 

@@ -93,7 +93,7 @@ def compare(
     folds: int = 5,
     jobs: int = 1,
     seed: int = 0,
-    scale: str = "standard",
+    scale: str = "auto",
     degree: int = 1,
     progress: Callable[[str], object] = lambda line: None,
     **columns: Any,
@@ -118,7 +118,7 @@ def compare(
     folds, seed, degree = int(folds), int(seed), int(degree)
     chosen = usual_estimators(seed) if estimators is None else estimators
     require("estimators", chosen, ESTIMATORS)
-    dataset = prepare(read_table(data), degree=degree, **columns)
+    dataset = prepare(read_table(data), degree=degree, scale=scale, **columns)
     for estimator in chosen.values():
         estimator._check_settings()
         check_labels(estimator, dataset, columns.get("positive"))

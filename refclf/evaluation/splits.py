@@ -15,7 +15,6 @@ from ..estimators.solving import check_size, solve
 from ..fitted.fit import Fit
 from ..fitted.sample import Sample
 from ..learn.folds import shuffled_classes
-from ..numerics.columns import from_rows
 from ..numerics.generator import Generator
 from ..spelling import option
 
@@ -24,11 +23,12 @@ def encoded_sample(dataset: Dataset, encoding: Encoding, rows: Optional[Sequence
     """Some rows of the dataset, or all, as an estimator takes them. They are numbered by their lines."""
     labels, weights = list(select(dataset.labels, rows)), dataset.row_weights(rows)
     return Sample(
-        from_rows(encode(dataset, encoding, rows)),
+        encode(dataset, encoding, rows),
         labels,
         weights,
         select(dataset.lines, rows),
         encoding.term_names,
+        is_sparse=dataset.is_sparse,
     )
 
 

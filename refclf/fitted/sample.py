@@ -18,6 +18,7 @@ class Sample(NamedTuple):
     numbers: Sequence[int]  # where each row stood in the caller's data
     terms: list[str]  # the names of the columns
     validation: Any = None  # a Sample of other rows, for an estimator that wants some
+    is_sparse: bool = False  # whether it was given as sparse data, and `auto_scalings` may treat it so
 
     @property
     def rows(self) -> Matrix:
@@ -31,6 +32,7 @@ class Sample(NamedTuple):
             [self.weights[i] for i in chosen],
             [self.numbers[i] for i in chosen],
             self.terms,
+            is_sparse=self.is_sparse,
         )
 
 

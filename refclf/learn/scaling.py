@@ -6,8 +6,10 @@ units. Scaling removes the units. A column of only 0 and 1 has none, and is left
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
+from ..numerics.columns import Columns, Entries
 from ..numerics.matrices import Matrix, transpose
 from ..numerics.vectors import Vector, dot, norm, scale
 
@@ -56,6 +58,46 @@ def range_scaling(column: Column) -> Scaling:
         return UNSCALED
     low, high = min(column), max(column)
     return Scaling(low / 2 + high / 2, (high / 2 - low / 2) or 1.0)
+
+
+def size_scaling(column: Column) -> Scaling:
+    """Divide by the largest size. Zeros stay zeros."""
+    return Scaling(0.0, max(map(abs, column)) or 1.0)
+
+
+def auto_scalings(matrix: Columns, weights: Vector, is_sparse: bool) -> list[Scaling]:
+    """Standardise, but in sparse data divide a mostly-zero column by its largest size.
+
+    A rare word has a tiny deviation. Standardised, it would all but escape a penalty.
+
+    >>> words = Columns(4, [Entries([1], [-5.0])])
+    >>> auto_scalings(words, [1.0] * 4, is_sparse=True)
+    [Scaling(centre=0.0, spread=5.0)]
+    """
+    total, scalings = sum(weights), []
+    for column in matrix.entries:
+        values, counts = with_zeros_merged(column, weights, total)
+        if is_indicator(values):
+            scalings.append(UNSCALED)
+        elif is_sparse and sum(compress(counts, values)) < total / 2:
+            scalings.append(size_scaling(values))
+        else:
+            scalings += standard_scalings([values], counts)
+    return scalings
+
+
+def with_zeros_merged(
+    column: Entries, weights: Vector, total: float
+) -> tuple[Column, Vector]:
+    """The values and weights, with one row for all the zeros that are left out.
+
+    >>> with_zeros_merged(Entries([1], [5.0]), [1.0, 2.0, 3.0], total=6.0)
+    ([5.0, 0.0], [2.0, 4.0])
+    """
+    if len(column.rows) == len(weights):
+        return column.values, weights
+    listed = [weights[i] for i in column.rows]
+    return [*column.values, 0.0], [*listed, max(total - sum(listed), 0.0)]
 
 
 def is_indicator(column: Column) -> bool:

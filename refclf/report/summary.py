@@ -18,7 +18,11 @@ from .description import describe
 from .performance import describe_metrics
 from .rows import data_facts
 
-SCALES = {"standard": "to mean 0 and deviation 1", "range": "to the range -1 to 1"}
+SCALES = {
+    "auto": "divided by their largest size if mostly zero, else to mean 0 and deviation 1",
+    "standard": "to mean 0 and deviation 1",
+    "range": "to the range -1 to 1",
+}
 
 
 class Trained(Protocol):

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections import namedtuple
 from unittest import mock
 
 import pytest
@@ -11,6 +12,9 @@ from refclf.data.dataset import prepare
 from refclf.data.encoding import encode, learn_encoding
 from refclf.data.new_rows import encode_table, read_for
 from refclf.errors import InputError
+from refclf.numerics.columns import dense_rows
+
+NewRows = namedtuple("NewRows", "rows problems messages")
 
 
 def piped(content):
@@ -43,7 +47,7 @@ def encoding_of(content, target="y", **options):
 
 
 def encoded(dataset, scale="none"):
-    return encode(dataset, learn_encoding(dataset, scale=scale))
+    return dense_rows(encode(dataset, learn_encoding(dataset, scale=scale)))
 
 
 def new_table(encoding, content, **options):
@@ -51,8 +55,16 @@ def new_table(encoding, content, **options):
         return read_for(encoding, "-", **options)
 
 
+def written_out(encoding, table):
+    """Every row in full, or None, with its problems; and the messages."""
+    matrix, usable, problems, findings = encode_table(encoding, table)
+    rows, every = dict(zip(usable, dense_rows(matrix))), range(table.row_count)
+    messages = findings.messages(encoding, table.source)
+    return NewRows(list(map(rows.get, every)), [problems.get(i, []) for i in every], messages)
+
+
 def new_rows(encoding, content, **options):
-    return encode_table(encoding, new_table(encoding, content, **options))
+    return written_out(encoding, new_table(encoding, content, **options))
 
 
 def refused(pattern):

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from refclf.data.dataset import prepare
 from refclf.data.encoding import encode, learn_encoding
-from refclf.data.new_rows import encode_table, read_labels
+from refclf.data.new_rows import read_labels
 from refclf.errors import InputError
 from refclf.model_file import check_encoding
-from tests.data.files import encoding_of, new_table, table_of
+from refclf.numerics.columns import dense_rows
+from tests.data.files import encoding_of, new_table, table_of, written_out
 
 CELLS = [
     *["0", "1", "2", "-2.5", "1,5", "1.234", "5%", "$3", "1e308", "-1e308", "1e-320", "inf", "", " ", "NA"],
@@ -77,13 +78,13 @@ def test_training_files(content, reading, options, scale, degree):
         table = table_of(content, **reading)
         dataset = prepare(table, target=len(table.names), degree=degree, **options)
         encoding = learn_encoding(dataset, scale=scale)
-        rows = encode(dataset, encoding)
+        rows = dense_rows(encode(dataset, encoding))
     except InputError:
         return
     check_encoding(encoding)
     assert len(rows) == len(dataset.labels) and are_sound(rows, encoding)
     if len(rows) == table.row_count:
-        assert encode_table(encoding, table).rows == rows
+        assert written_out(encoding, table).rows == rows
 
 
 @settings(max_examples=300)
@@ -91,7 +92,7 @@ def test_training_files(content, reading, options, scale, degree):
 def test_new_files(content, reading, model):
     with suppress(InputError):
         table = new_table(model, content, **reading)
-        rows, notes, _ = encode_table(model, table)
+        rows, notes, _ = written_out(model, table)
         assert [row is None for row in rows] == list(map(bool, notes))
         assert len(rows) == table.row_count and are_sound(filter(None, rows), model)
         assert len(read_labels(model, table)) == len(rows)

@@ -7,6 +7,7 @@ from refclf.data.encoding import encode, learn_encoding
 from refclf.data.terms import Term
 from refclf.learn.scaling import Scaling
 from refclf.model_file import check_encoding
+from refclf.numerics.columns import dense_rows
 from tests.data.files import dataset_of, encoded, encoding_of, refused, table_of, with_labels
 
 MIXED = with_labels(x=[2, 2, 6, 6], flag=[0, 1, 1, 0], c="aaab")
@@ -42,7 +43,7 @@ def test_a_term_that_overflows_is_named():
 def test_held_out_rows_teach_nothing():
     dataset = dataset_of(with_labels(x=[1, 3, 1, 3, "", 1000]), missing="fill")
     encoding = learn_encoding(dataset, [0, 1, 2, 3])
-    assert encode(dataset, encoding, [4, 5]) == [[0], [998]]
+    assert dense_rows(encode(dataset, encoding, [4, 5])) == [[0], [998]]
 
 
 @given(

@@ -1,7 +1,16 @@
 import pytest
 
-from refclf.data.new_rows import encode_table, read_labels
-from tests.data.files import dataset_of, encoded, encoding_of, new_rows, new_table, refused, table_of
+from refclf.data.new_rows import read_labels
+from tests.data.files import (
+    dataset_of,
+    encoded,
+    encoding_of,
+    new_rows,
+    new_table,
+    refused,
+    table_of,
+    written_out,
+)
 
 TEXT = "+1 1:0.5 3:2\n-1 2:-1\n-1\n"
 
@@ -42,7 +51,7 @@ def test_a_file_with_the_other_index_base_is_refused(trained, new, base):
     model = encoding_of(trained, None)
     for table in (new_table(model, new), table_of(new)):
         with refused(f"every column would shift. Renumber them from {base}"):
-            encode_table(model, table)
+            written_out(model, table)
 
 
 def test_decimal_commas_do_not_make_it_csv():
@@ -54,7 +63,7 @@ def test_decimal_commas_do_not_make_it_csv():
 def test_later_indices_are_ignored_and_counted():
     model, text = encoding_of(TEXT, None), "1 1:5 4:1 7:1\n-1 4:2\n"
     for table in (new_table(model, text), table_of(text)):
-        rows, _, messages = encode_table(model, table)
+        rows, _, messages = written_out(model, table)
         assert rows == [[5, 0, 0], [0, 0, 0]]
         assert messages == ["Ignored 3 values with an index outside the model's 1 to 3."]
         assert read_labels(model, table) == [1, 0]

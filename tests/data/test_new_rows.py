@@ -1,8 +1,8 @@
 import pytest
 
 from refclf import read_table
-from refclf.data.new_rows import encode_table, read_labels
-from tests.data.files import encoding_of, new_rows, new_table, refused, with_labels
+from refclf.data.new_rows import read_labels
+from tests.data.files import encoding_of, new_rows, new_table, refused, with_labels, written_out
 
 TRAINING = "y,age,city\nno,30.5,Oslo\nyes,40,Bern\nno,50,Bern\nyes,60,Oslo\n"
 MODEL = encoding_of(TRAINING)
@@ -29,7 +29,7 @@ def test_every_form_gives_the_same_rows(text):
 
 
 def test_a_table_from_python():
-    assert encode_table(MODEL, read_table({"city": ["Oslo"], "age": [1.234]})).rows == [[1.234, 1]]
+    assert written_out(MODEL, read_table({"city": ["Oslo"], "age": [1.234]})).rows == [[1.234, 1]]
 
 
 def test_matching_by_position_is_announced():

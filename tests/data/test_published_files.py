@@ -5,8 +5,9 @@ import pytest
 from refclf import fit, read_table
 from refclf.data.dataset import prepare
 from refclf.data.encoding import encode, learn_encoding
-from refclf.data.new_rows import encode_table, read_for, read_labels
-from tests.data.files import refused
+from refclf.data.new_rows import read_for, read_labels
+from refclf.numerics.columns import dense_rows
+from tests.data.files import refused, written_out
 
 
 @pytest.mark.parametrize(
@@ -36,8 +37,8 @@ def test_read_for_fitting_and_again_as_new_rows(published, name, target, rows, c
     assert (dataset.encoding.classes, list(dataset.left_out)) == (classes, left_out)
     encoding = learn_encoding(dataset)
     table = read_for(encoding, published / name)
-    again, labels = encode_table(encoding, table), read_labels(encoding, table)
-    assert [row for row in again.rows if row] == encode(dataset, encoding)
+    again, labels = written_out(encoding, table), read_labels(encoding, table)
+    assert [row for row in again.rows if row] == dense_rows(encode(dataset, encoding))
     label_on = dict(zip(table.lines, labels))
     assert [label_on[line] for line in dataset.lines] == dataset.labels
     assert again.messages == []
@@ -62,7 +63,7 @@ def test_a_frequency_table_needs_its_weights_and_then_gives_the_fit_of_r(publish
 
 def test_a1a_t_has_indices_that_a1a_lacks(published):
     encoding = learn_encoding(prepare(read_table(published / "a1a")))
-    rows, _, messages = encode_table(encoding, read_for(encoding, published / "a1a.t"))
+    rows, _, messages = written_out(encoding, read_for(encoding, published / "a1a.t"))
     text = (published / "a1a.t").read_text(encoding="ascii")
     later = sum(text.count(f" {index}:") for index in range(120, 124))
     assert messages == [f"Ignored {later} values with an index outside the model's 1 to 119."]

@@ -60,6 +60,7 @@ def read_libsvm(text: Text, known: range | None) -> Table:
     table = Table(text.source, None, [*values, BETWEEN_CELLS.join(labels)], lines)
     table.set_names([*table.names[:-1], "label"])
     table.format, table.index_base, table.ignored = "libsvm", indices.start, ignored
+    table.is_sparse = True
     return table
 
 

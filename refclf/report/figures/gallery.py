@@ -9,7 +9,6 @@ from ...fitted.coefficients import Coefficient, coefficients, named_leaves
 from ...fitted.details import PerceptronDetails
 from ...fitted.sample import Sample
 from ...learn.scaling import moments, unscale
-from ...numerics.columns import from_rows
 from ...numerics.matrices import Matrix
 from ..summary import Trained
 from .axes import Axis
@@ -53,11 +52,7 @@ def _scorer(model: Trained) -> Scorer:
     """The fit, taking rows in the user's units."""
 
     def scores(rows: Sequence[Sequence[float]]) -> Matrix:
-        return (
-            predict.scores(model.fit_, from_rows(encode_values(model.encoding, list(zip(*rows)))))
-            if rows
-            else []
-        )
+        return predict.scores(model.fit_, encode_values(model.encoding, list(zip(*rows)))) if rows else []
 
     scorer = fit_scorer(model.fit_)
     work = scorer.work + len(model.fit_.terms)
