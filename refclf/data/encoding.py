@@ -9,6 +9,7 @@ from operator import truediv
 from typing import Any, Optional
 
 from ..errors import InputError
+from ..learn.features import polynomial_features
 from ..learn.scaling import UNSCALED, Scaling, auto_scalings, range_scaling, rescale, with_zeros_merged
 from ..numerics.columns import Columns, Entries, column_at, column_of, expanded
 from ..numerics.vectors import all_finite, dot
@@ -100,10 +101,11 @@ def _raw_terms(terms: list[Term], columns: Sequence[Values]) -> Iterator[Entries
     """Each term's column, before scaling. The terms of a factor stand together, and take one pass."""
     height = len(columns[0])
     positions = list(range(height))  # the factors share these objects, which saves most of their memory
+    products = _products([term.columns for term in terms if len(term.columns) > 1], columns)
     for (first, *others), group in groupby(terms, key=lambda term: term.columns):
         levels = [term.level for term in group]
         if others:
-            yield column_of(list(map(math.prod, zip(*(columns[j] for j in (first, *others))))))
+            yield column_of(next(products))
         elif levels == [None]:
             yield column_of(columns[first])
         else:
@@ -111,3 +113,10 @@ def _raw_terms(terms: list[Term], columns: Sequence[Values]) -> Iterator[Entries
             for row, level in zip(positions, columns[first]):
                 rows_of[level].append(row)
             yield from (column_at(rows_of[level], [1.0] * len(rows_of[level]), height) for level in levels)
+
+
+def _products(products: list[list[int]], columns: Sequence[Values]) -> Iterator[Values]:
+    cells = array("d")  # row after row
+    for row in zip(*columns):
+        cells.fromlist(polynomial_features(list(row), products))
+    yield from (cells[k :: len(products)] for k in range(len(products)))
