@@ -2,7 +2,7 @@
 
 from .errors import LimitError
 
-CELLS = 20_000_000  # rows × columns, both as read and after encoding
+CELLS = 20_000_000  # both as read and after encoding; the zeros of sparse data and of levels do not count
 COLUMNS = 100_000
 CLASSES = 1_000
 ONE_VS_ONE_CLASSES = 200
@@ -16,7 +16,7 @@ LINE_LENGTH = 5_000_000
 
 
 def check_size(subject: str, rows: int, columns: int, remedy: str = "Keep fewer rows or columns.") -> None:
-    """Refuse a table that is past the limits. Call this before building it."""
+    """Refuse a dense table that is past the limits. Call this before building it."""
     if columns > COLUMNS:
         count = f"{columns:,}" if columns < 10**12 else "over a trillion"
         raise LimitError(f"{subject} {count} columns; the limit is {COLUMNS:,}. {remedy}")
@@ -24,3 +24,12 @@ def check_size(subject: str, rows: int, columns: int, remedy: str = "Keep fewer 
         raise LimitError(
             f"{subject} {rows:,} rows of {columns:,} columns; the limit is {CELLS:,} cells. {remedy}"
         )
+
+
+def check_sparse_size(
+    subject: str, cells: int, columns: int, remedy: str = "Keep fewer rows or columns."
+) -> None:
+    """The same for a table that leaves out its zeros, and so has this many cells."""
+    check_size(subject, 0, columns, remedy)
+    if cells > CELLS:
+        raise LimitError(f"{subject} {cells:,} non-zero cells; the limit is {CELLS:,}. {remedy}")

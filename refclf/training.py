@@ -11,6 +11,7 @@ from .data.dataset import Dataset, prepare
 from .data.encoding import SCALES, learn_encoding
 from .data.formats.reading import Data, paths_of, read_table
 from .data.new_rows import read_for
+from .data.sparse import Sparse
 from .data.table import Table, select
 from .data.terms import Encoding, make_terms
 from .errors import InputError, NoOptimumError
@@ -150,19 +151,32 @@ def _without(dataset: Dataset, idle: list[str]) -> Dataset:
 def _one_class_levels(dataset: Dataset, used: Optional[Sequence[int]]) -> list[tuple[str, float, str]]:
     """The levels, and the values of 0/1 columns, whose rows have one class. Each separates the data."""
     labels, weights = select(dataset.labels, used), dataset.weights and select(dataset.weights, used)
-    found = []
+    sizes, found = totals(labels, None), []
     for column, values in zip(dataset.encoding.columns, dataset.values):
-        levels: Sequence[object] = column.levels or ((0, 1) if column.binary else ())
-        counts = totals(list(zip(select(values, used), labels)), weights) if levels else {}
-        pairs = list(counts)  # each level with each label that it has
-        class_count, label_of = Counter(level for level, _ in pairs), dict(pairs)
-        for level in levels:
-            if class_count[level] == 1:
-                label = label_of[level]
-                found.append(
-                    (f"{column.name}={level}", counts[level, label], dataset.encoding.classes[label])
-                )
+        if levels := column.levels or ((0, 1) if column.binary else ()):
+            values = select(values, used)
+            label_of = _only_labels(values, labels, sizes)
+            counts = totals(values, weights) if label_of else {}
+            found += [
+                (f"{column.name}={level}", counts[level], dataset.encoding.classes[label_of[level]])
+                for level in levels
+                if level in label_of
+            ]
     return found
+
+
+def _only_labels(values: Sequence[Any], labels: Sequence[int], sizes: dict[int, float]) -> dict[Any, int]:
+    """The label of each value whose rows all have the same one. `sizes` counts the rows of each label."""
+    if type(values) is Sparse:
+        listed = [labels[row] for row in values.rows]
+        counts, pairs = Counter(listed), set(zip(values.values, listed))
+        pairs.update([(values.default, label) for label, size in sizes.items() if size > counts[label]])
+    else:
+        pairs = set(zip(values, labels))
+    label_of: dict[Any, Optional[int]] = {}
+    for value, label in pairs:
+        label_of[value] = None if value in label_of else label
+    return {value: label for value, label in label_of.items() if label is not None}
 
 
 def _account(dataset: Dataset, sample: Sample, fit: Fit, scale: str, levels: list[str]) -> Account:

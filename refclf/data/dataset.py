@@ -3,7 +3,6 @@
 The rules are in `columns`. This file only applies them in order, and keeps the rows in line.
 """
 
-import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional
 
@@ -17,7 +16,7 @@ from .columns.numbers import PLAIN, learn_numbers, locale_of, read_numbers, read
 from .columns.rows import check_one_header, ends_with_totals
 from .formats.layout import Known
 from .options import Options, assign_roles, checked_options, gap_marks
-from .table import Table, select
+from .table import Table, select, unpack
 from .terms import Encoding, make_terms
 
 
@@ -83,8 +82,9 @@ class _Draft:
             self.guesses.setdefault(wording.format(subject), []).append(self.table.names[index])
 
     def note_marks(self, index: int, gaps: Sequence[int]) -> None:
-        texts = select(self.table.cells(index), select(self.rows, gaps)) if gaps else []
-        self.guess(index, "Read {} as a gap", listing(sorted({text.strip() for text in texts} - {""})))
+        if gaps:
+            texts = select(unpack(self.table.columns[index]), select(self.rows, gaps))
+            self.guess(index, "Read {} as a gap", listing(sorted({text.strip() for text in texts} - {""})))
 
     def drop(self, positions: Sequence[int], gaps_of: Optional[int] = None) -> None:
         """Drop the rows at these positions, and count them against the column that has the gaps."""
@@ -201,7 +201,7 @@ class _Draft:
         for variable in variables:
             index, (column, values) = variable.index, variable
             if column.levels is None:
-                column = column._replace(binary=all(x == 0 or x == 1 or math.isnan(x) for x in values))
+                column = column._replace(binary=features.is_binary(values))
             else:
                 choices = self.options.min_level or 0, roles.reference.get(index), index in roles.exact
                 column, values = levels.settle_levels(variable, self.weights, *choices)

@@ -5,9 +5,10 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, repeat
-from operator import truediv
+from operator import attrgetter, truediv
 from typing import Any, Optional
 
+from .. import limits
 from ..errors import InputError
 from ..learn.features import polynomial_features
 from ..learn.scaling import UNSCALED, Scaling, auto_scalings, range_scaling, rescale, with_zeros_merged
@@ -15,9 +16,10 @@ from ..numerics.columns import Columns, Entries, column_at, column_of, expanded
 from ..numerics.vectors import all_finite, dot
 from ..spelling import option
 from ..text import quote
-from .columns.column import Column
+from .columns.column import Column, Weights
 from .columns.levels import totals
 from .dataset import Dataset
+from .sparse import Sparse, mapped, rows_where, stored
 from .table import select
 from .terms import Encoding, Term
 
@@ -31,7 +33,9 @@ def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "auto") -> 
     """Learn fills and scalings from the given rows of the dataset, or all. Levels come from all of them."""
     weights = dataset.row_weights(rows)
     encoding, values = dataset.encoding, [select(column, rows) for column in dataset.values]
-    columns = [_with_fill(c, v, weights) if dataset.fill else c for c, v in zip(encoding.columns, values)]
+    columns, given = encoding.columns, dataset.weights and weights
+    if dataset.fill:
+        columns = [_with_fill(column, cells, given) for column, cells in zip(columns, values)]
     terms = [t for t in encoding.terms if t.level is None and not all(columns[j].binary for j in t.columns)]
     found: list[Scaling] = []
     if scale != "none":
@@ -48,15 +52,18 @@ def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "auto") -> 
     return encoding._replace(columns=columns, scalings=scalings)
 
 
-def _with_fill(column: Column, values: Values, weights: list[float]) -> Column:
+def _with_fill(column: Column, values: Values, weights: Weights) -> Column:
     """Gaps take the mean. Among levels they have their own if training had gaps, and else the commonest."""
     if column.levels is not None:
         counts = totals(values, weights)
         commonest = max(column.levels, key=lambda level: counts.get(level, 0.0))
         return column._replace(fill_level=column.fill_level or commonest)
-    present = [row for row, value in enumerate(values) if not math.isnan(value)]
-    shares = map(truediv, select(weights, present), repeat(sum(select(weights, present))))
-    return column._replace(fill=float(dot(list(shares), select(values, present))))
+    if type(values) is Sparse:  # one row for each distinct value
+        values, weights = zip(*totals(values, weights).items())
+    present = rows_where(math.isfinite, values)
+    sizes = select(weights, present) if weights else [1.0] * len(present)
+    shares = list(map(truediv, sizes, repeat(sum(sizes))))
+    return column._replace(fill=float(dot(shares, select(values, present))))
 
 
 def _check_finite(terms: list[Term], columns: Iterable[Values]) -> None:
@@ -77,21 +84,28 @@ def encode(dataset: Dataset, encoding: Encoding, rows: Rows = None) -> Columns:
 def filled(values: Values, column: Column) -> Values:
     """The values with their gaps filled, if the column has a fill."""
     if column.fill_level is not None:
-        return [level or column.fill_level for level in values]
-    if column.fill is None or all_finite(values):
+        return mapped(lambda level: level or column.fill_level, values)
+    if column.fill is None or all_finite(stored(values)):
         return values
+    if type(values) is Sparse:
+        default, *listed = filled([values.default, *values.values], column)
+        return Sparse(len(values), values.rows, listed, default)
     return array("d", [column.fill if math.isnan(value) else value for value in values])
 
 
 def encode_values(encoding: Encoding, columns: Sequence[Values]) -> Columns:
     """Make the terms, and scale them."""
-    height, raw = len(columns[0]), _raw_terms(encoding.terms, columns)
-    return Columns(height, list(map(_scaled, raw, encoding.scalings, repeat(height))))
+    height, raw = len(columns[0]), list(_raw_terms(encoding.terms, columns))
+    sizes = (height if centre else len(rows) for (rows, _), (centre, _) in zip(raw, encoding.scalings))
+    advice = f"Use fewer rows; or fit with {option('scale', 'auto')}, which keeps a sparse file's zeros."
+    limits.check_sparse_size("Encoding would make", sum(sizes), len(raw), advice)
+    for j, scaling in enumerate(encoding.scalings):
+        if scaling != UNSCALED:
+            raw[j] = _scaled(raw[j], scaling, height)
+    return Columns(height, raw)
 
 
 def _scaled(column: Entries, scaling: Scaling, height: int) -> Entries:
-    if scaling == UNSCALED:
-        return column
     if scaling.centre == 0.0 and len(column.rows) < height:
         return column_at(column.rows, list(rescale(column.values, scaling)), height)
     return column_of(list(rescale(expanded(column, height), scaling)))
@@ -100,22 +114,27 @@ def _scaled(column: Entries, scaling: Scaling, height: int) -> Entries:
 def _raw_terms(terms: list[Term], columns: Sequence[Values]) -> Iterator[Entries]:
     """Each term's column, before scaling. The terms of a factor stand together, and take one pass."""
     height = len(columns[0])
-    positions = list(range(height))  # the factors share these objects, which saves most of their memory
+    every_row = list(range(height))  # the factors share these objects, which saves most of their memory
     products = _products([term.columns for term in terms if len(term.columns) > 1], columns)
-    for (first, *others), group in groupby(terms, key=lambda term: term.columns):
+    for multiplied, group in groupby(terms, key=attrgetter("columns")):
         levels = [term.level for term in group]
-        if others:
-            yield column_of(next(products))
-        elif levels == [None]:
-            yield column_of(columns[first])
+        values = next(products) if multiplied[1:] else columns[multiplied[0]]
+        rows: Sequence[int] = every_row
+        if type(values) is Sparse and (
+            values.default == 0 if None in levels else values.default not in levels
+        ):
+            rows, values = values.rows, values.values  # its default makes only zeros
+        if None in levels:
+            yield column_of(values) if rows is every_row else column_at(rows, values, height)
         else:
             rows_of = defaultdict(list)
-            for row, level in zip(positions, columns[first]):
+            for row, level in zip(rows, values):
                 rows_of[level].append(row)
             yield from (column_at(rows_of[level], [1.0] * len(rows_of[level]), height) for level in levels)
 
 
 def _products(products: list[list[int]], columns: Sequence[Values]) -> Iterator[Values]:
+    limits.check_size("Encoding would make", len(columns[0]), len(products), "Use fewer rows at a time.")
     cells = array("d")  # row after row
     for row in zip(*columns):
         cells.fromlist(polynomial_features(list(row), products))

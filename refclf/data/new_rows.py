@@ -1,13 +1,11 @@
 """Match a new table to a fitted model, and encode its rows. The readers and the rules are those of a fit."""
 
-from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any, NamedTuple, Optional
 
 from ..errors import InputError
-from ..limits import check_size
 from ..numerics.columns import Columns, take_rows
 from ..spelling import option
 from ..text import counted, listing, quote
@@ -20,6 +18,7 @@ from .encoding import encode_values, filled
 from .formats.layout import Known
 from .formats.reading import Data, read_table
 from .options import ColumnName
+from .sparse import Sparse, mapped, rows_where, stored
 from .table import Table
 from .terms import Encoding
 
@@ -155,10 +154,10 @@ def _with_training_indices(encoding: Encoding, table: Table, findings: Findings)
             f"{table.source} is in LIBSVM's format, but the model was fitted on a table. "
             f"Give it a CSV file with the same columns; if this is one, pass {option('format', 'csv')}."
         )
-    zeros = array("d", [0.0]) * table.row_count
+    zeros = Sparse(table.row_count, [], [], 0.0)
     if table.index_base < known.start:
         raise _shifted(table.source, known)
-    counts = {j: sum(x != 0 for x in by_index[j]) for j in by_index if j == 0 or j >= known.stop}
+    counts = {j: sum(x != 0 for x in stored(by_index[j])) for j in by_index if j == 0 or j >= known.stop}
     findings.indices.update(zero=counts.pop(0, 0), next=counts.pop(known.stop, 0))
     findings.indices.update(further=table.ignored + sum(counts.values()))
     columns = [by_index.get(index, zeros) for index in known]
@@ -168,8 +167,8 @@ def _with_training_indices(encoding: Encoding, table: Table, findings: Findings)
 def encode_table(encoding: Encoding, table: Table) -> EncodedRows:
     """Encode every row that can be, and say why the others cannot."""
     rows, findings, locale = range(table.row_count), Findings(table.notes), locale_of(table)
-    check_size("Encoding would make", len(rows), len(encoding.terms), "Split the file into parts.")
-    check_one_header(table, _known(encoding))
+    if table.delimiter:
+        check_one_header(table, _known(encoding))
     table = _with_training_indices(encoding, table, findings) if table.format == "libsvm" else table
     problems: dict[int, list[str]] = {}
     columns = []
@@ -204,8 +203,11 @@ def _model_levels(cells: Cells, column: Column, exact: bool) -> tuple[Sequence[A
     level_of = {level: level for level in column.levels or []}
     level_of.update(dict.fromkeys(column.pooled or [], POOLED_LEVEL))
     values = read_levels(cells.texts(), level_of, exact)
-    unseen = {row: level for row, level in enumerate(values) if level and level not in level_of}
-    return [level and (level_of.get(level) or column.unseen_level or level) for level in values], unseen
+    strays = set(stored(values)) - {None, *level_of}
+    unseen = {row: str(values[row]) for row in rows_where(strays.__contains__, values)} if strays else {}
+    return mapped(
+        lambda level: level and (level_of.get(level) or column.unseen_level or level), values
+    ), unseen
 
 
 def read_labels(encoding: Encoding, table: Table, target: Optional[ColumnName] = None) -> list[Optional[int]]:

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Optional, Union
 
 from ..errors import InputError
+from ..limits import check_size
 from ..spelling import option
 from ..text import quote
 from .cells import key
 from .columns.column import Marks
 from .columns.target import choose_target
+from .sparse import Sparse, stored
 from .table import Table
 
 ColumnName = Union[str, int]  # a name, or a number from 1
@@ -91,10 +93,18 @@ def gap_marks(table: Table, na: Any) -> Marks:
     marks: Marks = {}
     for text in map(str, listed(na)):
         column, mark = split_setting(text, table)
-        is_mark = not column or (table.find(column) is None and any(text in str(c) for c in table.columns))
+        is_mark = not column or (table.find(column) is None and _occurs(text, table))
         name, mark = ("", text) if is_mark else (table.names[table.index(column, "na")], mark)
         marks.setdefault(name, []).append(mark)
+    defaults = {str(column.default) for column in table.columns if type(column) is Sparse} if marks else ()
+    if not set(map(key, defaults)).isdisjoint(map(key, marks.get("", []))):
+        subject = f"{option('na')} makes gaps of the cells that {table.source} leaves out, so it has"
+        check_size(subject, table.row_count, len(table.names), "Give the mark for some columns, as COL=0.")
     return marks
+
+
+def _occurs(text: str, table: Table) -> bool:
+    return any(text in str(column if isinstance(column, str) else stored(column)) for column in table.columns)
 
 
 def split_setting(text: str, table: Table) -> tuple[str, str]:

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Sequence
-from typing import TypeVar, cast
+from typing import TypeVar, Union, cast
 
 from ..errors import InputError
+from ..numerics.vectors import gather
 from ..spelling import option
 from ..text import counted, listing, quote
 from .cells import Key, key, tidy
+from .sparse import Sparse, mapped
 
 T = TypeVar("T")
 
 # A column of text is one string, with this between its cells: a fraction of the memory of a string per cell.
 BETWEEN_CELLS = "\0"
+
+# A sparse file has its mostly-zero columns as `Sparse`. LIBSVM's cells are numbers already.
+Packed = Union[str, "array[float]", Sparse]
 
 
 class Table:
@@ -31,7 +36,7 @@ class Table:
         self,
         source: str,
         names: list[str] | None,
-        columns: Sequence[str | array[float]],
+        columns: Sequence[Packed],
         lines: Sequence[int],  # on which each row starts
         notes: Sequence[str] = (),
     ) -> None:
@@ -80,20 +85,22 @@ class Table:
 
     def cells(self, index: int) -> list[str]:
         """The cells of a column as they were written."""
-        return unpack(self.columns[index])
+        return list(unpack(self.columns[index]))
 
 
-def unpack(column: str | array[float]) -> list[str]:
+def unpack(column: Packed) -> Sequence[str]:
     if isinstance(column, str):
         return column.split(BETWEEN_CELLS)
-    return [repr(value).removesuffix(".0") for value in column]
+    return mapped(lambda cell: cell if isinstance(cell, str) else repr(cell).removesuffix(".0"), column)
 
 
 def select(values: Sequence[T], rows: Sequence[int] | None) -> Sequence[T]:
-    """The values at the given positions. All of them, uncopied, if `rows` is None or the whole range."""
+    """The values at the given positions, which rise. All, uncopied, if `rows` is None or the whole range."""
     if rows is None or rows == range(len(values)):
         return values
-    chosen = [values[row] for row in rows]
+    if type(values) is Sparse:
+        return values.take(rows)
+    chosen = list(gather(rows)(values))
     if isinstance(values, array):  # a quarter of the memory of a list
         return cast("Sequence[T]", array(values.typecode, cast("list[int]", chosen)))
     return chosen

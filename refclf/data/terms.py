@@ -62,7 +62,8 @@ def make_terms(columns: list[Column], degree: int, rows: int) -> list[Term]:
         if not any(column.binary and power > 1 for column, power in powers):  # 0² and 1² are nothing new
             name = "*".join(column.name + f"^{power}" * (power > 1) for column, power in powers)
             terms.append(Term(name, [numeric[k] for k in product]))
-    return [term._replace(name=name) for term, name in zip(terms, distinct_terms([t.name for t in terms]))]
+    names = distinct_terms([term.name for term in terms])
+    return [term if term.name == name else term._replace(name=name) for term, name in zip(terms, names)]
 
 
 def _check_term_count(columns: list[Column], degree: int, rows: int) -> None:
@@ -78,8 +79,10 @@ def _check_term_count(columns: list[Column], degree: int, rows: int) -> None:
             f"{option('degree')} multiplies numeric columns, and this fit has none. Leave it out."
         )
     products, indicators = math.comb(len(columns) - len(levels) + degree, degree) - 1, sum(levels.values())
-    remedy = f"Lower {option('degree')}, or use a kernel." if degree > 1 else "Use fewer rows or columns."
+    remedy = f"Lower {option('degree')}, or use a kernel." if degree > 1 else "Use fewer columns."
+    if degree > 1:  # the products are written out in full
+        limits.check_size("Encoding would make", rows, products, remedy)
     if indicators > products:
         widest = either("--ignore ", "ignore=") + quote(max(levels, key=levels.__getitem__))
         remedy = f"Pool rare levels with {option('min_level')}, or {widest}, which has the most."
-    limits.check_size("Encoding would make", rows, products + indicators, remedy)
+    limits.check_size("Encoding would make", 0, products + indicators, remedy)

@@ -1,12 +1,14 @@
 """Cut a dataset into rows to learn from and rows to be scored on, and fit the first."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Optional
 
+from ..data.columns.levels import totals
 from ..data.columns.target import check_positive_is_plain
 from ..data.dataset import Dataset
 from ..data.encoding import encode
+from ..data.sparse import rows_where
 from ..data.table import select
 from ..data.terms import Encoding
 from ..errors import InputError
@@ -61,16 +63,22 @@ def holdout_split(dataset: Dataset, share: float, seed: int) -> tuple[list[int],
     """
     columns = zip(dataset.encoding.columns, dataset.values)
     factors = [dataset.labels, *(values for column, values in columns if column.levels)]
-    left = [Counter(codes) for codes in factors]
+    left = [totals(levels, None) for levels in factors]
+    # Only a level with no more rows than are held out could lose them all.
+    at_risk: dict[int, list[int]] = defaultdict(list)  # by row, the factors in which it has such a level
+    for j, counts in enumerate(left):
+        if scarce := {level for level, count in counts.items() if count <= share * len(dataset.labels) + 1}:
+            for i in rows_where(scarce.__contains__, factors[j]):
+                at_risk[i].append(j)
     used: list[int] = []
     held_out: list[int] = []
     for members in shuffled_classes(dataset.labels, Generator(seed)):
         wanted = round(share * (len(used) + len(held_out) + len(members)))
         for i in members:
-            if len(held_out) < wanted and all(count[codes[i]] > 1 for count, codes in zip(left, factors)):
+            if len(held_out) < wanted and all(left[j][factors[j][i]] > 1 for j in at_risk.get(i, ())):
                 held_out.append(i)
-                for count, codes in zip(left, factors):
-                    count[codes[i]] -= 1
+                for j in at_risk.get(i, ()):
+                    left[j][factors[j][i]] -= 1
             else:
                 used.append(i)
     if not held_out:

@@ -1,15 +1,15 @@
 """A column at each stage: its cells, what a model remembers of it, and the values read from it."""
 
 import math
-from array import array
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Optional, Union
+from typing import Any, NamedTuple, Optional, cast
 
 from ...errors import InputError
 from ...numerics.vectors import all_finite
 from ...text import quote
 from ..cells import Key, key
-from ..table import BETWEEN_CELLS, Table, select, unpack
+from ..sparse import Sparse, mapped, rows_where, stored
+from ..table import BETWEEN_CELLS, Packed, Table, select, unpack
 
 Weights = Optional[Sequence[float]]
 Marks = dict[str, list[str]]  # that the user declared to be gaps, by column; those under "" are for all
@@ -20,16 +20,17 @@ class Cells(NamedTuple):
 
     source: str
     name: str
-    packed: Union[str, "array[float]"]
-    lines: Sequence[int]
+    packed: Packed
+    rows: Sequence[int]  # of the table
+    lines: Sequence[int]  # of all the table's rows
     na: frozenset[Key]
 
-    def texts(self) -> list[str]:
+    def texts(self) -> Sequence[str]:
         return unpack(self.packed)
 
     def error_at(self, text: str, problem: str) -> InputError:
         """An error about the first cell that holds this text."""
-        line = self.lines[[cell.strip() for cell in self.texts()].index(text.strip())]
+        line = self.lines[self.rows[[cell.strip() for cell in self.texts()].index(text.strip())]]
         place = f"{self.source}, line {line}, column {quote(self.name)}"
         return InputError(f"{place}: {quote(text.strip())} {problem}")
 
@@ -37,12 +38,15 @@ class Cells(NamedTuple):
 def cells_of(table: Table, index: int, rows: Sequence[int], na: Marks, alias: str = "") -> Cells:
     """`alias` is the name that the column had in training."""
     name, packed = table.names[index], table.columns[index]
-    marks = frozenset(key(mark) for owner in ("", name, alias) for mark in na.get(owner, []))
-    if marks or len(rows) < table.row_count:
-        texts = select(unpack(packed), rows)
-        blanks = {text: "" for text in set(texts) if key(text) in marks} if marks else {}
-        packed = BETWEEN_CELLS.join(map(blanks.get, texts, texts))
-    return Cells(table.source, name, packed, select(table.lines, rows), marks)
+    marks = frozenset([key(mark) for owner in ("", name, alias) for mark in na.get(owner, [])] if na else ())
+    if marks:
+        texts = mapped(lambda text: "" if key(text) in marks else text, select(unpack(packed), rows))
+        packed = texts if isinstance(texts, Sparse) else BETWEEN_CELLS.join(texts)
+    elif len(rows) < table.row_count and isinstance(packed, str):
+        packed = BETWEEN_CELLS.join(select(unpack(packed), rows))
+    elif len(rows) < table.row_count:
+        packed = cast(Packed, select(packed, rows))
+    return Cells(table.source, name, packed, rows, table.lines, marks)
 
 
 class NumberStyle(NamedTuple):
@@ -79,8 +83,8 @@ class Variable(NamedTuple):
         """The positions of the rows that have no value."""
         if self.column.levels is None:
             return gaps_in(self.values)
-        return [row for row, level in enumerate(self.values) if level is None] if None in self.values else []
+        return rows_where(lambda level: level is None, self.values) if None in stored(self.values) else []
 
 
 def gaps_in(values: Sequence[float]) -> list[int]:
-    return [] if all_finite(values) else [row for row, value in enumerate(values) if not math.isfinite(value)]
+    return [] if all_finite(stored(values)) else rows_where(lambda value: not math.isfinite(value), values)

@@ -3,9 +3,11 @@
 import math
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import Optional
 
 from ..cells import looks_numeric, tidy
+from ..sparse import Sparse, stored
 from ..table import Table, select
 from .column import Cells, Variable, Weights
 from .numbers import NUMERIC_SHARE, correct_it
@@ -48,18 +50,27 @@ def why_useless(variable: Variable, table: Table, weights: Weights, fill: bool, 
             return "dates"
         if is_free_text(variable, weights):
             return f"text with {len(levels):,} distinct values in {len(variable.values) - len(gaps):,} cells"
+    if type(variable.values) is Sparse:  # most of its rows are alike
+        return None
     return IDENTIFIER if table.header and is_named_identifier(table.header[index], variable, first) else None
 
 
 def is_over_half(rows: Sequence[int], row_count: int, weights: Weights) -> bool:
     """Whether these rows are more than half of all, where a row of weight k counts k times."""
-    return 2 * len(rows) > row_count if weights is None else 2 * sum(select(weights, rows)) > sum(weights)
+    if weights is None or not rows:
+        return 2 * len(rows) > row_count
+    return 2 * sum(select(weights, rows)) > sum(weights)
 
 
 def is_constant(values: Sequence[object]) -> bool:
-    present = (value for value in values if value is not None and value == value)  # NaN differs from itself
+    present = (x for x in stored(values) if x is not None and x == x)  # NaN differs from itself
     first = next(present, None)
     return all(value == first for value in present)
+
+
+def is_binary(values: Sequence[float]) -> bool:
+    """Whether the numbers are only 0 and 1."""
+    return all(map(math.isnan, filterfalse({0.0, 1.0}.__contains__, stored(values))))
 
 
 def are_dates(levels: list[str]) -> bool:
@@ -101,8 +112,10 @@ def is_named_identifier(name: str, variable: Variable, first: bool) -> bool:
 
 def is_numbering(variable: Variable) -> bool:
     """A long column of distinct whole numbers that nearly fill their range, and are not years."""
+    if variable.column.levels or type(variable.values) is Sparse:
+        return False
     first = variable.values[:100]  # enough to rule out most columns
-    if variable.column.levels or len(set(first)) < len(first) or any(x % 1 > 0 for x in variable.values):
+    if len(set(first)) < len(first) or any(x % 1 > 0 for x in variable.values):
         return False
     present = [value for value in variable.values if not math.isnan(value)]
     low, high = min(present, default=0), max(present, default=0)

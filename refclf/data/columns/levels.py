@@ -8,6 +8,8 @@ from ...errors import InputError
 from ...spelling import option
 from ...text import listing, quote
 from ..cells import DOT_MARKS, MISSING, Key, is_missing, key, tidy
+from ..sparse import Sparse, mapped, stored
+from ..table import select
 from .column import Cells, Variable, Weights
 
 MISSING_LEVEL = "(missing)"
@@ -16,6 +18,12 @@ POOLED_LEVEL = "(other)"
 
 def totals(values: Sequence[Any], weights: Weights) -> dict[Any, float]:
     """The number of rows with each value, where a row of weight k counts k times."""
+    if type(values) is Sparse:
+        listed = totals(values.values, weights and select(weights, values.rows))
+        if len(values.rows) < len(values):
+            others = (len(values) if weights is None else sum(weights)) - sum(listed.values())
+            listed[values.default] = listed.get(values.default, 0) + others
+        return listed
     if weights is None:
         return dict(Counter(values))
     sums = dict.fromkeys(values, 0.0)
@@ -36,7 +44,7 @@ def learn_levels(
         levels = [x for x in dict.fromkeys(map(tidy, declared)) if x and key(x) not in cells.na]
         values = read_levels(texts, levels, exact)
         allowed = {None, *levels}
-        if stray := next((value for value in values if value not in allowed), None):
+        if stray := next((value for value in stored(values) if value not in allowed), None):
             problem = f"is not a declared level. Declare it, or change it to one of {listing(levels)}."
             raise cells.error_at(texts[values.index(stray)], problem)
         return levels, values, []
@@ -49,7 +57,7 @@ def learn_levels(
         if keys[text] not in gaps:
             spellings.setdefault(tidy(text) if exact else keys[text], {})[tidy(text)] = None
     level_of = {spelling: next(iter(group)) for group in spellings.values() for spelling in group}
-    values = list(map({text: level_of.get(tidy(text)) for text in counts}.__getitem__, texts))
+    values = mapped(lambda text: level_of.get(tidy(text)), texts)
     is_numbers = not any(isinstance(level, str) for level in set(keys.values()) - gaps)
     levels = sorted(set(level_of.values()), key=lambda x: (key(x) if is_numbers else x.casefold(), x))
     merged = [list(group) for group in spellings.values() if len(group) > 1]
@@ -70,7 +78,7 @@ def _gap_marks(keys: set[Key]) -> frozenset[str]:
     return MISSING.difference(codes, DOT_MARKS if any(word[0] == "." for word in words) else [])
 
 
-def read_levels(texts: Sequence[str], levels: Iterable[str], exact: bool) -> list[Optional[str]]:
+def read_levels(texts: Sequence[str], levels: Iterable[str], exact: bool) -> Sequence[Optional[str]]:
     """The level that each cell spells, or None for a gap. Any other cell stays as it is.
 
     >>> read_levels(["na", "", "FR", "de"], ["DE", "NA"], exact=False)
@@ -78,8 +86,7 @@ def read_levels(texts: Sequence[str], levels: Iterable[str], exact: bool) -> lis
     """
     spelling = tidy if exact else key
     known = {spelling(level): level for level in levels}
-    found = {text: known.get(spelling(text), None if is_missing(text) else tidy(text)) for text in set(texts)}
-    return list(map(found.__getitem__, texts))
+    return mapped(lambda text: known.get(spelling(text), None if is_missing(text) else tidy(text)), texts)
 
 
 def settle_levels(
@@ -88,7 +95,8 @@ def settle_levels(
     """Give any gaps a level of their own, pool the rare levels, and put the given reference first."""
     column, names = variable.column, variable.column.levels or []
     gap = read_levels([MISSING_LEVEL], names, exact)[0] or MISSING_LEVEL
-    values = [level or gap for level in variable.values] if None in variable.values else variable.values
+    values = variable.values
+    values = mapped(lambda level: level or gap, values) if None in stored(values) else values
     found = totals(values, weights)
     counts = {level: found[level] for level in [*names, gap] if level in found}
     reference = None if given is None else read_levels([given], [POOLED_LEVEL, *counts], exact)[0]
@@ -100,7 +108,7 @@ def settle_levels(
         raise InputError(f"{problem} for {option('reference')}. Give one of {listing(levels)}.")
     other = next((level for level in levels if key(level) == POOLED_LEVEL), None)
     column = column._replace(levels=levels, pooled=pooled or None, fill_level=level_of.get(gap))
-    return Variable(column._replace(unseen_level=other), [*map(level_of.get, values)] if pooled else values)
+    return Variable(column._replace(unseen_level=other), mapped(level_of.get, values) if pooled else values)
 
 
 def rare_levels(counts: dict[str, float], least: float, reference: Optional[str]) -> list[str]:

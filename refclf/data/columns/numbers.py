@@ -7,12 +7,14 @@ import math
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from typing import NamedTuple, Optional
 
 from ...errors import InputError
 from ...spelling import option
 from ...text import quote
 from ..cells import MISSING, Numeral, is_missing, looks_numeric, read_numeral
+from ..sparse import Sparse, stored
 from ..table import BETWEEN_CELLS, Table
 from .column import Cells, NumberStyle, gaps_in
 
@@ -68,9 +70,11 @@ def learn_numbers(cells: Cells, locale: Locale, may_be_text: bool = True) -> Opt
     """The numbers, or None if the column is text. So are age groups such as 20-, 30- and 40+."""
     if plain := _read_plain(cells, locale):
         return plain
-    counts = Counter(text for text in map(str.strip, cells.texts()) if not is_missing(text))
+    counts = {text: count for text, count in Counter(cells.texts()).items() if not is_missing(text)}
     numeric = sum(count for text, count in counts.items() if looks_numeric(text))
-    if numeric < NUMERIC_SHARE * sum(counts.values()) or (counts and all(t[-1] in "-+" for t in counts)):
+    if numeric < NUMERIC_SHARE * sum(counts.values()) or (
+        counts and all(t.strip()[-1] in "-+" for t in counts)
+    ):
         return None
     return _read_styled(cells, locale, PLAIN, may_be_text)
 
@@ -79,7 +83,11 @@ def read_numbers(cells: Cells, locale: Locale, trained: Optional[NumberStyle] = 
     """A column that must be numbers. New rows may differ from training in style, but not in unit."""
     numbers = _read_plain(cells, locale) or _read_styled(cells, locale, trained or PLAIN, may_be_text=False)
     units = numbers.style.unit, (trained or numbers.style).unit
-    if units[0] != units[1] and (all(units) or "%" in units) and any(abs(x) > 0 for x in numbers.values):
+    if (
+        units[0] != units[1]
+        and (all(units) or "%" in units)
+        and any(abs(x) > 0 for x in stored(numbers.values))
+    ):
         here, there = (f"in {unit}" if unit else "bare numbers" for unit in units)
         raise InputError(
             f"Column {quote(cells.name)} of {cells.source} is {here}, but in training it was {there}. "
@@ -102,6 +110,12 @@ def read_weights(cells: Cells, locale: Locale) -> Sequence[float]:
 def _read_plain(cells: Cells, locale: Locale) -> Optional[Numbers]:
     """The numbers, if every cell is a gap or is written as programs write, with the table's decimal mark."""
     column = cells.packed
+    if type(column) is Sparse and isinstance(column.default, str):
+        listed = cells._replace(packed=BETWEEN_CELLS.join([column.default, *column.values]))
+        if (numbers := _read_plain(listed, locale)) is None:
+            return None
+        default, *others = numbers.values
+        return Numbers(Sparse(column.height, column.rows, others, default), numbers.style)
     if not isinstance(column, str):
         return Numbers(column, PLAIN)
     used = {mark for mark in MARK_NAMES if mark in column}
@@ -124,7 +138,7 @@ def _read_plain(cells: Cells, locale: Locale) -> Optional[Numbers]:
 
 def _read_styled(cells: Cells, locale: Locale, trained: NumberStyle, may_be_text: bool) -> Numbers:
     texts, numerals = list(map(str.strip, cells.texts())), {}
-    for text in dict.fromkeys(text for text in texts if not is_missing(text)):
+    for text in filterfalse(is_missing, dict.fromkeys(texts)):
         if (numeral := read_numeral(text)) is None:
             raise cells.error_at(text, f"is not a finite number, among numbers. {correct_it(may_be_text)}.")
         numerals[text] = numeral

@@ -11,6 +11,7 @@ from ...errors import InputError, LimitError
 from ...spelling import either, option
 from ...text import listing, quote
 from ..cells import is_missing, key, looks_numeric
+from ..sparse import Sparse, mapped
 from ..table import Table, select
 from .column import Cells, Variable
 from .features import words_of
@@ -122,8 +123,10 @@ def check_not_events(table: Table, rows: Sequence[int], target: Variable, weight
         return
     events, step = list(map(count_of.__getitem__, target.values)), len(rows) // 500 + 1
     for j, other in enumerate(table.names):
-        trials: list[Any] = list(map(key, select(table.cells(j), rows[::step])))
-        is_count = j != target.index and all(map(_is_count, trials))
+        if type(table.columns[j]) is Sparse:  # trials are not mostly zero
+            continue
+        trials = mapped(key, select(table.cells(j), rows[::step]))
+        is_count = j != target.index and all(map(_is_count, set(trials)))
         if not (is_count and _are_trials(other, trials, events[::step], j == weights)):
             continue
         rest = [select(table.cells(k), rows) for k in range(len(table.names)) if k not in (j, target.index)]
@@ -135,7 +138,7 @@ def check_not_events(table: Table, rows: Sequence[int], target: Variable, weight
             )
 
 
-def _are_trials(name: str, numbers: list[int], events: list[int], are_weights: bool) -> bool:
+def _are_trials(name: str, numbers: Sequence[int], events: list[int], are_weights: bool) -> bool:
     """Whether the events often come near the numbers and never pass them, or the two have a fixed sum."""
     named, is_fixed = [word in COUNT_WORDS for word in words_of(name)] or [False], len(set(numbers)) == 1
     # The less there is to mark the numbers as trials, the nearer the events must come.
@@ -149,11 +152,13 @@ def check_not_frequencies(
     table: Table, rows: Sequence[int], target: Variable, features: list[Variable]
 ) -> None:
     """Stop on a frequency table: it has a few numbers for each combination of its factors and the class."""
+    if len(table.names) - 2 >= MOST_FACTORS:
+        return
     numeric = [feature for feature in features if feature.column.levels is None]
     named = [feature for feature in numeric if COUNT_WORDS.intersection(words_of(feature.column.name))]
     for counts in named[-2:] or [feature for feature in numeric[-1:] if all(map(_is_count, feature.values))]:
         others = [j for j in range(len(table.names)) if j not in (counts.index, target.index)]
-        columns = [select(table.cells(j), rows) for j in others] if len(others) < MOST_FACTORS else []
+        columns = [select(table.cells(j), rows) for j in others]
         factors = [cells for cells in columns if 2 * len(set(cells)) <= len(rows)]  # not ids or shares
         # With no name to go by, a designed experiment looks much the same, so ask for more.
         is_plain = all(len(set(feature.values)) <= 3 for feature in numeric[:-1])

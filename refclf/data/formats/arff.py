@@ -1,18 +1,21 @@
 """Read Weka's ARFF: a line `@attribute NAME TYPE` for each column, then `@data` and the rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Union
 
 from ...errors import InputError
-from ...limits import check_size
+from ...limits import check_size, check_sparse_size
 from ...text import counted
-from ..table import Table
+from ..sparse import Sparse
+from ..table import BETWEEN_CELLS, Packed, Table
 from ..text import Text
 from .delimited import pack_columns
 
 TOKEN = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}]+"""
 TYPES = {"numeric": "numeric", "real": "numeric", "integer": "numeric", "string": "string", "date": "date"}
+QUOTES = "'\""
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
@@ -23,7 +26,7 @@ def looks_like_arff(lines: list[str]) -> bool:
 
 def read_arff(text: Text) -> Table:
     """The table, with the type or the levels that each column declares."""
-    rows = _rows_of_tokens(text)
+    commas, rows = sum(chunk.count(",") for chunk in text.chunks), _rows_of_tokens(text)
     names: list[str] = []
     types: list[Union[str, list[str]]] = []
     for line, (keyword, *words) in rows:
@@ -38,35 +41,65 @@ def read_arff(text: Text) -> Table:
                 f"{text.source}, line {line}: ARFF needs `@attribute NAME TYPE` or `@data` here. The type is "
                 "numeric, string, date or {a, b}. Put quotes round a name that has spaces."
             )
-    check_size(f"{text.source} has", text.line_count - len(names), len(names))
-    defaults = ["0" if isinstance(kind, str) else kind[0] for kind in types]  # what a sparse row leaves out
+    first = list(islice(rows, 1))
+    is_sparse, height = any(tokens[0] == "{" for _, tokens in first), text.line_count - len(names)
+    if is_sparse:  # a row has about one cell more than it has commas
+        check_sparse_size(f"{text.source} has", commas + height, len(names))
+    else:
+        check_size(f"{text.source} has", height, len(names))
+    # What a sparse row leaves out, by the index as that row would write it.
+    defaults = {str(j): "0" if isinstance(kind, str) else kind[0] for j, kind in enumerate(types)}
     lines: list[int] = []
 
-    def cells_of(line: int, tokens: list[str]) -> list[str]:
+    def cells_of(line: int, tokens: list[str]) -> dict[str, str]:
         lines.append(line)
-        cells = ["" if token == "?" else _unquoted(token) for token in tokens]
+        cells = [
+            "" if token == "?" else _unquoted(token) if token[0] in QUOTES else token for token in tokens
+        ]
         if tokens[0] == "{" and tokens[-1] == "}" and len(tokens) % 2 == 0:
             given = dict(zip(cells[1:-1:2], cells[2:-1:2]))
-            cells = [given.pop(str(index), default) for index, default in enumerate(defaults)] + list(given)
-        if len(cells) != len(names) or "{" in tokens[1:]:
+            is_sound = given.keys() <= defaults.keys()
+        else:
+            given, is_sound = dict(zip(defaults, cells)), len(cells) == len(names)
+        if not is_sound or "{" in tokens[1:]:
             raise InputError(
                 f"{text.source}, line {line}: the row does not have one value for each of "
                 f"{counted(len(names), 'attribute')}. Write a gap as ?, and quote a value that has spaces."
             )
-        return cells
+        return given
 
-    table = Table(text.source, names, pack_columns((cells_of(*row) for row in rows), len(names) or 1), lines)
-    table.format, table.declared = "arff", dict(enumerate(types))
+    records = (cells_of(*row) for row in chain(first, rows))
+    in_full = (list((defaults | record).values()) for record in records)
+    columns = _sparse_columns(records, defaults) if is_sparse else pack_columns(in_full, len(names) or 1)
+    table = Table(text.source, names, columns, lines)
+    table.format, table.declared, table.is_sparse = "arff", dict(enumerate(types)), is_sparse
     return table
 
 
+def _sparse_columns(records: Iterable[dict[str, str]], defaults: dict[str, str]) -> list[Packed]:
+    found, height = {index: (list[int](), list[str]()) for index in defaults}, 0
+    for record in records:
+        for index, cell in record.items():
+            if cell != defaults[index]:
+                rows, cells = found[index]
+                rows.append(height)
+                cells.append(cell)
+        height += 1
+    columns = (Sparse(height, *found.pop(index), default) for index, default in defaults.items())
+    return [column if column.is_mostly_default() else BETWEEN_CELLS.join(column) for column in columns]
+
+
 def _rows_of_tokens(text: Text) -> Iterator[tuple[int, list[str]]]:
+    find_tokens = re.compile(TOKEN).findall
     for line, content in enumerate(text.take_lines(), 1):
-        if tokens := [token for token in re.findall(TOKEN, content) if token[0] != "%"]:
+        tokens = find_tokens(content)
+        if tokens and tokens[-1][0] == "%":  # a comment runs to the end of the line
+            tokens.pop()
+        if tokens:
             yield line, tokens
 
 
 def _unquoted(token: str) -> str:
-    if len(token) < 2 or token[0] not in "'\"" or token[0] != token[-1]:
+    if len(token) < 2 or token[0] not in QUOTES or token[0] != token[-1]:
         return token
     return re.sub(r"\\(.)", lambda match: ESCAPES.get(match[1], match[1]), token[1:-1])
