@@ -15,7 +15,7 @@ from ..learn.safeguards import maximum_likelihood
 from ..learn.safeguards.regression import fit_firth, fit_penalised
 from ..learn.safeguards.standard_errors import Estimate
 from ..learn.scaling import standard_scalings
-from ..numerics.columns import from_rows
+from ..numerics.columns import from_rows, row_lengths
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, dot, norm
 from ..optimize.minimize import METHODS, converged
@@ -87,7 +87,7 @@ class LogisticRegression(Classifier, model="logistic"):
         separation, estimate = _maximum_likelihood(sample, solver, history)
         if self.firth:
             history = []
-            estimate = fit_firth(sample.rows, sample.labels, sample.weights, _recorder(history))
+            estimate = fit_firth(sample.matrix, sample.labels, sample.weights, _recorder(history))
         elif separation is None:
             raise ConvergenceError("Rounding hides whether the data is separated.", None, _give_a_penalty())
         elif estimate is None:
@@ -132,7 +132,7 @@ class LogisticRegression(Classifier, model="logistic"):
         for solver in solvers:
             history: list[Step] = []
             method, watch = METHODS[solver], _recorder(history)
-            estimate = fit_penalised(sample.rows, sample.labels, sample.weights, penalties, method, watch)
+            estimate = fit_penalised(sample.matrix, sample.labels, sample.weights, penalties, method, watch)
             if converged(estimate.last_step):
                 break
         return self._certified(sample, estimate, solver, history)
@@ -179,7 +179,7 @@ class LogisticRegression(Classifier, model="logistic"):
 
 def _maximum_likelihood(sample: Sample, solver: str, history: list[Step]) -> maximum_likelihood.Outcome:
     """With the separated rows numbered as the caller's were."""
-    rows, labels, width = sample.rows, sample.labels, len(sample.terms) + 1
+    rows, labels, width = sample.matrix, sample.labels, len(sample.terms) + 1
     # Wide data is nearly always separated, and L-BFGS can show that without a Hessian.
     is_wide = max(labels) * width > MAX_NEWTON_UNKNOWNS
     if is_wide and (thetas := maximum_likelihood.try_complete_separation(rows, labels)):
@@ -187,7 +187,7 @@ def _maximum_likelihood(sample: Sample, solver: str, history: list[Step]) -> max
             maximum_likelihood.complete_separation(rows, labels, thetas), None
         )
     else:
-        _check_dense(max(labels) * min(len(rows), width), "A fit with no penalty", _give_a_penalty())
+        _check_dense(max(labels) * min(rows.height, width), "A fit with no penalty", _give_a_penalty())
         method, watch = METHODS[solver], _recorder(history)
         outcome = maximum_likelihood.fit_unpenalised(rows, labels, sample.weights, method, watch)
     if found := outcome.separation:
@@ -197,7 +197,7 @@ def _maximum_likelihood(sample: Sample, solver: str, history: list[Step]) -> max
 
 def _check_rounding(fit: Fit, sample: Sample, estimate: Estimate) -> None:
     """Where a score is the difference of huge terms, rounding θ to the raw units can undo the optimum."""
-    if max(map(norm, sample.rows)) * max(map(norm, estimate.thetas)) < MAX_SAFE_TERM:
+    if max(row_lengths(sample.matrix)) * max(map(norm, estimate.thetas)) < MAX_SAFE_TERM:
         return
     scored = zip(predict.scores(fit, sample.matrix), sample.labels)
     loss = -dot(sample.weights, [predict.log_probabilities(fit, z)[label] for z, label in scored])

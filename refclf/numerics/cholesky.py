@@ -68,7 +68,8 @@ def solve_upper(factor: Cholesky, b: Vector) -> Vector:
     for j in reversed(range(len(b))):
         if factor.pivots[j] and b[j]:
             x[j] = b[j] / factor.pivots[j]
-            b = add_scaled(b[:j], -x[j], factor.below[j])
+            if any(factor.below[j]):
+                b = add_scaled(b[:j], -x[j], factor.below[j])
     return x
 
 

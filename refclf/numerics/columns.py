@@ -4,6 +4,7 @@ The column for a level or a word is nearly all zeros. Without them, a table take
 and memory in proportion to its non-zero cells.
 """
 
+import math
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
@@ -111,6 +112,17 @@ def take_rows(matrix: Columns, chosen: Sequence[int]) -> Columns:
 
 def take_columns(matrix: Columns, chosen: Iterable[int]) -> Columns:
     return Columns(matrix.height, [matrix.entries[j] for j in chosen])
+
+
+def row_lengths(matrix: Columns) -> Vector:
+    """‖x‖ for each row."""
+    height = matrix.height
+    full = [values for rows, values in matrix.entries if len(rows) == height]
+    lengths = list(map(math.hypot, [0.0] * height, *full))
+    for rows, values in matrix.entries:
+        for i, x in zip(rows, values) if len(rows) < height else ():
+            lengths[i] = math.hypot(lengths[i], x)
+    return lengths
 
 
 def stored_cells(matrix: Columns) -> int:

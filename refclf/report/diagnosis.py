@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from ..errors import ConvergenceError, RefclfError
 from ..fitted.sample import Legend, Sample
-from ..learn.safeguards.conditioning import column_lengths, far_values, whiten
+from ..learn.safeguards.conditioning import far_values, whiten
 from ..learn.scaling import UNSCALED, Scaling
 from ..numerics.cholesky import solve_upper
+from ..numerics.columns import expanded
 from ..numerics.vectors import multiply
 from ..spelling import option
 from ..text import joined, listing, quote
@@ -27,9 +28,10 @@ def diagnosed(error: ConvergenceError, sample: Sample, legend: Legend) -> Refclf
 
 def _far_values(sample: Sample, scalings: Sequence[Scaling], columns: Sequence[str]) -> str:
     places: dict[tuple[str, str], list[str]] = {}
-    for j, (term, column) in enumerate(zip(sample.terms, zip(*sample.rows))):
-        far = far_values(list(column)) if term in columns or not columns else set()
-        for x, number in zip(column, sample.numbers):
+    height, names = sample.matrix.height, set(columns)
+    for j, (term, column) in enumerate(zip(sample.terms, sample.matrix.entries)):
+        far = far_values(column, height) if term in names or not columns else set()
+        for x, number in zip(expanded(column, height) if far else (), sample.numbers):
             if x in far:
                 value = _unscaled(x, scalings[j] if scalings else UNSCALED)
                 places.setdefault((term, value), []).append(str(number))
@@ -55,12 +57,12 @@ def _unscaled(x: float, scaling: Scaling) -> str:
 def _coinciding(sample: Sample, columns: Sequence[str]) -> str:
     if len(sample.terms) > MAX_COLUMNS:
         return ""
-    white = whiten(sample.rows)
-    terms, lengths = [sample.terms[j - 1] for j in white.kept], column_lengths(white)
+    basis = whiten(sample.matrix).basis
+    terms, lengths = [sample.terms[j - 1] for j in basis.kept], basis.lengths
     found = {}
-    for term, left, pivot, length in zip(terms, white.factor.below, white.factor.pivots, lengths):
+    for term, left, pivot, length in zip(terms, basis.mixing.below, basis.mixing.pivots, lengths):
         if pivot < COINCIDE * length:
-            shares = multiply(solve_upper(white.factor, left), lengths)
+            shares = multiply(solve_upper(basis.mixing, left), lengths)
             others = [terms[j] for j in range(1, len(left)) if abs(shares[j]) > length / 100]
             found[term] = f"{quote(term)} is nearly a combination of {listing(others)}"
     remedy = f"Lower {option('degree')}." if columns else "Leave it out."

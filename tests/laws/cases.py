@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from refclf.learn.hyperplane import Hyperplane, from_theta, signed_distance, to_signs, with_constant
 from refclf.learn.kernels import Kernel
 from refclf.learn.logistic import make_problem
-from refclf.learn.safeguards.maximum_likelihood import fit_unpenalised
+from refclf.learn.safeguards import maximum_likelihood, regression
+from refclf.numerics.columns import from_rows
 from refclf.numerics.generator import Generator
 from refclf.numerics.sigmoid import softmax
 from refclf.numerics.vectors import add_scaled, dot
@@ -80,6 +81,15 @@ def flat(matrix):
 
 def ones(rows):
     return [1.0] * len(rows)
+
+
+def on_rows(fit):
+    """A safeguarded fit that takes its matrix as a list of rows."""
+    return lambda rows, *more, **named: fit(from_rows(rows), *more, **named)
+
+
+fit_penalised, fit_firth = on_rows(regression.fit_penalised), on_rows(regression.fit_firth)
+fit_unpenalised = on_rows(maximum_likelihood.fit_unpenalised)
 
 
 def diagnose(rows, labels):

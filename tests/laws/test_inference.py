@@ -9,13 +9,14 @@ from refclf.learn import firth, logistic
 from refclf.learn.hyperplane import with_constant
 from refclf.learn.inference import odds_ratio, wald
 from refclf.learn.lp import separate
-from refclf.learn.safeguards.regression import fit_firth, fit_penalised
 from refclf.numerics.sigmoid import logit
 from refclf.numerics.vectors import norm, scale
 from refclf.optimize.minimize import METHODS, converged
 from tests.laws.cases import (
     diagnose,
     estimate,
+    fit_firth,
+    fit_penalised,
     flat,
     generators,
     ones,

@@ -24,13 +24,13 @@ from refclf.learn.kernels import (
 )
 from refclf.learn.lp import separate
 from refclf.learn.perceptron import rosenblatt_learner
-from refclf.learn.safeguards.regression import fit_penalised
 from refclf.learn.svm import fit_linear_svm
 from refclf.numerics.generator import Generator
 from refclf.numerics.matrices import times
 from refclf.numerics.vectors import dot, multiply
 from refclf.optimize.minimize import METHODS
 from tests.laws.cases import (
+    fit_penalised,
     flat,
     generators,
     kernels,

@@ -7,13 +7,13 @@ from refclf.learn import logistic, one_vs_one, one_vs_rest
 from refclf.learn import softmax as regression
 from refclf.learn.hyperplane import with_constant
 from refclf.learn.one_vs_one import class_pairs, vote
-from refclf.learn.safeguards.regression import fit_penalised
 from refclf.numerics.matrices import times, transpose
 from refclf.numerics.sigmoid import log_sum_exp, sigmoid, softmax
 from refclf.numerics.vectors import dot, scale
 from refclf.optimize.minimize import METHODS
 from tests.laws.cases import (
     estimate,
+    fit_penalised,
     flat,
     ones,
     probabilities,

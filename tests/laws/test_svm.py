@@ -10,13 +10,13 @@ from refclf.learn.hyperplane import Hyperplane, margin, score
 from refclf.learn.kernel_svm import dual_box, fit_kernel_svm
 from refclf.learn.kernels import Kernel, gram_matrix
 from refclf.learn.lp import separate
-from refclf.learn.safeguards.regression import fit_penalised
 from refclf.learn.svm import dual_objective, fit_linear_svm, hinge, primal_objective
 from refclf.numerics.matrices import times, weighted_sum
 from refclf.numerics.vectors import add_scaled, dot, multiply, norm
 from refclf.optimize import smo
 from refclf.optimize.minimize import METHODS
 from tests.laws.cases import (
+    fit_penalised,
     generators,
     kernels,
     ones,

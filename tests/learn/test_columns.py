@@ -18,9 +18,9 @@ from refclf.learn.safeguards.conditioning import (
     whiten,
 )
 from refclf.learn.scaling import moments, range_scaling, rescale, standard_scalings, unscale
-from refclf.numerics.design import dense
-from refclf.numerics.matrices import identity, times
-from tests.laws.cases import flat
+from refclf.numerics.cholesky import cholesky, log_determinant
+from refclf.numerics.columns import dense_rows, from_rows, stored_cells
+from refclf.numerics.matrices import times
 
 
 def standard_scaling(column, weights):
@@ -66,37 +66,53 @@ def test_robust_scaling_ignores_an_outlier_and_rounding():
 
 
 def test_centring_carries_the_penalty_with_it():
-    centred = centre([[-2.0, 7.0], [1.0, 7.0], [1.0, 7.0], [1.0, 7.0]], [16.0, 0.0], 4.0)
+    centred = centre(from_rows([[-2.0, 7.0]] + [[1.0, 7.0]] * 3), [16.0, 0.0], 4.0)
     assert centred.scalings == [(1, 2.5), (7, math.inf)]
-    assert centred.rows == [[1, -1.2, 0]] + [[1, 0, 0]] * 3
+    assert dense_rows(centred.matrix) == [[1, -1.2, 0]] + [[1, 0, 0]] * 3
     assert centred.penalties == approx([0, 2.56, 0])
 
 
 def test_theta_gives_the_same_scores_on_the_centred_rows_and_back():
     rows, theta = [[-2.0, 7.0], [1.0, 7.0], [4.0, 7.0]], [1.0, 2.0, -3.0]
-    centred = centre(rows, [0.0, 0.0], 3.0)
+    centred = centre(from_rows(rows), [0.0, 0.0], 3.0)
     moved = scaled_theta(theta, centred.scalings)
-    assert times(centred.rows, moved) == approx([-24, -18, -12])
+    assert times(dense_rows(centred.matrix), moved) == approx([-24, -18, -12])
     assert unscale(moved, centred.scalings) == approx([-20, 2, 0])  # the intercept takes the constant's part
 
 
 def test_a_rare_flag_that_the_sample_misses_is_not_a_constant():
     rows = [[5.0 + (i == 1)] for i in range(2 * SAMPLE_ROWS + 500)]
-    centred = centre(rows, [0.0], 1.0)
+    centred = centre(from_rows(rows), [0.0], 1.0)
     assert centred.scalings == [(5, approx(1 / 50))]
-    assert [i for i, row in enumerate(centred.rows) if row[1]] == [1] and len(centred.rows) == len(rows)
+    assert [i for i, row in enumerate(dense_rows(centred.matrix)) if row[1]] == [1] and len(
+        dense_rows(centred.matrix)
+    ) == len(rows)
 
 
-def test_whitened_columns_are_uncorrelated_and_map_back():
-    rows = [[x, 5.0, 2 * x + 1, x * x] for x in (0.0, 1.0, 2.0, 5.0)]
-    white = whiten(rows)
-    assert white.kept == [0, 1, 4]
-    assert flat(dense(white.rows).weighted_outer_sum([0.25] * 4)) == approx(flat(identity(3)))
+@pytest.mark.parametrize("bend", [1.0, 1e-6])
+def test_whitened_columns_are_far_from_dependent_and_map_back(bend):
+    rows = [[x, 5.0, 2 * x + 1, x + bend * x * x] for x in (0.0, 1.0, 2.0, 5.0)]
+    white = whiten(from_rows(rows))
+    gram = white.basis.design.weighted_outer_sum([1.0] * 4)
+    assert white.basis.kept == [0, 1, 4]
+    assert all(pivot**2 > 1e-3 * gram[j][j] for j, pivot in enumerate(cholesky(gram).pivots))
     raw = to_raw(white, [1.0, -2.0, 3.0])
     assert raw[2:4] == [0, 0]
-    assert times([[1.0, *row] for row in rows], raw) == approx(times(white.rows, [1.0, -2.0, 3.0]))
+    assert times([[1.0, *row] for row in rows], raw) == approx(white.basis.design.times([1.0, -2.0, 3.0]))
     # det XᵀX is the sum of the squared Vandermonde determinants of the rows, three at a time.
-    assert log_volume(white) == approx(math.log((2**2 + 20**2 + 30**2 + 12**2) / 4**3))
+    volume = log_volume(white) + log_determinant(cholesky(gram))
+    assert volume == approx(math.log((2**2 + 20**2 + 30**2 + 12**2) * bend**2))
+
+
+def test_whitening_keeps_levels_sparse_and_makes_a_mostly_constant_column_so():
+    rows = [[float(i % 20 == level) for level in range(20)] + [7.0 + (i < 9)] for i in range(200)]
+    basis = whiten(from_rows(rows)).basis
+    assert basis.kept == [*range(20), 21] and stored_cells(basis.matrix) == 200 + 190 + 9
+
+
+def test_the_independent_columns_of_a_wide_matrix_may_come_late():
+    rows = [[x * k for k in range(1, 9)] + [x * x, x**3] for x in (0.0, 1.0, 3.0)]
+    assert whiten(from_rows(rows)).basis.kept == [0, 1, 9]
 
 
 def test_least_squares_on_anscombes_first_table():

@@ -7,12 +7,11 @@ from refclf.learn.kernel_svm import fit_kernel_svm
 from refclf.learn.kernels import Kernel, default_gamma, gram_matrix, is_indefinite
 from refclf.learn.positive_unlabeled import corrected_probability, label_frequency
 from refclf.learn.safeguards.margins import fit_linear_svm
-from refclf.learn.safeguards.regression import fit_penalised
 from refclf.learn.svm import dual_objective
 from refclf.numerics.vectors import argmax, dot
 from refclf.optimize.minimize import METHODS, converged
 from tests import hard_cases as hard
-from tests.laws.cases import diagnose, estimate, ones, probabilities
+from tests.laws.cases import diagnose, estimate, fit_penalised, ones, probabilities
 
 
 def assert_fit(found, expected):

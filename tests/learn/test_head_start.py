@@ -8,10 +8,11 @@ from pytest import approx
 from refclf.learn import logistic
 from refclf.learn.hyperplane import with_constant
 from refclf.learn.safeguards import head_start
-from refclf.learn.safeguards.regression import fit_penalised
+from refclf.numerics.columns import from_rows
 from refclf.numerics.generator import Generator
 from refclf.optimize.minimize import METHODS, TOLERANCE, converged
 from refclf.optimize.objective import Objective
+from tests.laws.cases import fit_penalised
 
 
 def table(count, classes=2):
@@ -22,7 +23,7 @@ def table(count, classes=2):
 
 
 def sample_of(rows, labels, weights=None):
-    return head_start.sampled(rows, logistic.make_problem(rows, labels, weights, l2=0.5))
+    return head_start.sampled(from_rows(rows), logistic.make_problem(rows, labels, weights, l2=0.5))
 
 
 def test_a_sample_stands_for_the_table():

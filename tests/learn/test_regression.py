@@ -6,11 +6,18 @@ from pytest import approx
 from refclf.learn import firth, logistic, softmax
 from refclf.learn.hyperplane import with_constant
 from refclf.learn.inference import goodness, odds_ratio, wald
-from refclf.learn.safeguards.maximum_likelihood import fit_unpenalised
-from refclf.learn.safeguards.regression import fit_firth, fit_penalised
 from refclf.numerics.generator import Generator
 from refclf.optimize.minimize import METHODS, converged
-from tests.laws.cases import estimate, flat, normal_rows, ones, overlapping_table
+from tests.laws.cases import (
+    estimate,
+    fit_firth,
+    fit_penalised,
+    fit_unpenalised,
+    flat,
+    normal_rows,
+    ones,
+    overlapping_table,
+)
 
 NEWTON = METHODS["newton"]
 TABLE = [[0.0], [0.0], [1.0], [1.0]], [0, 1, 0, 1]

@@ -6,7 +6,6 @@ from pytest import approx
 from refclf.learn.logistic import make_problem
 from refclf.learn.safeguards import separation
 from refclf.learn.safeguards.maximum_likelihood import (
-    fit_unpenalised,
     largest_first,
     try_complete_separation,
 )
@@ -16,7 +15,7 @@ from refclf.numerics.matrices import times, weighted_sum
 from refclf.optimize import interior_point_safeguards
 from refclf.optimize.minimize import METHODS
 from refclf.optimize.objective import Point, State
-from tests.laws.cases import diagnose, normal_rows, ones
+from tests.laws.cases import diagnose, fit_unpenalised, normal_rows, on_rows, ones
 
 CASES = {
     "one row a class": ([[0], [1]], [0, 1], "complete", [0], [0, 1]),
@@ -82,9 +81,9 @@ def test_a_plain_case_is_diagnosed_without_the_linear_program(monkeypatch, label
 
 
 def test_the_quick_search_finds_only_complete_separation():
-    reference, (_, w) = try_complete_separation([[0.0], [1.0], [2.0]], [1, 1, 0])
+    reference, (_, w) = on_rows(try_complete_separation)([[0.0], [1.0], [2.0]], [1, 1, 0])
     assert reference == [0, 0] and w < 0
-    assert try_complete_separation(*CASES["a tie on the boundary"][:2]) is None
+    assert on_rows(try_complete_separation)(*CASES["a tie on the boundary"][:2]) is None
 
 
 def test_the_cost_that_proves_complete_separation_follows_the_lightest_row():
@@ -134,7 +133,7 @@ def test_columns_are_ranked_by_their_weights_in_all_classes():
 @pytest.mark.parametrize("unit", [1e-150, 1.0, 1e150])
 def test_the_quick_search_stops_soon_after_its_proof_in_any_units(unit):
     # The centred rows are −√2 and 0. Going on would drive the cost towards 0.
-    _, (b, w) = try_complete_separation([[0.0], [unit]], [0, 1])
+    _, (b, w) = on_rows(try_complete_separation)([[0.0], [unit]], [0, 1])
     cost = math.log1p(math.exp(b - w * math.sqrt(2))) + math.log1p(math.exp(-b))
     assert 0.01 < cost < math.log(2) / 2
 

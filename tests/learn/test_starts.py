@@ -7,10 +7,9 @@ from pytest import approx
 
 from refclf.learn import firth, logistic, softmax
 from refclf.learn.hyperplane import with_constant
-from refclf.learn.safeguards.regression import fit_penalised
 from refclf.numerics.generator import Generator
 from refclf.optimize.minimize import METHODS, converged
-from tests.laws.cases import flat, ones, overlapping_table
+from tests.laws.cases import fit_penalised, flat, ones, overlapping_table
 
 # On one flag the model is saturated, so its θ comes from the logs of ratios of the counts.
 TWO = logistic.make_problem([[1.0, 0.0]] * 2 + [[1.0, 1.0]] * 2, [0, 1] * 2, [8.0, 2.0, 3.0, 6.0])

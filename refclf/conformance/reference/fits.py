@@ -10,6 +10,7 @@ from ...learn.safeguards.regression import objective_of
 from ...learn.safeguards.standard_errors import Estimate
 from ...numerics import distributions
 from ...numerics.cholesky import solve
+from ...numerics.columns import from_rows
 from ...numerics.generator import Generator
 from ...numerics.matrices import Matrix
 from ...numerics.vectors import Vector, scale
@@ -69,12 +70,12 @@ def stratified_folds(labels: list[int], count: int, seed: int) -> list[int]:
 
 
 def fit_penalised(rows: Matrix, labels: list[int], weights: Vector, penalties: Vector, method: str) -> Fields:
-    estimate = regression.fit_penalised(rows, labels, weights, penalties, METHODS[method])
+    estimate = regression.fit_penalised(from_rows(rows), labels, weights, penalties, METHODS[method])
     return {"thetas": estimate.thetas, "objective": estimate.objective}
 
 
 def fit_unpenalised(rows: Matrix, labels: list[int], weights: Vector, method: str) -> Fields:
-    estimate = maximum_likelihood.fit_unpenalised(rows, labels, weights, METHODS[method]).estimate
+    estimate = maximum_likelihood.fit_unpenalised(from_rows(rows), labels, weights, METHODS[method]).estimate
     if estimate is None:
         raise Refusal("separated")
     return _with_errors(estimate)
@@ -86,7 +87,7 @@ def firth_cost(theta: Vector, rows: Matrix, labels: list[int], weights: Vector) 
 
 
 def fit_firth(rows: Matrix, labels: list[int], weights: Vector) -> Fields:
-    return _with_errors(regression.fit_firth(rows, labels, weights))
+    return _with_errors(regression.fit_firth(from_rows(rows), labels, weights))
 
 
 def _with_errors(estimate: Estimate) -> Fields:
@@ -99,7 +100,9 @@ def _with_errors(estimate: Estimate) -> Fields:
 
 
 def diagnose_separation(rows: Matrix, labels: list[int]) -> Optional[inference.Separation]:
-    return maximum_likelihood.fit_unpenalised(rows, labels, [1.0] * len(rows), METHODS["newton"]).separation
+    return maximum_likelihood.fit_unpenalised(
+        from_rows(rows), labels, [1.0] * len(rows), METHODS["newton"]
+    ).separation
 
 
 def separating_direction(rows: Matrix, labels: list[int]) -> Optional[Fields]:

@@ -21,6 +21,7 @@ from ...learn.kernel_perceptron import kernel_learner
 from ...learn.kernels import Kernel
 from ...learn.safeguards import margins
 from ...learn.safeguards.regression import fit_penalised
+from ...numerics.columns import from_rows
 from ...numerics.design import dense
 from ...numerics.generator import Generator
 from ...numerics.matrices import Matrix
@@ -152,7 +153,9 @@ def vote(decisions: Vector, classes: int) -> Fields:
 
 def fit_one_vs_rest(rows: Matrix, labels: list[int], l2: float, queries: Matrix) -> list[Fields]:
     def fit(part: Sequence[Vector], sides: list[int]) -> Hyperplane:
-        estimate = fit_penalised(list(part), sides, [1.0] * len(part), [l2] * len(part[0]), METHODS["newton"])
+        estimate = fit_penalised(
+            from_rows(part), sides, [1.0] * len(part), [l2] * len(part[0]), METHODS["newton"]
+        )
         return from_theta(estimate.thetas[0])
 
     planes = one_vs_rest.train(fit, rows, labels)

@@ -3,6 +3,7 @@
 A safeguard changes coordinates, calls the textbook's formulas, maps the answer back
 and certifies it. It never changes the problem, and a first reading can skip them all.
 
+    basis                find the independent columns, and keep the sparse ones sparse
     conditioning         centre and decorrelate the columns
     regression           penalised logistic and softmax regression, and Firth's
     head_start           start a large fit from the answer for a sample

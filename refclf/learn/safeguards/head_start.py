@@ -3,8 +3,9 @@
 from typing import Optional
 
 from ...numerics.cholesky import solve
-from ...numerics.design import dense
-from ...numerics.matrices import Matrix, identity, times
+from ...numerics.columns import Columns, take_rows
+from ...numerics.matrices import identity, times
+from ...numerics.sparse import design_of
 from ...numerics.vectors import Vector, dot, scale
 from ...optimize.bfgs import bfgs_step
 from ...optimize.driver import run
@@ -19,7 +20,7 @@ MIN_ROWS_PER_UNKNOWN = 20  # with fewer, the sample's optimum is too far off to 
 MAX_STEPS = 25
 
 
-def sampled(rows: Matrix, problem: Problem) -> Optional[Problem]:
+def sampled(matrix: Columns, problem: Problem) -> Optional[Problem]:
     """A sample, weighted to stand for all the rows; None where none would help."""
     labels, classes = problem.labels[::STRIDE], max(problem.labels) + 1
     unknowns = (classes - 1) * problem.design.width
@@ -27,7 +28,12 @@ def sampled(rows: Matrix, problem: Problem) -> Optional[Problem]:
     if len(labels) < least or len(set(labels)) < classes or problem.offsets:
         return None
     weights = scale(STRIDE, problem.weights[::STRIDE])
-    return Problem(dense(rows[::STRIDE]), labels, weights, problem.penalties)
+    return Problem(
+        design_of(take_rows(matrix, range(0, matrix.height, STRIDE))),
+        labels,
+        weights,
+        problem.penalties,
+    )
 
 
 def head_start(

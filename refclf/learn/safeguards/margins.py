@@ -1,5 +1,6 @@
 """The LP and the SVM on raw rows: condition, solve, map back, and certify."""
 
+from ...numerics.columns import dense_rows, from_rows
 from ...numerics.matrices import Matrix
 from ...numerics.vectors import Vector, norm, scale
 from ...optimize.interior_point_safeguards import Watch
@@ -17,11 +18,11 @@ def fit_lp(
     rows: Matrix, signs: Vector, weights: Vector, watch: Watch = None
 ) -> lp.Separator:
     """`lp.train`, on uncorrelated columns."""
-    white = whiten(rows)
-    constant = white.rows[0][0]  # `lp.train` puts its own 1 in this column's place
-    white = white._replace(rows=[x[1:] for x in white.rows])
-    fit = lp.train(white.rows, signs, weights, watch)
-    theta = to_raw(white, [fit.plane.bias / constant, *fit.plane.weights])
+    white = whiten(from_rows(rows))
+    fit = lp.train(
+        [x[1:] for x in dense_rows(white.basis.matrix)], signs, weights, watch
+    )
+    theta = to_raw(white, [fit.plane.bias, *fit.plane.weights])
     plane, objective = best_stretch(from_theta(theta), rows, signs, weights, 0.0)
     state = fit.last_step
     if objective == 0.0:
@@ -35,8 +36,10 @@ def fit_linear_svm(
     rows: Matrix, signs: Vector, costs: Vector, watch: Watch = None
 ) -> svm.SVMSolution:
     """`svm.train`, on centred columns."""
-    centred, scalings, penalties = centre(rows, [1.0] * len(rows[0]), sum(costs))
-    centred = [x[1:] for x in centred]
+    matrix, scalings, penalties = centre(
+        from_rows(rows), [1.0] * len(rows[0]), sum(costs)
+    )
+    centred = [x[1:] for x in dense_rows(matrix)]
     fit = svm.train(centred, signs, costs, penalties[1:], watch)
     plane = from_theta(unscale([fit.bias, *(fit.weights or [])], scalings))
     plane, objective = best_stretch(plane, rows, signs, costs, 1.0)

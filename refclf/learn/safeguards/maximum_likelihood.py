@@ -8,6 +8,7 @@ A linear program decides the other cases.
 from typing import NamedTuple, Optional
 
 from ...numerics.cholesky import cholesky
+from ...numerics.columns import Columns, dense_rows, take_columns
 from ...numerics.matrices import Matrix, transpose
 from ...numerics.vectors import Vector, norm
 from ...optimize.minimize import METHODS, Method, Watch, converged, minimize
@@ -18,7 +19,6 @@ from ..softmax import by_class
 from .conditioning import (
     Whitened,
     centre,
-    column_lengths,
     has_extreme_outlier,
     to_centred,
     whiten,
@@ -34,6 +34,7 @@ from .standard_errors import (
     Estimate,
     Solution,
     hessian_factor,
+    problem_on,
     with_standard_errors,
 )
 
@@ -49,7 +50,7 @@ class Outcome(NamedTuple):
 
 
 def fit_unpenalised(
-    rows: Matrix,
+    matrix: Columns,
     labels: list[int],
     weights: Vector,
     method: Method,
@@ -57,23 +58,24 @@ def fit_unpenalised(
 ) -> Outcome:
     """Look for separation and, if there is none, find the estimate by the method.
 
-    >>> rows, labels = [[1.0], [2.0], [2.0], [3.0]], [0, 0, 1, 1]
-    >>> fit_unpenalised(rows, labels, [1.0] * 4, METHODS["newton"]).separation
+    >>> from refclf.numerics.columns import from_rows
+    >>> matrix, labels = from_rows([[1.0], [2.0], [2.0], [3.0]]), [0, 0, 1, 1]
+    >>> fit_unpenalised(matrix, labels, [1.0] * 4, METHODS["newton"]).separation
     Separation(kind='quasi-complete', columns=[0], rows=[0, 3])
     """
-    white, trace = whiten(rows), list[State]()
-    problem = make_problem(white.rows, labels, weights)
+    white, trace = whiten(matrix), list[State]()
+    problem = problem_on(white, labels, weights)
     last = probe(problem, "newton", MAX_NEWTON_STEPS, trace.append)
     # Newton's method has converged only if its last step passed `proves_finite`.
     first_pivots = cholesky(trace[0].curvature).pivots
     is_finite = converged(last) and not has_collapsed(last.curvature, first_pivots)
     if not is_finite:
-        separation = diagnose(rows, white, problem, last)
+        separation = diagnose(matrix, white, problem, last)
         if separation is None or separation.kind != "none":
             return Outcome(separation, None)
 
     def solver(white: Whitened, theta: Vector) -> Solution:
-        problem = make_problem(white.rows, labels, weights)
+        problem = problem_on(white, labels, weights)
         objective = objective_of(problem)._replace(
             accurate_factor=lambda theta: hessian_factor(theta, problem)
         )
@@ -89,7 +91,7 @@ def fit_unpenalised(
     else:
         solution = solver(white, zeros_for(problem))
     rounds = MAX_ROUNDS if is_newton or converged(solution.state) else 0
-    fit = with_standard_errors(rows, labels, weights, white, solution, solver, rounds)
+    fit = with_standard_errors(matrix, labels, weights, white, solution, solver, rounds)
     return Outcome(Separation("none", [], []), fit)
 
 
@@ -106,28 +108,28 @@ def probe(problem: Problem, method: str, max_steps: int, watch: Watch = None) ->
 
 
 def diagnose(
-    rows: Matrix, white: Whitened, problem: Problem, last: State
+    matrix: Columns, white: Whitened, problem: Problem, last: State
 ) -> Optional[Separation]:
     """The kind of separation, and what causes it; None if the linear program fails."""
     labels, direction, is_positive = problem.labels, last.point.theta, [True]
     if not separates_completely(problem, last.point.value):
-        found = separating_direction(white.rows, labels)
+        found = separating_direction(dense_rows(white.basis.matrix), labels)
         if found is None:
             return None
         direction, is_positive = found
     if not any(is_positive):
         return Separation("none", [], [])
-    thetas = [to_centred(white, t) for t in by_class(direction, len(white.kept))]
+    thetas = [to_centred(white, t) for t in by_class(direction, len(white.basis.kept))]
     if all(is_positive):
-        return complete_separation(rows, labels, thetas)
+        return complete_separation(matrix, labels, thetas)
 
-    lengths = dict(zip(white.kept, column_lengths(white)))
+    lengths = dict(zip(white.basis.kept, white.basis.lengths))
     sizes = [[w * lengths.get(j, 0.0) for j, w in enumerate(t)] for t in thetas]
     columns = sorted(largest_first(sizes, NEGLIGIBLE))
     if has_extreme_outlier(white):
         # An outlier in another column hides its row's margin, so ask again without it.
-        blamed = whiten([[row[j] for j in columns] for row in rows])
-        found = separating_direction(blamed.rows, labels)
+        blamed = whiten(take_columns(matrix, columns))
+        found = separating_direction(dense_rows(blamed.basis.matrix), labels)
         if found is None or not any(found[1]):
             return None
         is_positive = found[1]
@@ -136,19 +138,23 @@ def diagnose(
     return Separation("quasi-complete", columns, sorted(separated))
 
 
-def try_complete_separation(rows: Matrix, labels: list[int]) -> Optional[Matrix]:
+def try_complete_separation(matrix: Columns, labels: list[int]) -> Optional[Matrix]:
     """θ on the centred columns that separates completely, if L-BFGS soon finds one.
 
     It forms no Hessian, so it suits very wide data, which is nearly always separated.
     """
-    problem = make_problem(centre(rows, [0.0] * len(rows[0]), 1.0).rows, labels)
+    problem = make_problem(
+        dense_rows(centre(matrix, [0.0] * len(matrix.entries), 1.0).matrix), labels
+    )
     point = probe(problem, "lbfgs", MAX_LBFGS_STEPS).point
     if not separates_completely(problem, point.value):
         return None
     return by_class(point.theta, problem.design.width)
 
 
-def complete_separation(rows: Matrix, labels: list[int], thetas: Matrix) -> Separation:
+def complete_separation(
+    matrix: Columns, labels: list[int], thetas: Matrix
+) -> Separation:
     """Blame the few columns with the largest coefficients, if they separate alone.
 
     A separating hyperplane can be tilted a little, so every column has some part in it.
@@ -156,9 +162,9 @@ def complete_separation(rows: Matrix, labels: list[int], thetas: Matrix) -> Sepa
     columns = largest_first(thetas, 0.0)
     for count in range(1, min(MAX_BLAMED_COLUMNS + 1, len(columns))):
         few = columns[:count]
-        if try_complete_separation([[row[j] for j in few] for row in rows], labels):
-            return Separation("complete", sorted(few), list(range(len(rows))))
-    return Separation("complete", sorted(columns), list(range(len(rows))))
+        if try_complete_separation(take_columns(matrix, few), labels):
+            return Separation("complete", sorted(few), list(range(matrix.height)))
+    return Separation("complete", sorted(columns), list(range(matrix.height)))
 
 
 def largest_first(thetas: Matrix, negligible: float) -> list[int]:

@@ -1,18 +1,19 @@
 """Logistic and softmax regression on raw rows: condition, minimise, and map back.
 
-Labels run from 0 to K − 1, and each occurs. Rows come without the leading 1, and their
-weights are positive.
+Labels run from 0 to K − 1, and each occurs. The matrix comes without the leading 1,
+and the row weights are positive.
 """
 
 from typing import Optional
 
-from ...numerics.design import dense
+from ...numerics.columns import Columns
 from ...numerics.matrices import Matrix
+from ...numerics.sparse import design_of
 from ...numerics.vectors import Vector, subtract
 from ...optimize.minimize import METHODS, Method, Watch, converged, minimize
 from ...optimize.objective import Objective
 from .. import firth, logistic, softmax
-from ..logistic import Problem, make_problem
+from ..logistic import Problem
 from ..scaling import unscale
 from .conditioning import (
     Whitened,
@@ -24,7 +25,7 @@ from .conditioning import (
 )
 from .head_start import head_start, sampled
 from .separation import proves_finite
-from .standard_errors import Estimate, Solution, with_standard_errors
+from .standard_errors import Estimate, Solution, problem_on, with_standard_errors
 
 
 def objective_of(problem: Problem) -> Objective:
@@ -41,7 +42,7 @@ def zeros_for(problem: Problem) -> Vector:
 
 
 def fit_penalised(
-    rows: Matrix,
+    matrix: Columns,
     labels: list[int],
     weights: Vector,
     penalties: Vector,
@@ -53,13 +54,14 @@ def fit_penalised(
 
     `start` is the `thetas` of an earlier estimate, such as that for a nearby penalty.
 
-    >>> rows, labels = [[-1.0], [1.0]], [0, 1]
-    >>> fit = fit_penalised(rows, labels, [1.0, 1.0], [1.0], METHODS["newton"])
+    >>> from refclf.numerics.columns import from_rows
+    >>> matrix, labels = from_rows([[-1.0], [1.0]]), [0, 1]
+    >>> fit = fit_penalised(matrix, labels, [1.0, 1.0], [1.0], METHODS["newton"])
     >>> round(fit.thetas[0][1], 6)  # the w that solves w = 2 sigmoid(−w)
     0.674832
     """
-    centred, scalings, rescaled = centre(rows, penalties, sum(weights))
-    problem = Problem(dense(centred), labels, weights, rescaled)
+    centred, scalings, rescaled = centre(matrix, penalties, sum(weights))
+    problem = Problem(design_of(centred), labels, weights, rescaled)
     objective, theta, first_steps = objective_of(problem), zeros_for(problem), 0
     if start is not None:
         if len(start) > 1:  # class 0 is the reference
@@ -69,7 +71,7 @@ def fit_penalised(
         theta, first_steps = head_start(objective, objective_of(sample), theta, watch)
     state, steps = minimize(objective, theta, method, watch)
     if start is not None and not converged(state):  # a far start can leave it stuck
-        return fit_penalised(rows, labels, weights, penalties, method, watch)
+        return fit_penalised(matrix, labels, weights, penalties, method, watch)
     thetas = softmax.by_class(state.point.theta, problem.design.width)
     thetas = [unscale(theta_k, scalings) for theta_k in thetas]
     thetas = thetas[1:] if len(thetas) == 2 else softmax.centred(thetas)
@@ -77,23 +79,25 @@ def fit_penalised(
 
 
 def fit_firth(
-    rows: Matrix, labels: list[int], weights: Vector, watch: Watch = None
+    matrix: Columns, labels: list[int], weights: Vector, watch: Watch = None
 ) -> Estimate:
     """Firth's estimate, for two classes."""
 
     def solver(white: Whitened, theta: Vector) -> Solution:
-        problem = make_problem(white.rows, labels, weights)
+        problem = problem_on(white, labels, weights)
         state, steps = firth.train(problem, theta, watch)
         return Solution(state, steps, state.point.value - log_volume(white) / 2)
 
-    white = whiten(rows)
-    starts = [[0.0] * len(white.kept)]
+    white = whiten(matrix)
+    starts = [[0.0] * len(white.basis.kept)]
     if has_extreme_outlier(white):
         # An outlier adds a local minimum near 0, so start from a penalised fit too.
-        objective = objective_of(make_problem(white.rows, labels, weights, l2=1.0))
+        objective = objective_of(problem_on(white, labels, weights, 1.0))
         starts.append(minimize(objective, starts[0], METHODS["newton"])[0].point.theta)
     estimates = [
-        with_standard_errors(rows, labels, weights, white, solver(white, theta), solver)
+        with_standard_errors(
+            matrix, labels, weights, white, solver(white, theta), solver
+        )
         for theta in starts
     ]
     return min(estimates, key=lambda fit: (not converged(fit.last_step), fit.objective))

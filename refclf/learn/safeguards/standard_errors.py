@@ -15,16 +15,18 @@ from ...numerics.cholesky import (
     is_accurate,
     solve,
 )
+from ...numerics.columns import Columns
 from ...numerics.design import to_rows
-from ...numerics.matrices import Matrix, times, weighted_sum
+from ...numerics.matrices import Matrix
 from ...numerics.orthogonal import weighted_factor
-from ...numerics.vectors import Vector, multiply, norm, subtract
+from ...numerics.vectors import Vector, multiply, subtract
 from ...optimize.minimize import converged
 from ...optimize.objective import State
 from .. import logistic, softmax
 from ..inference import Goodness, class_totals, errors_from_factor, goodness
-from ..logistic import Problem, make_problem
+from ..logistic import Problem
 from ..softmax import by_class
+from .basis import coordinates
 from .conditioning import Whitened, rewhiten, to_raw
 
 MAX_ROUNDS = 5
@@ -45,10 +47,18 @@ class Solution(NamedTuple):
     state: State
     steps: int
     value: float  # of the objective on the raw columns
+    hessian: Optional[Matrix] = None  # at the last θ, if the solver has it
+
+
+def problem_on(
+    white: Whitened, labels: list[int], weights: Vector, l2: float = 0.0
+) -> Problem:
+    design = white.basis.design
+    return Problem(design, labels, weights, [0.0] + [l2] * (design.width - 1))
 
 
 def with_standard_errors(
-    rows: Matrix,
+    matrix: Columns,
     labels: list[int],
     weights: Vector,
     white: Whitened,
@@ -60,9 +70,9 @@ def with_standard_errors(
     hessian_of = softmax.hessian if max(labels) > 1 else logistic.hessian
     previous = None
     for rounds in range(max_rounds + 1):
-        problem = make_problem(white.rows, labels, weights)
+        problem = problem_on(white, labels, weights)
         theta = solution.state.point.theta
-        hessian = hessian_of(theta, problem)
+        hessian = solution.hessian or hessian_of(theta, problem)
         factor = cholesky(hessian)
         is_well_conditioned = is_accurate(factor, hessian)
         if not is_well_conditioned:
@@ -70,17 +80,20 @@ def with_standard_errors(
         estimate = in_raw_units(white, problem, solution, factor)
         if converged(solution.state) and not dependent_columns(factor):
             step = solve(factor, solution.state.point.gradient)
-            largest_change = norm(step) * max(map(norm, white.rows))  # in any score
+            changes = map(
+                problem.design.times, by_class(step, problem.design.width)[1:]
+            )
+            largest_change = max([max(map(abs, by_row)) for by_row in changes])
             if is_well_conditioned and largest_change < NEGLIGIBLE:
                 return estimate
             if previous is not None and errors_agree(previous, estimate):
                 return estimate
             previous, theta = estimate, subtract(theta, step)
-        white, theta = recondition(rows, white, problem, theta)
-        if rounds == max_rounds or dependent_columns(white.factor):
+        white, theta = recondition(matrix, white, problem, theta)
+        if rounds == max_rounds or len(white.basis.kept) < problem.design.width:
             break
-        state, more, value = solver(white, theta)
-        solution = Solution(state, solution.steps + more, value)
+        again = solver(white, theta)
+        solution = again._replace(steps=solution.steps + again.steps)
     return (previous or estimate)._replace(std_errors=None)
 
 
@@ -107,17 +120,15 @@ def errors_agree(first: Estimate, second: Estimate) -> bool:
 
 
 def recondition(
-    rows: Matrix, white: Whitened, problem: Problem, theta: Vector
+    matrix: Columns, white: Whitened, problem: Problem, theta: Vector
 ) -> tuple[Whitened, Vector]:
     """The columns whitened under the curvature at θ, and θ on those columns."""
     probabilities = map(sigmoid.softmax, softmax.scores(theta, problem))
     doubts = [sum(sorted(p)[:-1]) for p in probabilities]  # 1 − the largest p
     curvatures = multiply(problem.weights, doubts)
-    new, new_theta = rewhiten(rows, white, curvatures), []
-    for theta_k in by_class(theta, len(white.kept))[1:]:
-        # The new columns have XᵀWX = I, so the θ that gives the scores z is XᵀWz.
-        scores = times(white.rows, theta_k)
-        new_theta += weighted_sum(new.rows, multiply(curvatures, scores))
+    new, new_theta = rewhiten(matrix, white, curvatures), []
+    for theta_k in by_class(theta, len(white.basis.kept))[1:]:
+        new_theta += coordinates(new.basis, problem.design.times(theta_k))
     return new, new_theta
 
 
@@ -127,15 +138,15 @@ def in_raw_units(
     """The estimate and its errors on the raw columns. Class 0 is the reference."""
 
     def convert(vector: Vector) -> Vector:
-        parts = by_class(vector, len(white.kept))[1:]
+        parts = by_class(vector, len(white.basis.kept))[1:]
         return [entry for part in parts for entry in to_raw(white, part)]
 
-    state, steps, value = solution
+    state, steps, value, _ = solution
     theta, width = state.point.theta, len(white.scalings) + 1
     first, cost = (0, softmax.cost) if max(problem.labels) > 1 else (1, logistic.cost)
     thetas = by_class(convert(theta), width)[first:]
     errors = by_class(errors_from_factor(factor, convert), width)[first:]
-    dependent = sorted(j - 1 for j in set(range(width)) - set(white.kept))
+    dependent = sorted(j - 1 for j in set(range(width)) - set(white.basis.kept))
     totals = class_totals(problem.labels, problem.weights)
     summary = goodness(-cost(theta, problem), len(theta), totals)
     return Estimate(thetas, value, state, steps, dependent, errors, summary)
