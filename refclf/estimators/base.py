@@ -14,6 +14,7 @@ from ..report.description import describe, warn_of_fallback
 from ..text import as_text, distinct_terms
 from . import inputs, settings
 from .catalogue import MODELS, WRAPPER, estimator_of
+from .design_input import Expected, checked_design
 from .solving import solve
 
 TAKES_ANY_KEYWORD = 0x08  # inspect.CO_VARKEYWORDS, without the time that importing inspect takes
@@ -83,14 +84,14 @@ class Classifier:
     # Fitting
 
     def fit(self: Self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn from rows of numbers and their labels. A row of weight k counts k times."""
+        """Learn from rows of numbers, dense or sparse, and their labels. A row of weight k counts k times."""
         return self._fit(X, y, sample_weight, None)
 
     def _fit(self: Self, X: Any, y: Any, sample_weight: Any, validation: Any) -> Self:
         vars(self).pop("_fitted", None)  # a fit that fails leaves the estimator unfitted
-        sample, classes = inputs.checked_sample(X, y, sample_weight, validation)
+        sample, classes, habits = inputs.checked_sample(X, y, sample_weight, validation)
         legend = Legend(distinct_terms(sample.terms), list(map(str, classes)))
-        self._fitted, self._habits = solve(self, sample, classes, legend), inputs.habits_of(X, y)
+        self._fitted, self._habits = solve(self, sample, classes, legend), habits
         warn_of_fallback(self._fitted, legend, stacklevel=4)
         return self
 
@@ -136,8 +137,8 @@ class Classifier:
 
     def _scores(self, X: Any) -> Matrix:
         fit = self.fit_
-        inputs.check_names(X, self._habits.names)
-        scores = predict.scores(fit, inputs.checked_matrix(X, len(fit.terms), type(self).__name__))
+        expected = Expected(len(fit.terms), self._habits.names, self._habits.dicts, type(self).__name__)
+        scores = predict.scores(fit, checked_design(X, expected).matrix)
         for i, row in enumerate(scores):
             if not all_finite(row):
                 raise InputError(f"Row {i} of X is so large that its score overflows. Check its values.")

@@ -173,3 +173,16 @@ def test_times_come_back_as_times():
     X, y = clouds()
     days = np.array(["2020-01-01", "2020-01-02"], dtype="datetime64[ns]")
     assert (SVM().fit(np.array(X), days[y]).predict(np.array(X)) == days[SVM().fit(X, y).predict(X)]).all()
+
+
+@pytest.mark.parametrize("kind", ["matrix", "array"])
+@pytest.mark.parametrize("layout", ["bsr", "coo", "csc", "csr", "dia", "dok", "lil"])
+def test_every_sparse_format_gives_the_fit_of_its_dense_form(layout, kind):
+    # Its rows are out of order, one cell is given twice, and one zero is written out.
+    untidy = sparse.csc_array(([2, 1, 3, 0, -1, 4], [3, 0, 3, 1, 7, 2], [0, 3, 3, 6]), shape=(8, 3))
+    X, y = getattr(sparse, f"{layout}_{kind}")(untidy), [0, 1] * 4
+    dense, stored = X.toarray(), X.nnz
+    model = LogisticRegression(l2=1).fit(X, y)
+    assert np.allclose(model.coef_, LogisticRegression(l2=1).fit(dense, y).coef_)
+    assert np.allclose(model.decision_function(X), dense @ model.coef_[0] + model.intercept_)
+    assert X.nnz == stored
