@@ -8,7 +8,8 @@ from ...fitted import predict
 from ...fitted.coefficients import Coefficient, coefficients, named_leaves
 from ...fitted.details import PerceptronDetails
 from ...fitted.sample import Sample
-from ...learn.scaling import moments, unscale
+from ...learn.scaling import moments, unscale, with_zeros_merged
+from ...numerics.columns import expanded
 from ...numerics.matrices import Matrix
 from ..summary import Trained
 from .axes import Axis
@@ -64,10 +65,8 @@ def _raw_columns(model: Trained, training: Sample) -> Matrix:
     columns = model.encoding.columns
     if len(columns) > 2 or any(column.levels for column in columns):
         return []
-    scalings = model.encoding.scalings[: len(columns)]
-    return [
-        [centre + spread * row[j] for row in training.rows] for j, (centre, spread) in enumerate(scalings)
-    ]
+    terms = (expanded(term, training.matrix.height) for term in training.matrix.entries[: len(columns)])
+    return [[centre + spread * x for x in xs] for xs, (centre, spread) in zip(terms, model.encoding.scalings)]
 
 
 def _overview(model: Trained, training: Sample, scorer: Scorer) -> dict[str, Exhibit]:
@@ -112,12 +111,13 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
         table.setdefault(row.label or "", {})[row.term] = row
     if model.encoding.degree > 1 or not 0 < len(table) <= _MOST_COEFFICIENT_SERIES:
         return {}
-    columns = zip(training.terms, model.encoding.scalings, moments(zip(*training.rows), training.weights))
-    deviations = {
-        term: scaling.spread * deviation
-        for term, scaling, (_, deviation) in columns
-        if all(term in rows for rows in table.values())
-    }
+    if len(table) == 1 and (finite := {t: row for t, row in table.get("", {}).items() if row.std_error}):
+        table = {"": finite}  # the others have only the values that a penalty gave them
+    deviations, total = {}, sum(training.weights)
+    for term, scaling, column in zip(training.terms, model.encoding.scalings, training.matrix.entries):
+        if all(term in rows for rows in table.values()):
+            values, weights = with_zeros_merged(column, training.weights, total)
+            deviations[term] = scaling.spread * moments([values], weights)[0][1]
     if len(deviations) < 2:
         return {}
     estimates = {name: [rows[t].estimate * s for t, s in deviations.items()] for name, rows in table.items()}
