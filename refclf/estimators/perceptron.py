@@ -9,19 +9,23 @@ from ..fitted.details import PerceptronDetails
 from ..fitted.fit import Evidence, Fit, Step, kernel_rule, linear_rule
 from ..fitted.sample import Sample
 from ..learn import epochs, perceptron
-from ..learn.hyperplane import to_signs, with_constant
+from ..learn.hyperplane import to_signs
 from ..learn.kernel_cache import cached_rows
 from ..learn.kernel_perceptron import kernel_learner
 from ..learn.kernels import Expansion
 from ..learn.safeguards.screening import screened_challenge
+from ..numerics.columns import Columns, column_of, dense_rows, stored_cells, transposed
 from ..numerics.generator import Generator
-from ..numerics.matrices import times
+from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, dot, multiply
+from ..progress import Progress, announce
 from ..spelling import option
 from .base import Classifier
 from .inputs import checked_rows
 from .kernels import check_kernel_rows, found_indefinite, kernel_for
 
+SOLVER = "the perceptron rule"
+MAX_HISTORY_COEFFICIENTS = 1_000_000  # past so many in all, the history keeps no more boundaries
 VISITS = 20_000  # to rows, which the default number of epochs allows
 
 
@@ -29,7 +33,8 @@ class Perceptron(Classifier, model="perceptron"):
     """Move the hyperplane towards each row that it gets wrong, until a pass is clean or the epochs run out.
 
     It claims no optimum, so it never fails to give a model. `converged_` says whether it made a clean pass,
-    and `history_` has its loss, accuracy and boundary after each epoch. A row's weight multiplies its step.
+    and `history_` has its loss, accuracy and boundary after each epoch; the boundaries stop once they hold a
+    million coefficients in all. A row's weight multiplies its step.
     In the order `"misclassified"` an epoch is one wrong row. Under a kernel there is no separate bias.
 
     >>> Perceptron().fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 0, 0, 1]).predict([[1, 1], [0, 1]])
@@ -56,37 +61,38 @@ class Perceptron(Classifier, model="perceptron"):
             raise InputError(f"start must be {size} finite numbers: the bias, then one a column.") from None
 
     def _solve(self, sample: Sample) -> Fit:
-        count, rate, generator = len(sample.rows), float(self.learning_rate), Generator(int(self.seed))
+        count, rate, generator = sample.matrix.height, float(self.learning_rate), Generator(int(self.seed))
         kernel = None if self.kernel == "linear" else kernel_for(self, sample)
-        indefinite = kernel is not None and found_indefinite(kernel, sample.rows)
         if kernel is None:
-            rows = with_constant(sample.rows)
+            rows, positions = _rows_with_constant(sample.matrix)
             make = perceptron.trick_learner if self.rule == "trick" else perceptron.rosenblatt_learner
-            learner = make(rows, sample.labels, sample.weights, rate)
-            first = self._first_theta(len(rows[0]), generator)
+            learner = make(rows, sample.labels, sample.weights, rate, positions)
+            first, parts = (
+                self._first_theta(len(sample.terms) + 1, generator),
+                perceptron.parts(rows, positions),
+            )
         else:
-            learner = kernel_learner(cached_rows(kernel, sample.rows), sample.labels, sample.weights, rate)
+            rows = dense_rows(sample.matrix)
+            learner = kernel_learner(cached_rows(kernel, rows), sample.labels, sample.weights, rate)
             first = [0.0] * (2 * count)
+        indefinite = kernel is not None and found_indefinite(kernel, rows)
         history: list[Step] = []
 
         def record(state: epochs.State) -> None:
+            announce(Progress(SOLVER, len(history)))
             theta = epochs.answer(state, self.variant)
-            history.append(
-                _step(theta[:count], sample) if kernel else _step(times(rows, theta), sample, theta)
-            )
+            scores = theta[:count] if kernel else [dot(part(theta), x) for part, x in zip(parts, rows)]
+            keeps_theta = not kernel and (len(history) + 1) * len(theta) <= MAX_HISTORY_COEFFICIENTS
+            history.append(_step(scores, sample, theta if keeps_theta else None))
 
         order = self.order or ("random" if self.rule == "trick" else "shuffled")
         most = int(self.epochs or (1000 if order == "misclassified" else max(10, min(1000, VISITS // count))))
         challenge = screened_challenge(sample.weights) if self.variant == "pocket" else epochs.challenge
         state, used = epochs.train(learner, first, self.variant, order, most, generator, record, challenge)
         theta = epochs.answer(state, self.variant)
-        rule = (
-            kernel_rule(Expansion(kernel, sample.rows, theta[count:], 0.0))
-            if kernel
-            else linear_rule([theta])
-        )
+        rule = kernel_rule(Expansion(kernel, rows, theta[count:], 0.0)) if kernel else linear_rule([theta])
         is_clean = epochs.errors(learner, theta) == 0.0
-        evidence = Evidence("the perceptron rule", history[-1].objective, is_clean, "", None, used)
+        evidence = Evidence(SOLVER, history[-1].objective, is_clean, "", None, used)
         return Fit(rule, evidence, PerceptronDetails(most, state.updates, indefinite), history)
 
     @property
@@ -95,7 +101,16 @@ class Perceptron(Classifier, model="perceptron"):
         return sum(details.updates for details in self._details())
 
 
-def _step(scores: Vector, sample: Sample, theta: Optional[Vector] = None) -> Step:
+def _rows_with_constant(matrix: Columns) -> tuple[Matrix, epochs.Positions]:
+    """The rows (1, x). If most cells are 0, each row lists only the others, with their positions."""
+    full = Columns(matrix.height, [column_of([1.0] * matrix.height), *matrix.entries])
+    if 2 * stored_cells(full) > full.height * len(full.entries):
+        return dense_rows(full), None
+    rows = transposed(full).entries
+    return [list(values) for _, values in rows], [positions for positions, _ in rows]
+
+
+def _step(scores: Vector, sample: Sample, theta: Optional[Vector]) -> Step:
     """The perceptron loss and the accuracy, by weight."""
     loss = dot(sample.weights, list(map(perceptron.loss, multiply(to_signs(sample.labels), scores))))
     if not math.isfinite(loss + sum(scores)):

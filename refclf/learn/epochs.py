@@ -15,6 +15,9 @@ from ..numerics.generator import Generator
 from ..numerics.vectors import Vector, add_scaled, scale
 from ..optimize.driver import run
 
+# For sparse rows, where each row's non-zero cells stand. None for dense rows.
+Positions = Optional[list[Sequence[int]]]
+
 
 class Learner(NamedTuple):
     """A perceptron's rule on one table, whose rows are given by their index."""
@@ -22,6 +25,7 @@ class Learner(NamedTuple):
     mistakes: Callable[[Vector, Sequence[int]], list[int]]  # those that θ gets wrong
     update: Callable[[Vector, int], Vector]  # θ after learning from one such row
     weights: Vector
+    positions: Positions = None  # with these, `update` gives only the row's part of θ
 
 
 class Pocket(NamedTuple):
@@ -49,7 +53,7 @@ def errors(learner: Learner, theta: Vector) -> float:
 def challenge(learner: Learner, pocket: Pocket, theta: Vector) -> Pocket:
     """Put θ in the pocket if it makes fewer errors than the θ that is there."""
     count = errors(learner, theta)
-    return Pocket(theta, count) if count < pocket.errors else pocket
+    return Pocket(list(theta), count) if count < pocket.errors else pocket
 
 
 def epoch(
@@ -57,11 +61,16 @@ def epoch(
 ) -> State:
     """Visit rows in the given order, and learn from each that is wrong at its turn."""
     theta, updates, visits, timed_changes, pocket = state
+    theta, timed_changes = (
+        list(theta),
+        list(timed_changes),
+    )  # copies, to change in place
     for i in order:
         if learner.mistakes(theta, [i]):
-            before, theta = theta, learner.update(theta, i)
-            terms = zip(timed_changes, theta, before)
-            timed_changes = [total + visits * (new - old) for total, new, old in terms]
+            positions = learner.positions[i] if learner.positions else range(len(theta))
+            for j, new in zip(positions, learner.update(theta, i)):
+                timed_changes[j] += visits * (new - theta[j])
+                theta[j] = new
             updates += 1
             if pocket is not None:
                 pocket = challenge(learner, pocket, theta)

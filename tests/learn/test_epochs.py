@@ -3,7 +3,10 @@ import math
 import pytest
 from pytest import approx
 
+from refclf import Perceptron
+from refclf.estimators import perceptron as estimator
 from refclf.learn import epochs, perceptron
+from refclf.learn.hyperplane import with_constant
 from refclf.learn.kernel_perceptron import kernel_learner
 from refclf.learn.online import online_epoch
 from refclf.learn.safeguards.screening import MAX_EXACT_ROWS, samples, screened_challenge
@@ -109,7 +112,7 @@ def test_only_a_candidate_with_fewer_errors_takes_the_pocket(count):
         assert challenge(learner, pocket, set(range(1, 201))) is pocket
         assert challenge(learner, pocket, set(range(900))) is pocket
         better = challenge(learner, pocket, set(range(199)))
-        assert better.theta == set(range(199)) and better.errors == 199
+        assert set(better.theta) == set(range(199)) and better.errors == 199
 
 
 def test_a_candidate_is_screened_against_the_latest_pocket():
@@ -119,7 +122,7 @@ def test_a_candidate_is_screened_against_the_latest_pocket():
     pocket = challenge(learner, epochs.Pocket(range(4000), 4000.0), range(100))
     asked.clear()
     assert challenge(learner, pocket, range(2000)).errors == 100
-    assert max(asked) < 5000
+    assert sum(asked) < 500
 
 
 WEIGHTS = {
@@ -183,3 +186,42 @@ def test_the_averaged_perceptron_stops_when_the_average_is_clean_though_the_last
     state, _ = train(learner, "averaged", 500)
     b, w = epochs.answer(state, "averaged")
     assert b + w > 0 > b + 2 * w and learner.mistakes(state.theta, range(2))
+
+
+def test_late_in_a_long_run_a_poor_candidate_costs_a_few_rows_and_a_perfect_one_still_wins():
+    asked = []
+    learner = listed(2000, asked)
+    challenge, pocket = screened_challenge(learner.weights), epochs.Pocket(range(0, 2000, 4), 500.0)
+    for _ in range(3000):
+        asked.clear()
+        assert challenge(learner, pocket, range(2000)) is pocket
+    assert sum(asked) < 10
+    assert challenge(learner, pocket, []).errors == 0
+
+
+def test_on_a_small_table_the_pocket_is_the_best_theta_of_the_run():
+    rows, labels, weights = weighted_table("survey", 200, 0)
+    learner = perceptron.rosenblatt_learner(rows, labels, weights, 1.0)
+    plain, screened = (
+        epochs.train(learner, [0.0] * 8, "pocket", "shuffled", 5, Generator(0), challenge=challenge)
+        for challenge in (epochs.challenge, screened_challenge(weights))
+    )
+    assert screened == plain
+
+
+@pytest.mark.parametrize("variant", ["plain", "pocket", "averaged"])
+@pytest.mark.parametrize("rule", ["rosenblatt", "trick"])
+def test_sparse_rows_give_exactly_the_theta_of_dense_rows(rule, variant):
+    generator = Generator(1)
+    rows = [[generator.normal() * (generator.below(8) == 0) for _ in range(20)] for _ in range(80)]
+    labels, weights = [generator.below(2) for _ in rows], [1.0 + generator.below(3) for _ in rows]
+    learner = getattr(perceptron, f"{rule}_learner")(with_constant(rows), labels, weights, 1.0)
+    state, _ = epochs.train(learner, [0.0] * 21, variant, "given", 5, Generator(0))
+    model = Perceptron(rule=rule, variant=variant, order="given", epochs=5, start="zeros")
+    assert model.fit(rows, labels, weights).history_[-1].theta == epochs.answer(state, variant)
+
+
+def test_the_history_stops_keeping_boundaries_when_they_hold_too_many_coefficients(monkeypatch):
+    monkeypatch.setattr(estimator, "MAX_HISTORY_COEFFICIENTS", 6)
+    history = Perceptron(epochs=4).fit([[1.0], [2.0], [3.0]], LABELS).history_
+    assert [step.theta is not None for step in history] == [True, True, True, False, False]
