@@ -156,15 +156,15 @@ def check_not_frequencies(
         return
     numeric = [feature for feature in features if feature.column.levels is None]
     named = [feature for feature in numeric if COUNT_WORDS.intersection(words_of(feature.column.name))]
-    for counts in named[-2:] or [feature for feature in numeric[-1:] if all(map(_is_count, feature.values))]:
+    # With no name to go by, a designed experiment looks much the same, so ask for more.
+    is_plain = not named and all(len(set(x.values)) <= 3 for x in numeric[:-1])
+    for counts in named[-2:] or [x for x in numeric[-1:] if is_plain and all(map(_is_count, x.values))]:
         others = [j for j in range(len(table.names)) if j not in (counts.index, target.index)]
         columns = [select(table.cells(j), rows) for j in others]
         factors = [cells for cells in columns if 2 * len(set(cells)) <= len(rows)]  # not ids or shares
-        # With no name to go by, a designed experiment looks much the same, so ask for more.
-        is_plain = all(len(set(feature.values)) <= 3 for feature in numeric[:-1])
         is_placed = counts.index == len(table.names) - 1 or (len(factors) > 1 and len(numeric) == 1)
         least = 1.25 if named else 0.75 * len(set(target.values))
-        is_likely = (named or (is_plain and is_placed)) and len(columns) <= len(factors) + 2
+        is_likely = (named or is_placed) and len(columns) <= len(factors) + 2
         if is_likely and _is_crossed(factors, target.values, least):
             raise InputError(
                 f"{table.source} looks like a frequency table, with counts in {quote(counts.column.name)}. "
