@@ -12,8 +12,7 @@ from .data.encoding import SCALES, learn_encoding
 from .data.formats.reading import Data, paths_of, read_table
 from .data.new_rows import read_for
 from .data.sparse import Sparse
-from .data.table import Table, select
-from .data.terms import Encoding, make_terms
+from .data.table import select
 from .errors import InputError, NoOptimumError
 from .estimators.base import Classifier
 from .estimators.catalogue import estimator_of
@@ -24,9 +23,11 @@ from .evaluation.splits import check_labels, encoded_sample, fit_rows, holdout_s
 from .fitted.coefficients import dependent_terms
 from .fitted.fit import Fit, Kind
 from .fitted.predict import training_classes
+from .fitted.pruning import keeping_terms
 from .fitted.sample import Sample
 from .learn.inference import class_totals
 from .model import Model, labelled_rows
+from .numerics.columns import take_columns
 from .report.description import warn_of_fallback
 from .report.rows import one_class_sentences
 from .spelling import either, option
@@ -86,12 +87,17 @@ def fit(
     if validation is not None:
         other_table = read_for(encoding, validation)
         weights = None if dataset.weights is None else table.names[table.index(columns["weights"])]
-        others = other_table, weights if weights and other_table.find(weights) is not None else None
-    model = _fit_encoded(dataset, used, encoding, estimator, scale, others)
-    if idle := _idle_columns(model):  # fit again without them, so that new rows need not have them
-        dataset = _without(dataset, idle)
-        encoding = learn_encoding(dataset, used, scale)
-        model = _fit_encoded(dataset, used, encoding, estimator, scale, others)
+        weights = weights if weights and other_table.find(weights) is not None else None
+        others, _, notes = labelled_rows(encoding, other_table, None, weights)
+        dataset = dataset._replace(notes=dataset.notes + notes)
+    try:
+        result, sample = fit_rows(estimator, dataset, encoding, used, others)
+    except NoOptimumError as error:
+        levels = one_class_sentences(_one_class_levels(dataset, used))
+        raise error.reworded(advice=" ".join([error.advice, *levels])) from None
+    dataset, result, sample = _without_idle_columns(dataset._replace(encoding=encoding), result, sample)
+    model = Model(dataset.encoding, result, _account(dataset, used, sample, result, scale))
+    model.training = sample
     model.inputs = paths_of(data, validation)
     if held_out:
         model.held_out = encoded_sample(dataset, model.encoding, held_out)
@@ -104,47 +110,25 @@ def fit(
     return model
 
 
-def _fit_encoded(
-    dataset: Dataset,
-    used: Optional[Sequence[int]],
-    encoding: Encoding,
-    estimator: Classifier,
-    scale: str,
-    validation: Optional[tuple[Table, Optional[str]]],  # with the name of its weights
-) -> Model:
-    others, notes = None, dataset.notes
-    if validation is not None:
-        table, weights = validation
-        others, _, more_notes = labelled_rows(encoding, table, None, weights)
-        notes = notes + more_notes
-    levels = one_class_sentences(_one_class_levels(dataset, used))
-    try:
-        fit, sample = fit_rows(estimator, dataset, encoding, used, others)
-    except NoOptimumError as error:
-        raise error.reworded(advice=" ".join([error.advice, *levels])) from None
-    dependent = {sample.terms[j]: DEPENDENT for j in sorted(dependent_terms(fit))}
-    dataset = dataset._replace(left_out={**dataset.left_out, **dependent}, notes=notes)
-    model = Model(encoding, fit, _account(dataset, sample, fit, scale, levels))
-    model.training = sample
-    return model
-
-
-def _idle_columns(model: Model) -> list[str]:
-    """The columns of the file whose every term was left out of the fit."""
-    encoding, dependent = model.encoding, dependent_terms(model.fit_)
-    if encoding.degree > 1 or encoding.format == "libsvm" or len(dependent) == len(encoding.scalings):
-        return []
-    used = {j for k, term in enumerate(encoding.terms) if k not in dependent for j in term.columns}
-    return [column.name for j, column in enumerate(encoding.columns) if j not in used]
-
-
-def _without(dataset: Dataset, idle: list[str]) -> Dataset:
-    kept = [j for j, column in enumerate(dataset.encoding.columns) if column.name not in idle]
-    columns = [dataset.encoding.columns[j] for j in kept]
-    return dataset._replace(
-        encoding=dataset.encoding._replace(columns=columns, terms=make_terms(columns, 1, 1)),
-        values=[dataset.values[j] for j in kept],
-        left_out={**dataset.left_out, **dict.fromkeys(idle, DEPENDENT)},
+def _without_idle_columns(dataset: Dataset, fit: Fit, sample: Sample) -> tuple[Dataset, Fit, Sample]:
+    """Forget the columns whose every term was left out of the fit, so that new rows need not have them."""
+    encoding, dependent = dataset.encoding, dependent_terms(fit)
+    if not 0 < len(dependent) < len(encoding.terms) or encoding.degree > 1 or encoding.format == "libsvm":
+        return dataset, fit, sample
+    in_use = sorted({term.columns[0] for k, term in enumerate(encoding.terms) if k not in dependent})
+    place_of = dict(zip(in_use, range(len(in_use))))
+    kept = [k for k, term in enumerate(encoding.terms) if term.columns[0] in place_of]
+    idle = {column.name: DEPENDENT for j, column in enumerate(encoding.columns) if j not in place_of}
+    encoding = encoding._replace(
+        columns=[encoding.columns[j] for j in in_use],
+        terms=[term._replace(columns=[place_of[term.columns[0]]]) for term in select(encoding.terms, kept)],
+        scalings=[encoding.scalings[k] for k in kept],
+    )
+    values = [dataset.values[j] for j in in_use]
+    return (
+        dataset._replace(encoding=encoding, values=values, left_out=dataset.left_out | idle),
+        keeping_terms(fit, kept),
+        sample._replace(matrix=take_columns(sample.matrix, kept), terms=encoding.term_names, validation=None),
     )
 
 
@@ -179,7 +163,10 @@ def _only_labels(values: Sequence[Any], labels: Sequence[int], sizes: dict[int, 
     return {value: label for value, label in label_of.items() if label is not None}
 
 
-def _account(dataset: Dataset, sample: Sample, fit: Fit, scale: str, levels: list[str]) -> Account:
+def _account(
+    dataset: Dataset, used: Optional[Sequence[int]], sample: Sample, fit: Fit, scale: str
+) -> Account:
+    dependent = {sample.terms[j]: DEPENDENT for j in sorted(dependent_terms(fit))}
     predicted = training_classes(fit, sample)
     right = sum(weight for weight, y, guess in zip(sample.weights, sample.labels, predicted) if y == guess)
     return Account(
@@ -190,9 +177,9 @@ def _account(dataset: Dataset, sample: Sample, fit: Fit, scale: str, levels: lis
         class_totals=class_totals(sample.labels, sample.weights),
         dropped_by=dataset.dropped_by,
         filled=dataset.filled,
-        left_out=dataset.left_out,
+        left_out=dataset.left_out | dependent,
         scale="standard" if scale == "auto" and not dataset.is_sparse else scale,
-        one_class_levels=levels,
+        one_class_levels=one_class_sentences(_one_class_levels(dataset, used)),
         train_accuracy=right / sum(sample.weights),
         holdout_accuracy=None,
         only_prediction=dataset.encoding.classes[predicted[0]] if len(set(predicted)) == 1 else None,

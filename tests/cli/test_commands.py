@@ -162,7 +162,7 @@ def test_a_dependent_column_is_named_and_not_needed_again(refclf, as_json):
 
 def test_held_out_rows_play_no_part_in_the_fit(refclf, as_json):
     model = fit("sample:exams", target="admitted", holdout=0.25, seed=3)
-    assert (len(model.held_out.rows), sum(model.held_out.labels)) == (25, round(57 / 4))
+    assert (len(model.held_out.labels), sum(model.held_out.labels)) == (25, round(57 / 4))
     lines = ["exam1,exam2,admitted", *map(",".join, zip(*map(read_table("sample:exams").texts, [1, 2, 3])))]
     write("rest.csv", "\n".join(line for n, line in enumerate(lines, 1) if n not in model.held_out.numbers))
     held = as_json("fit sample:exams --target admitted --holdout 0.25 --seed 3 --l2 1")

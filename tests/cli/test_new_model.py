@@ -12,12 +12,13 @@ from refclf.estimators.catalogue import CLASSES, MODELS, Entry
 SOURCE = """
 from refclf.estimators.base import Classifier
 from refclf.fitted.fit import Evidence, Fit, linear_rule
+from refclf.numerics.columns import dense_rows
 from refclf.learn.least_squares import least_squares_classifier
 
 
 class LeastSquares(Classifier, model="squares"):
     def _solve(self, sample):
-        plane = least_squares_classifier(sample.rows, sample.labels)
+        plane = least_squares_classifier(dense_rows(sample.matrix), sample.labels)
         evidence = Evidence("the normal equations", None, True, "", None, 1)
         return Fit(linear_rule([[plane.bias, *plane.weights]]), evidence)
 """

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import refclf
+from refclf.numerics.columns import dense_rows
 from tests.data.files import dataset_of, encoded, encoding_of, new_rows, refused, table_of, with_labels
 
 X = [3.5, 1, 4, 1, 5, 9, 2, 6] * 5
@@ -274,7 +275,9 @@ def test_the_reference_is_the_last_to_join_the_pool():
 
 def test_records_are_a_table_and_one_record_is_a_row():
     records = [{"x": x, "y": i % 2} for i, x in enumerate(X)]
-    assert encoded(dataset_of(with_labels(x=X))) == refclf.fit(records, target="y").training.rows
+    assert encoded(dataset_of(with_labels(x=X))) == dense_rows(
+        refclf.fit(records, target="y").training.matrix
+    )
     model = refclf.fit(records, target="y")
     assert model.predict({"x": {7: 2}}).values == model.predict({"x": 2, "tags": ["a"]}).values
     assert model.predict({"x": 2}).values == model.predict([{"x": 2}, {}]).values[:1] != [None]
