@@ -11,10 +11,10 @@ import math
 from typing import Callable, Optional
 
 from ..numerics.matrices import Matrix
-from ..numerics.vectors import EPSILON, Vector, dot, multiply, scale, subtract
+from ..numerics.vectors import Vector, dot, multiply, scale, subtract
 from ..optimize import smo, working_set
 from .kernel_cache import cached_rows
-from .kernels import Kernel, gram_diagonal, gram_matrix
+from .kernels import Kernel, gram_diagonal
 from .svm import SVMSolution, best_bias, dual_objective, primal_objective
 
 TOLERANCE = 1e-8  # the relative duality gap that is aimed at
@@ -35,8 +35,7 @@ def solution_at(
     scores = subtract(signs, gradient)  # Kβ = y − g
     squared_norm = dot(beta, scores)  # ‖w‖² = βᵀKβ
     alpha, bias = list(map(abs, beta)), best_bias(scores, signs, costs)
-    # The terms βK of a score may nearly cancel, so allow for their rounding errors.
-    rounding = 4 * EPSILON * (1.0 + sum(map(abs, multiply(beta, box.diagonal))))
+    rounding = 4 * working_set.gradient_error(box, beta)  # assume the worst of a score
     margins = [y * (score + bias) - rounding for y, score in zip(signs, scores)]
     primal = primal_objective(squared_norm, margins, costs)
     dual = dual_objective(squared_norm, alpha)
@@ -67,10 +66,6 @@ def fit_kernel_svm(
     >>> fit.alpha, fit.bias
     ([0.5, 0.5], -1.0)
     """
-
-    def submatrix(chosen: list[int]) -> Matrix:
-        return gram_matrix(kernel, [tuple(rows[i]) for i in chosen])
-
     box, state = dual_box(kernel, rows, signs, costs), working_set.start(signs)
     while True:
         solution = solution_at(state, box, signs, costs)
@@ -78,7 +73,7 @@ def fit_kernel_svm(
             watch(solution)
         if solution.gap <= TOLERANCE or state.pairs >= max_pairs:
             return solution
-        following = working_set.step(box, submatrix, state)  # some steps of SMO
+        following = working_set.step(box, state)  # some steps of SMO, or Newton's
         if following is None:  # no pair can improve
             return solution
         state = following

@@ -11,6 +11,7 @@ exactly when all its Gram matrices are symmetric and positive semidefinite (Merc
 import math
 from collections.abc import Sequence
 from itertools import repeat
+from math import exp
 from typing import Callable, NamedTuple, Optional
 
 from ..numerics.cholesky import Cholesky, cholesky, dependent_columns, solve_upper
@@ -59,7 +60,7 @@ def kernel_row(kernel: Kernel, x: Sequence[float], rows: Rows) -> Vector:
         return [float(kernel.function(list(x), list(z))) for z in rows]
     if kernel.name == "rbf":
         distances = map(math.dist, repeat(x), rows)  # ‖x − z‖
-        return [math.exp(-gamma * distance * distance) for distance in distances]
+        return [exp(-gamma * distance * distance) for distance in distances]
     if kernel.name == "poly":
         return [(gamma * dot(x, z) + kernel.coef0) ** kernel.degree for z in rows]
     if kernel.name == "linear":

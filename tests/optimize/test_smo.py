@@ -56,10 +56,10 @@ def test_the_working_set_has_the_steepest_pair_and_the_unknowns_that_have_moved_
 
 
 def test_rounds_reach_the_optimum_of_a_problem_larger_than_the_working_set():
-    box, kernel = diagonal_box(200)
+    box, _ = diagonal_box(200)
 
     def one_round(state):
-        return working_set.step(box, lambda chosen: [[kernel[i][j] for j in chosen] for i in chosen], state)
+        return working_set.step(box, state)
 
     first = working_set.start([float(i) for i in range(200)])
     last, _ = run(first, one_round, lambda _: False, 20)
