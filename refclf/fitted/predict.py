@@ -1,57 +1,89 @@
 """From rows to scores, and from scores to classes and probabilities."""
 
 import math
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby, islice
 from typing import Optional
 
-from ..learn.kernels import kernel_row
+from ..learn.kernels import Kernel, kernel_row
 from ..learn.one_vs_one import vote
 from ..learn.positive_unlabeled import corrected_probability, intercept_shift
-from ..numerics.columns import MAX_SPARSE_SHARE, Columns, dense_rows, stored_cells, take_rows, transposed
+from ..numerics.columns import Columns, expanded, stored_cells, take_rows, transposed
 from ..numerics.matrices import Matrix
-from ..numerics.sigmoid import log_sum_exp, sigmoid, softplus
+from ..numerics.sigmoid import log_sum_exp, sigmoid, softmax, softplus
 from ..numerics.vectors import Vector, argmax, dot, gather
 from .details import ForeignDetails, PositiveOnlyDetails, SVMDetails
-from .fit import Fit, Rule
+from .fit import Fit, Rule, leaves
 from .sample import Sample
 
-BLOCK = 100  # rows at a time, since there can be thousands of parts
+BLOCK = 100  # rows at a time for another library's estimators, of which there can be thousands
+SPARSE_SHARE = 0.15  # with fewer of its cells stored, a matrix is read more quickly without its zeros
 UNDERFLOW = -700.0  # a little below this score, the sigmoid rounds to 0
 
 
 def scores(fit: Fit, matrix: Columns) -> Matrix:
-    """For each row, one score if there are two classes, and else one for each class."""
-    if fit.rule is not None:
-        return apply_rule(fit.rule, matrix)
-    if isinstance(fit.details, ForeignDetails):
-        return [[z] for z in fit.details.scores(fit.details.estimator, dense_rows(matrix))]
-    result: Matrix = []
-    for start in range(0, matrix.height, BLOCK):
-        block = take_rows(matrix, range(start, min(start + BLOCK, matrix.height)))
-        by_part = [[z for (z,) in scores(part, block)] for part in fit.parts]
-        result += map(list, zip(*by_part))
-    is_vote = fit.strategy == "ovo" and len(fit.parts) > 1
-    return [vote(decisions, len(fit.classes)) for decisions in result] if is_vote else result
+    """For each row, one score if there are two classes, and else one for each class.
 
-
-def apply_rule(rule: Rule, matrix: Columns) -> Matrix:
-    """Each row's scores. They are not finite if the row is too large for floating point.
+    They are not finite if the row is too large for floating point. All the parts read a row together.
 
     >>> from refclf.numerics.columns import from_rows
-    >>> apply_rule(Rule([1.0], [[2.0]], None, []), from_rows([[3.0], [4.0]]))
+    >>> scores(Fit(Rule([1.0], [[2.0]], None, []), evidence=None), from_rows([[3.0], [4.0]]))
     [[7.0], [9.0]]
     """
-    lines, basis, result = list(zip(rule.intercepts, rule.weights)), list(map(tuple, rule.basis)), []
-    if rule.kernel is None and stored_cells(matrix) < MAX_SPARSE_SHARE * matrix.height * len(matrix.entries):
-        # Zeros add nothing, so a row has the same scores whichever rows it comes with.
-        rows = [(gather(positions), values) for positions, values in transposed(matrix).entries]
-        return [[b + dot(pick(w), values) for b, w in lines] for pick, values in rows]
-    for row in dense_rows(matrix):
+    parts = leaves(fit)
+    foreign = [part.details for part in parts if isinstance(part.details, ForeignDetails)]
+    groups = [_foreign_scores(foreign, matrix)] if foreign else []
+    for kernel, alike in groupby([part.rule for part in parts if part.rule], lambda rule: rule.kernel):
+        rules = list(alike)
+        groups.append(_kernel_scores(kernel, rules, matrix) if kernel else _linear_scores(rules, matrix))
+    by_row = groups[0] if len(groups) == 1 else (list(chain(*pieces)) for pieces in zip(*groups))
+    if fit.strategy == "ovo" and len(parts) > 1:
+        return [vote(decisions, len(fit.classes)) for decisions in by_row]
+    return list(by_row)
+
+
+def _linear_scores(rules: list[Rule], matrix: Columns) -> Iterator[Vector]:
+    """Zeros add nothing to a dot product, so a row has the same scores however it is stored."""
+    lines = [line for rule in rules for line in zip(rule.intercepts, rule.weights)]
+    if _is_sparse(matrix):
+        for positions, values in transposed(matrix).entries:
+            pick = gather(positions)
+            yield [b + dot(pick(w), values) for b, w in lines]
+    else:
+        for x in _each_row(matrix):
+            yield [b + dot(w, x) for b, w in lines]
+
+
+def _kernel_scores(kernel: Kernel, rules: list[Rule], matrix: Columns) -> Iterator[Vector]:
+    """The parts of a fit share most of their support vectors, and each meets a row only once."""
+    place_of, lines = dict[tuple[float, ...], int](), []
+    for rule in rules:
+        pick = gather([place_of.setdefault(tuple(z), len(place_of)) for z in rule.basis])
+        lines += [(b, w, pick) for b, w in zip(rule.intercepts, rule.weights)]
+    basis = list(place_of)
+    for x in _each_row(matrix):
         try:
-            features = row if rule.kernel is None else kernel_row(rule.kernel, tuple(row), basis)
-            result.append([b + dot(w, features) for b, w in lines])
+            values = kernel_row(kernel, x, basis)
         except OverflowError:
-            result.append([math.nan] * len(lines))
-    return result
+            values = [math.nan] * len(basis)
+        yield [b + dot(w, pick(values)) for b, w, pick in lines]
+
+
+def _foreign_scores(parts: list[ForeignDetails], matrix: Columns) -> Iterator[Vector]:
+    rows = map(list, _each_row(matrix))
+    while block := list(islice(rows, BLOCK)):
+        yield from map(list, zip(*[part.scores(part.estimator, block) for part in parts]))
+
+
+def _each_row(matrix: Columns) -> Iterator[Sequence[float]]:
+    """The rows with their zeros, one at a time, so that a sparse matrix is never written out."""
+    if _is_sparse(matrix):
+        return (tuple(expanded(row, len(matrix.entries))) for row in transposed(matrix).entries)
+    return zip(*[expanded(column, matrix.height) for column in matrix.entries])
+
+
+def _is_sparse(matrix: Columns) -> bool:
+    return stored_cells(matrix) <= SPARSE_SHARE * matrix.height * len(matrix.entries)
 
 
 def winner(z: Vector) -> int:
@@ -79,9 +111,13 @@ def log_probabilities(fit: Fit, z: Vector) -> Vector:
 
 def probabilities(fit: Fit, z: Vector) -> Vector:
     """p for each class. If rounding makes a tie that the scores lack, the last digit breaks it."""
-    p, best = list(map(math.exp, log_probabilities(fit, z))), winner(z)
-    if argmax(p) != best:
-        p[best] = math.nextafter(max(p), 1.0)
+    if fit.strategy == "ovr" or isinstance(fit.details, PositiveOnlyDetails):
+        p = list(map(math.exp, log_probabilities(fit, z)))
+    else:
+        p = softmax(z) if len(z) > 1 else [sigmoid(-z[0]), sigmoid(z[0])]
+    top, best = max(p), winner(z)
+    if p.index(top) != best:
+        p[best] = math.nextafter(top, 1.0)
     return p
 
 
@@ -96,11 +132,16 @@ def decide(fit: Fit, z: Vector, threshold: Optional[float]) -> int:
 
 
 def training_classes(fit: Fit, sample: Sample) -> list[int]:
-    """The predictions for the rows of the fit. In an SVM only a support vector can be wrong."""
-    doubtful, classes = list(range(sample.matrix.height)), list(sample.labels)
-    if isinstance(fit.details, SVMDetails) and fit.evidence.converged:
-        support = set(fit.details.support)
+    """The predictions for the rows of the fit.
+
+    In an SVM only a support vector can be wrong, and a row that is right in every part is right.
+    """
+    doubtful: Sequence[int] = range(sample.matrix.height)
+    machines = [part.details for part in leaves(fit) if isinstance(part.details, SVMDetails)]
+    if machines and fit.evidence.converged:
+        support = {number for machine in machines for number in machine.support}
         doubtful = [i for i in doubtful if sample.numbers[i] in support]
+    classes = list(sample.labels)
     for i, z in zip(doubtful, scores(fit, take_rows(sample.matrix, doubtful))):
         classes[i] = winner(z)
     return classes
