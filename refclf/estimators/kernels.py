@@ -3,9 +3,11 @@
 import math
 from typing import Any
 
+from .. import limits
 from ..errors import ConvergenceError, InputError, LimitError
 from ..fitted.sample import Sample
 from ..learn.kernels import Kernel, default_gamma, gram_diagonal, gram_matrix, is_indefinite
+from ..numerics.columns import dense_rows
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import all_finite
 from ..spelling import either
@@ -18,8 +20,22 @@ def out_of_range() -> ConvergenceError:
     return ConvergenceError("The fit left the range of floating point.", advice=advice)
 
 
+def check_cells(rows: int, width: int, reader: str = "A kernel") -> None:
+    if rows * width > limits.CELLS:
+        raise LimitError(
+            f"{reader} reads every cell, zeros too, and takes at most {limits.CELLS:,}. Here there are "
+            f"{rows:,} rows of {width:,} columns. Use a linear model of refclf's, or a smaller table."
+        )
+
+
+def written_out(sample: Sample, reader: str = "A kernel") -> Matrix:
+    """The rows with all their zeros, for a reader that cannot do without them."""
+    check_cells(sample.matrix.height, len(sample.matrix.entries), reader)
+    return dense_rows(sample.matrix)
+
+
 def gamma_for(estimator: Any, sample: Sample) -> float:
-    gamma = float(estimator.gamma or default_gamma(sample.rows, sample.weights))
+    gamma = float(estimator.gamma or default_gamma(written_out(sample), sample.weights))
     if not 0.0 < gamma < math.inf:
         raise out_of_range()
     return gamma
@@ -32,7 +48,7 @@ def kernel_for(estimator: Any, sample: Sample) -> Kernel:
     else:
         gamma = gamma_for(estimator, sample)
         kernel = Kernel(estimator.kernel, gamma, int(estimator.kernel_degree), float(estimator.coef0))
-    if not all_finite(gram_diagonal(kernel, sample.rows)):
+    if kernel.name != "rbf" and not all_finite(gram_diagonal(kernel, written_out(sample))):
         raise InputError("The kernel is not finite on these rows. Scale the columns, or change the kernel.")
     return kernel
 

@@ -10,6 +10,7 @@ from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector
 from .base import Classifier
 from .inputs import clone
+from .kernels import written_out
 from .settings import Values, require
 
 ESTIMATOR = Values("an estimator, such as SVM()", lambda x: hasattr(x, "fit") and not isinstance(x, type))
@@ -20,9 +21,8 @@ class Foreign(Classifier):
 
     def _solve(self, sample: Sample) -> Fit:
         estimator, is_weighted = clone(self.estimator), any(weight != 1.0 for weight in sample.weights)
-        estimator.fit(
-            sample.rows, sample.labels, **({"sample_weight": sample.weights} if is_weighted else {})
-        )
+        rows = written_out(sample, "Another library's estimator")
+        estimator.fit(rows, sample.labels, **({"sample_weight": sample.weights} if is_weighted else {}))
         evidence = Evidence(type(estimator).__name__, None, False, "", None, 0)
         return Fit(None, evidence, ForeignDetails(estimator, foreign_scores))
 

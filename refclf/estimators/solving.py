@@ -14,7 +14,7 @@ from ..learn.inference import class_totals
 from ..spelling import option
 from ..text import listing, quote
 from .inputs import clone
-from .kernels import gamma_for, out_of_range
+from .kernels import check_cells, gamma_for, out_of_range
 
 
 def solve(estimator: Any, sample: Sample, classes: list[Any], legend: Legend) -> Fit:
@@ -103,6 +103,8 @@ def check_size(estimator: Any, labels: Sequence[int], width: int) -> None:
             f"One-vs-one fits every pair of classes, so its limit is {limits.ONE_VS_ONE_CLASSES} "
             f"classes, and here there are {len(counts):,}. Use {option('multiclass', 'ovr')}."
         )
+    if getattr(estimator._part(), "kernel", "linear") != "linear":
+        check_cells(len(labels), width)
     rows = sum(counts[-2:] if strategy == "ovo" else counts)
     try:
         estimator._part()._check_size(rows, width, 2 if strategy else len(counts))

@@ -5,29 +5,38 @@ import math
 from ..fitted.fit import kernel_rule
 from ..fitted.sample import Sample
 from ..learn.hyperplane import to_signs
-from ..learn.kernel_svm import fit_kernel_svm
+from ..learn.kernel_svm import TOLERANCE, fit_kernel_svm
 from ..learn.kernels import Expansion, Kernel, kernel_features
 from ..learn.safeguards.margins import from_features
+from ..learn.svm import SVMSolution
 from ..numerics.columns import from_rows
 from ..numerics.vectors import Vector, multiply
 from ..optimize.interior_point_safeguards import CERTIFIED
+from ..progress import Progress, announce
+from .kernels import written_out
+from .lp import GAP
 from .svm_primal import Attempt, no_hard_margin, primal
 
+SMO = "SMO"
 MAX_FEATURES = 500  # past this, writing a kernel's features out costs more than it can save
 MIN_PAIRS, PAIRS_PER_ROW = 20_000, 100  # SMO's budget
 
 
 def dual(kernel: Kernel, sample: Sample, costs: Vector, indefinite: bool) -> Attempt:
     """SMO. It crawls when the kernel is nearly of low rank, but then the features are few enough to use."""
-    rows, signs, objectives = sample.rows, to_signs(sample.labels), list[float]()
+    rows, signs, objectives = written_out(sample), to_signs(sample.labels), list[float]()
     if math.inf in costs:
         if indefinite:
             raise no_hard_margin("the kernel is indefinite")
         sides = {tuple(row): y for row, y in zip(rows, signs)}
         if any(sides[tuple(row)] != y for row, y in zip(rows, signs)):
             raise no_hard_margin("two equal rows differ in class")
-    budget = MIN_PAIRS + PAIRS_PER_ROW * len(rows)
-    fit = fit_kernel_svm(kernel, rows, signs, costs, budget, lambda now: objectives.append(now.objective))
+
+    def watch(now: SVMSolution) -> None:
+        objectives.append(now.objective)
+        announce(Progress(SMO, now.steps, GAP, now.gap, TOLERANCE))
+
+    fit = fit_kernel_svm(kernel, rows, signs, costs, MIN_PAIRS + PAIRS_PER_ROW * len(rows), watch)
     if not indefinite and not fit.gap <= CERTIFIED:
         features = kernel_features(kernel, rows, MAX_FEATURES + 1)
         if 0 < len(features.landmarks) <= MAX_FEATURES:
@@ -35,4 +44,4 @@ def dual(kernel: Kernel, sample: Sample, costs: Vector, indefinite: bool) -> Att
             fit, found = from_features(linear.solution, kernel, features, rows, signs, costs)
             return linear._replace(solution=fit, rule=kernel_rule(found))
     found = Expansion(kernel, rows, multiply(signs, fit.alpha), fit.bias)
-    return Attempt(fit, kernel_rule(found), "SMO", objectives)
+    return Attempt(fit, kernel_rule(found), SMO, objectives)
