@@ -2,7 +2,7 @@
 
 import os
 import re
-import shutil
+import stat
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Union
@@ -45,7 +45,7 @@ def _replace(path: str, content: bytes, is_trial: bool = False) -> None:
     try:
         with open(draft, "xb") as file:
             if os.path.exists(path):
-                shutil.copymode(path, draft)
+                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
             file.write(content)
             file.flush()
             os.fsync(file.fileno())

@@ -1,7 +1,7 @@
 """Read CSV and its relatives into a table."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple, Optional
 
@@ -13,10 +13,13 @@ from ..table import BETWEEN_CELLS, Table
 from ..text import Text
 from . import layout
 from .layout import Known
-from .splitting import SPACE, split_rows
+from .splitting import SPACE, Row, split_regular, split_rows
 
 DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": SPACE}
+MIN_BLOCK_ROWS = 50
 BLOCK_CELLS = 5_000  # rows are turned into columns a block at a time, so few cells are ever held apart
+
+Block = Iterable[Sequence[str]]  # some rows, by column
 
 
 class Shape(NamedTuple):
@@ -38,7 +41,7 @@ def read_delimited(text: Text, delimiter: Optional[str], header: Optional[bool],
     count = min(text.line_count - shape.first_line + 1, marks // max(shape.width - 1, 1))
     check_size(f"{text.source} has", count - (shape.names is not None), shape.width)
     lines, blanks = array("i"), array("i")
-    columns = pack_columns(_rows(text, shape, lines, blanks), shape.width)
+    columns = _pack(_blocks(text, shape, lines, blanks), shape.width)
     kept = max(shape.least_width, 1 if shape.names else known.width)
     while len(columns) > kept and not columns[-1].replace(BETWEEN_CELLS, "").strip():
         columns.pop()
@@ -93,14 +96,33 @@ def _named_delimiter(name: str) -> str:
     return delimiter
 
 
-def _rows(text: Text, shape: Shape, lines: "array[int]", blanks: "array[int]") -> Iterator[list[str]]:
-    """The rows of data, all of one width. Each row's line goes in `lines` or in `blanks`."""
+def _blocks(text: Text, shape: Shape, lines: "array[int]", blanks: "array[int]") -> Iterator[Block]:
+    """The rows of data, a block at a time. Each row's line goes in `lines` or in `blanks`."""
+    height = max(MIN_BLOCK_ROWS, len(text.sample()))
+    numbered = islice(enumerate(text.take_lines(), 1), shape.first_line - 1, None)
+    if shape.names is not None:
+        header = split_rows(islice(numbered, 1), shape.delimiter, shape.width, numbered)
+        yield zip(*_checked(header, text.source, shape, lines, blanks))
+    while block := list(islice(numbered, height)):
+        numbers, texts = zip(*block)
+        columns = split_regular(texts, shape.delimiter, shape.width)
+        if columns and any(all(map(str.strip, cells)) for cells in columns):  # so no row is blank
+            lines.extend(numbers)
+            yield columns
+        else:
+            rows = split_rows(block, shape.delimiter, shape.width, numbered)
+            yield zip(*_checked(rows, text.source, shape, lines, blanks))
+
+
+def _checked(
+    rows: Iterable[Row], source: str, shape: Shape, lines: "array[int]", blanks: "array[int]"
+) -> Iterator[list[str]]:
+    """Those of the rows that are data, all made one width."""
     delimiter, first_line, names, width, least_width, *_ = shape
-    table_lines = islice(text.take_lines(), first_line - 1, None)
-    for line, cells, has_stray_quote in split_rows(table_lines, delimiter, first_line, width):
+    for line, cells, has_stray_quote in rows:
         if has_stray_quote and delimiter != "\t":
             problem = 'a quote is not closed at the end of its cell. Write a quote inside a cell as ""'
-            raise _fault(f"{text.source}, line {line}: {problem}", delimiter)
+            raise _fault(f"{source}, line {line}: {problem}", delimiter)
         # In a table of one column, programs write a gap as "", and that is a row.
         if not (cells and (width == len(cells) == 1 or cells[0].strip() or "".join(cells).strip())):
             blanks.append(line)
@@ -109,7 +131,7 @@ def _rows(text: Text, shape: Shape, lines: "array[int]", blanks: "array[int]") -
                 others = f"the header on line {first_line} has" if names else "other rows have"
                 problem = f"the row has {counted(len(cells), 'cell')}, but {others} {width}"
                 remedy = "Quote any cell that holds the delimiter" if cells[width:] else "Add its cells"
-                place = f"{text.source}, line {line}, column {min(len(cells), width) + 1}"
+                place = f"{source}, line {line}, column {min(len(cells), width) + 1}"
                 raise _fault(f"{place}: {problem}. {remedy}, or remove the row", delimiter)
             lines.append(line)
             yield cells if len(cells) == width else (cells + [""] * width)[:width]
@@ -121,8 +143,13 @@ def _fault(message: str, delimiter: str) -> InputError:
 
 
 def pack_columns(rows: Iterator[list[str]], width: int) -> list[str]:
+    blocks = iter(lambda: list(islice(rows, max(MIN_BLOCK_ROWS, BLOCK_CELLS // width))), [])
+    return _pack((zip(*block) for block in blocks), width)
+
+
+def _pack(blocks: Iterable[Block], width: int) -> list[str]:
     parts: list[list[str]] = [[] for _ in range(width)]
-    while block := list(islice(rows, max(50, BLOCK_CELLS // width))):
-        for part, cells in zip(parts, zip(*block)):
+    for block in blocks:
+        for part, cells in zip(parts, block):
             part.append(BETWEEN_CELLS.join(cells))
     return [BETWEEN_CELLS.join(parts.pop(0)) for _ in range(width)]  # each part is freed as it is joined

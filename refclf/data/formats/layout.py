@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import dropwhile, islice
+from itertools import dropwhile, filterfalse, islice
 from typing import Any, NamedTuple, Optional
 
 from ...errors import InputError
@@ -47,7 +47,8 @@ class Evidence(NamedTuple):
 
 def sample_rows(lines: list[str], delimiter: str) -> list[Row]:
     """The first rows that are not blank."""
-    rows = (row._replace(cells=list(map(str.strip, row.cells))) for row in split_rows(iter(lines), delimiter))
+    split = split_rows(enumerate(lines, 1), delimiter)
+    rows = (Row(line, list(map(str.strip, cells)), is_stray) for line, cells, is_stray in split)
     return list(islice((row for row in rows if any(row.cells)), SAMPLE_ROWS))
 
 
@@ -64,7 +65,8 @@ def find_delimiter(lines: list[str], known: Known) -> str:
         is_named = any(known.is_header(row.cells) for row in rows[:MOST_TITLES])
         sound = [row.cells for row in rows if delimiter == "\t" or not row.has_stray_quote]
         regular = sum(len(cells) >= width >= filled_width(cells) for cells in sound)
-        words = sum(key(cell) in known.words for cell in {cell for row in rows for cell in row.cells[:3]})
+        starts = {cell for row in rows for cell in row.cells[:3]} if known.words else ()
+        words = sum(key(cell) in known.words for cell in starts)
         return is_named, words, regular * (width > 1 or is_named), sum(map(looks_numeric, last)) / len(last)
 
     text = "".join(lines) + "\t" * (len(known.names) == 1)  # a lone column may hold spaces and decimal commas
@@ -169,10 +171,11 @@ def weigh(rows: list[Row], known: Known) -> Evidence:
             found.repeated_words.append(cell)
         elif not is_missing(cell):
             column = (row.cells[index] for row in rows[1:] if index < len(row.cells))
-            below = [text for text in column if not is_missing(text)]
-            if 2 * sum(map(looks_numeric, below[:20])) > len(below[:20]) or key(cell) in known.names:
+            present = filterfalse(is_missing, column)
+            nearest = list(islice(present, 20))
+            if 2 * sum(map(looks_numeric, nearest)) > len(nearest) or key(cell) in known.names:
                 found.names.append(cell)
-            elif key(cell) in set(map(key, set(below))):
+            elif key(cell) in map(key, set(below := [*nearest, *present])):
                 found.repeated_words.append(cell)
             elif len(below) >= 10 * len(set(below)) > 0 and not known.names:  # or it is an unseen level
                 found.odd_words.append(cell)

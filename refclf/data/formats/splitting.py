@@ -3,11 +3,16 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from itertools import chain, repeat
+from typing import NamedTuple, Optional
+
+from ... import limits
 
 SPACE = " "  # as a delimiter, it stands for any run of spaces and tabs
+
+Line = tuple[int, str]  # its number and its text
 
 
 class Row(NamedTuple):
@@ -16,14 +21,35 @@ class Row(NamedTuple):
     has_stray_quote: bool = False  # one that opens a cell but does not enclose it, and so was kept as text
 
 
-def split_rows(lines: Iterator[str], delimiter: str, first_line: int = 1, width: int = 0) -> Iterator[Row]:
+def split_regular(lines: Sequence[str], delimiter: str, width: int) -> Optional[list[Sequence[str]]]:
+    """The columns, if each line is one row of standard CSV with `width` cells. That needs no loop in Python.
+
+    >>> split_regular(["1,a", "2,b"], ",", 2), split_regular(["1,a", "2"], ",", 2)
+    ([['1', '2'], ['a', 'b']], None)
+    """
+    text = delimiter.join(lines)
+    if delimiter == SPACE:
+        return None
+    if '"' not in text:
+        cells, counts = text.split(delimiter), set(map(str.count, lines, repeat(delimiter)))
+        return [cells[j::width] for j in range(width)] if counts == {width - 1} else None
+    with suppress(csv.Error):
+        rows = list(_standard_rows(lines, delimiter))
+        if len(rows) == len(lines) and set(map(len, rows)) == {width}:
+            return list(zip(*rows))
+    return None
+
+
+def split_rows(lines: Iterable[Line], delimiter: str, width: int = 0, more: Iterable[Line] = ()) -> Iterator[Row]:
     r"""Every row, blank or not. `width` is the number of cells to expect, if that is known.
 
-    >>> [row.cells for row in split_rows(iter(['1  "a \\"b\\""', '2\t"c', 'd"']), SPACE)]
+    A quoted cell that is still open at the end of the lines goes on in `more`.
+
+    >>> [row.cells for row in split_rows(enumerate(['1  "a \\"b\\""', '2\t"c', 'd"']), SPACE)]
     [['1', 'a "b"'], ['2', 'c\nd']]
     """
-    numbered = enumerate(lines, first_line)
-    ahead: deque[tuple[int, str]] = deque()  # lines that were read in search of a closing quote
+    numbered = iter(lines)
+    ahead: deque[Line] = deque()  # lines that were read in search of a closing quote
     while entry := ahead.popleft() if ahead else next(numbered, None):
         number, line = entry
         if '"' not in line:
@@ -33,8 +59,7 @@ def split_rows(lines: Iterator[str], delimiter: str, first_line: int = 1, width:
             continue
         row, span = _split_quoted(number, line, delimiter), [line]
         if row.has_stray_quote and not ahead:
-            while not (ahead and ahead[-1][1].count('"') % 2) and (entry := next(numbered, None)):
-                ahead.append(entry)
+            ahead.extend(_up_to_closing_quote(chain(numbered, more)))
             span += [text for _, text in ahead]
         # Tab-separated text often has no quoting. If each line is a full row, no quote joins cells or lines.
         if delimiter == "\t" and all(text.count("\t") == width - 1 for text in span if text):
@@ -46,12 +71,25 @@ def split_rows(lines: Iterator[str], delimiter: str, first_line: int = 1, width:
         yield row
 
 
+def _up_to_closing_quote(lines: Iterable[Line]) -> Iterator[Line]:
+    """The search gives up where the row would be longer than a line may be."""
+    length = 0
+    for number, line in lines:
+        yield number, line
+        length += len(line) + 1
+        if line.count('"') % 2 or length > limits.LINE_LENGTH:
+            return
+
+
+def _standard_rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+
+
 def _split_quoted(number: int, text: str, delimiter: str) -> Row:
     """The csv module reads the standard form. It refuses padding, R's escapes and very long cells."""
     if delimiter != SPACE:
         with suppress(csv.Error):
-            reader = csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=True)
-            return Row(number, next(reader))
+            return Row(number, next(_standard_rows([text], delimiter)))
     marks = " \t" if delimiter == SPACE else re.escape(delimiter)
     doubled, escaped = '[^"]*(?:""[^"]*)*', r'[^"]*(?:(?<=\\)"[^"]*)*'
     end = f"[{marks}]+" if delimiter == SPACE else f" *{marks}"
