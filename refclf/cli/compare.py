@@ -6,7 +6,10 @@ from ..data.formats.reading import read_table
 from ..data.output import check_output
 from ..errors import NoOptimumError
 from ..evaluation.comparison import compare, usual_estimators
+from ..fitted.performance import Entry
+from ..text import percent
 from . import options, terminal
+from .status import showing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,8 +31,14 @@ def run(arguments: argparse.Namespace) -> int:
     table = read_table(arguments.data, **options.reading(arguments))
     settings = {**options.columns(arguments, table), **options.given(arguments, ["folds", "jobs", "seed"])}
     estimators = usual_estimators(arguments.seed, arguments.class_weight)
-    with terminal.progress("Cross-validating") as tell:
-        result = compare(table, estimators, progress=tell, **settings)
+    with showing("Cross-validating") as status:
+        result = compare(
+            table,
+            estimators,
+            progress=status.begin,
+            finished=lambda entry: status.print(_news(entry)),
+            **settings,
+        )
     if arguments.report is not None:
         result.report(arguments.report)
     terminal.note(result.notes if arguments.json else [])  # the summary has them
@@ -38,3 +47,9 @@ def run(arguments: argparse.Namespace) -> int:
     if all(entry.error for entry in result.models[1:]):
         raise NoOptimumError("No model has a result.")
     return 0
+
+
+def _news(entry: Entry) -> str:
+    if entry.accuracy is None:
+        return f"{entry.model}: no result"
+    return f"{entry.model}: accuracy {percent(entry.accuracy)}, in {entry.seconds:.1f} s"

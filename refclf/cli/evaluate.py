@@ -4,6 +4,7 @@ import argparse
 
 from ..model import load
 from . import options, terminal
+from .status import showing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     model = load(arguments.model)
     table = model.read(arguments.data, **options.reading(arguments))
-    with terminal.progress("Scoring"):
+    with showing("Scoring"):
         settings = options.given(arguments, ["target", "weights", "threshold"])
         result = model.evaluate(table, na=options.names(arguments.na, table), **settings)
     terminal.note(result.notes)

@@ -13,6 +13,7 @@ from ..fitted.fit import Kind
 from ..spelling import flag
 from ..training import fit
 from . import options, terminal
+from .status import showing
 
 # Each setting is an option, and is an error for a model that lacks it. Every model takes --seed.
 OPTIONS = [name for name in SETTINGS if name != "seed"]
@@ -59,11 +60,12 @@ def run(arguments: argparse.Namespace) -> int:
         settings["validation"] = (
             arguments.validation if is_plain else read_table(arguments.validation, **reading)
         )
-    with terminal.progress("Fitting"):
+    with showing("Fitting") as status:
         model = fit(table, estimator, **settings)
         if arguments.output is not None:
             model.save(arguments.output)
         if arguments.report is not None:
+            status.begin("Writing the report")
             model.report(arguments.report)
     terminal.note(model.account.notes if arguments.json else [])  # the summary has them
     terminal.show(model, arguments.json)

@@ -1,7 +1,9 @@
 """Choose the command, run it, and turn any error into a sentence and an exit status."""
 
 import argparse
+import atexit
 import errno
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
@@ -27,6 +29,7 @@ examples:
 
 `refclf COMMAND --help` lists a command's options.
 exit status: 0 done; 1 no certified answer, or a failing port; 2 bad input or usage"""
+ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Parser(argparse.ArgumentParser):
@@ -67,6 +70,10 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
 
 def main(words: Optional[Sequence[str]] = None) -> int:
     """Run a command, and return its exit status."""
+    if words is None and sys.implementation.name == "cpython":  # the process is this command's alone
+        # Tables hold no cycles, so spare the collector most of its searches, and the last one at exit.
+        gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     terminal.prepare_streams()
     try:
         status = _run(sys.argv[1:] if words is None else words)

@@ -8,6 +8,7 @@ from ..data.records import readable
 from ..model import load
 from ..text import printable
 from . import options, terminal
+from .status import showing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     model = load(arguments.model)
     table = model.read(arguments.data, **options.reading(arguments))
     keep = options.names(arguments.keep, table)
-    with terminal.progress("Predicting"):
+    with showing("Predicting"):
         result = model.predict(
             table, threshold=arguments.threshold, keep=keep, na=options.names(arguments.na, table)
         )

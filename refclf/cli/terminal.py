@@ -3,15 +3,12 @@
 import io
 import os
 import sys
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from typing import Any, Callable, Optional, Protocol, TextIO
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, Optional, Protocol, TextIO
 
 from ..data.records import readable
 from ..text import printable
-
-PATIENCE = 1.0  # seconds of work before progress is shown
 
 
 class Result(Protocol):
@@ -56,31 +53,3 @@ def tell(text: str) -> None:
         print(text, end="", file=sys.stderr, flush=True)
     except OSError:
         discard(sys.stderr)
-
-
-@contextmanager
-def progress(activity: str) -> Iterator[Callable[[str], None]]:
-    """On a terminal, keep one line up to date with the time spent and the latest news, and then erase it."""
-    news = [activity]
-    if not sys.stderr.isatty() or sys.platform in ("emscripten", "wasi"):
-        yield news.append
-        return
-    import threading
-
-    started, finished = time.monotonic(), threading.Event()
-
-    def draw() -> None:
-        width = 0
-        while not finished.wait(PATIENCE):
-            line = f"{news[-1]} ({time.monotonic() - started:.0f} s; Ctrl-C stops)".ljust(width)
-            tell(f"\r{line}")
-            width = len(line)
-        tell(f"\r{' ' * (width + 2)}\r" if width else "")
-
-    thread = threading.Thread(target=draw, daemon=True)
-    thread.start()
-    try:
-        yield news.append
-    finally:
-        finished.set()
-        thread.join()

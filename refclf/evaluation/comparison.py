@@ -96,6 +96,7 @@ def compare(
     scale: str = "auto",
     degree: int = 1,
     progress: Callable[[str], object] = lambda line: None,
+    finished: Callable[[Entry], object] = lambda entry: None,
     **columns: Any,
 ) -> Comparison:
     """Do what `refclf compare` does. Scaling and fills are learned inside each fold.
@@ -109,6 +110,7 @@ def compare(
         scale: How to scale.
         degree: Of explicit polynomial features.
         progress: Called with a line of text after each fit.
+        finished: Called with each model's entry, as soon as its last fold is done.
         **columns: Which columns and rows to use.
     """
     check_settings({"folds": folds, "seed": seed})
@@ -138,22 +140,28 @@ def compare(
         left_out=dataset.left_out,
         folds=folds,
         seed=seed,
-        models=_entries(plan, folds, jobs, progress),
+        models=_entries(plan, folds, jobs, progress, finished),
         notes=dataset.notes,
     )
     result.inputs = paths_of(data)
     return result
 
 
-def _entries(plan: Plan, folds: int, jobs: int, progress: Callable[[str], object]) -> list[Entry]:
+def _entries(
+    plan: Plan, folds: int, jobs: int, progress: Callable[[str], object], finished: Callable[[Entry], object]
+) -> list[Entry]:
     """The baseline, and then each model."""
     tasks = [(name, fold) for name in plan.estimators for fold in range(folds)]
-    scores: dict[str, list[Union[FoldScore, str]]] = {name: [] for name in plan.estimators}
-    for done, (score, (name, _)) in enumerate(zip(results_of(score_fold, plan, tasks, jobs), tasks), 1):
-        scores[name].append(score)
+    scores: dict[str, dict[int, Union[FoldScore, str]]] = {name: {} for name in plan.estimators}
+    entries = {}
+    for done, ((name, fold), score) in enumerate(results_of(score_fold, plan, tasks, jobs), 1):
+        scores[name][fold] = score
         progress(f"{done} of {len(tasks)} fits done")
+        if len(scores[name]) == folds:
+            entries[name] = _entry(str(name), [scores[name][k] for k in range(folds)])
+            finished(entries[name])
     baseline = _entry(BASELINE, [_majority(plan, fold) for fold in range(folds)])
-    return [baseline, *(_entry(str(name), found) for name, found in scores.items())]
+    return [baseline, *(entries[name] for name in plan.estimators)]
 
 
 def _check_folds(dataset: Dataset, folds: int) -> None:

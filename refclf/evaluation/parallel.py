@@ -1,4 +1,4 @@
-"""Run tasks in this process or in several, with the same results in the same order."""
+"""Run tasks in this process or in several, with the same results."""
 
 import os
 import signal
@@ -31,10 +31,13 @@ def _run(task: Any) -> Any:
 
 def results_of(
     work: Callable[[Shared, Task], Result], shared: Shared, tasks: Sequence[Task], jobs: int
-) -> Iterator[Result]:
-    """`work(shared, task)` for each task. If the caller stops early, as on Ctrl-C, no process outlives it."""
+) -> Iterator[tuple[Task, Result]]:
+    """Each task with `work(shared, task)`, as it finishes.
+
+    If the caller stops early, as on Ctrl-C, no process outlives it.
+    """
     if jobs == 1 or not tasks:
-        yield from (work(shared, task) for task in tasks)
+        yield from ((task, work(shared, task)) for task in tasks)
         return
     import pickle
 
@@ -46,7 +49,7 @@ def results_of(
             "or use one job."
         ) from None
     try:
-        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
         from multiprocessing import active_children
 
         others = set(active_children())
@@ -57,8 +60,9 @@ def results_of(
     except (ImportError, NotImplementedError, OSError):
         raise InputError(f"This Python cannot start processes. Leave out {option('jobs')}.") from None
     try:
-        for future in [pool.submit(_run, task) for task in tasks]:
-            yield future.result()
+        futures = {pool.submit(_run, task): task for task in tasks}
+        for future in as_completed(futures):
+            yield futures[future], future.result()
     except BrokenExecutor:
         raise InputError(
             "A worker process died, perhaps for lack of memory.", f"Lower {option('jobs')}."

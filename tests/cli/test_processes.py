@@ -1,6 +1,7 @@
 """What only a real process shows: pipes, terminals, signals and a full disk."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,7 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from refclf.cli.status import showing
 from refclf.data.samples import sample_text
+from refclf.progress import Progress, announce
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's terminals, signals and limits")
 ROOT = Path(__file__).resolve().parents[2]
@@ -162,3 +165,46 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_everything(refclf, command):
     assert shown.endswith(b"\rrefclf: Interrupted.\r\n")
     assert b"Traceback" not in shown
     assert Path("out").read_bytes() == b"earlier"
+
+
+def watch(command, until, columns=200):
+    """What a terminal of that width is sent until the pattern appears. The command is then interrupted."""
+    import fcntl
+    import struct
+    import termios
+
+    screen, terminal = os.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, columns, 0, 0))
+    with start(
+        command, stderr=terminal, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as run:
+        os.close(terminal)
+        shown = ""
+        while not re.search(until, shown):
+            shown += os.read(screen, 1000).decode()
+        run.send_signal(signal.SIGINT)
+    os.close(screen)
+    return shown
+
+
+def test_progress_stays_within_the_width_of_the_terminal():
+    command = "fit sample:rings --target label --model perceptron --epochs 100000000"
+    assert watch(command, r"\r.*\r.", columns=7).split("\r")[:3] == ["Fittin", " " * 6, "Fittin"]
+
+
+def test_a_terminal_shows_how_near_the_certificate_is(monkeypatch):
+    screen, terminal = os.openpty()
+    with open(terminal, "w", encoding="utf-8") as stream:
+        monkeypatch.setattr(sys, "stderr", stream)
+        with showing("Fitting") as status:
+            announce(Progress("SMO", 12000, "KKT violation", 0.0312, 1e-6))
+            status.draw()
+        assert b" s: SMO step 12,000, KKT violation 0.031, goal 1e-06" in os.read(screen, 1000)
+    os.close(screen)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_terminal_gets_each_model_of_a_comparison_before_the_others_are_done(jobs):
+    command = f"compare sample:positive-only --target y --folds 2 --jobs {jobs} --json"
+    shown = watch(command, r"(perceptron|lp): accuracy [\d.]+%, in [\d.]+ s\r\n")
+    assert "logistic" not in shown

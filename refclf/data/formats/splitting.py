@@ -40,7 +40,9 @@ def split_regular(lines: Sequence[str], delimiter: str, width: int) -> Optional[
     return None
 
 
-def split_rows(lines: Iterable[Line], delimiter: str, width: int = 0, more: Iterable[Line] = ()) -> Iterator[Row]:
+def split_rows(
+    lines: Iterable[Line], delimiter: str, width: int = 0, more: Iterable[Line] = ()
+) -> Iterator[Row]:
     r"""Every row, blank or not. `width` is the number of cells to expect, if that is known.
 
     A quoted cell that is still open at the end of the lines goes on in `more`.
