@@ -9,6 +9,7 @@ exactly when all its Gram matrices are symmetric and positive semidefinite (Merc
 """
 
 import math
+from array import array
 from collections.abc import Sequence
 from itertools import repeat
 from math import exp
@@ -134,26 +135,32 @@ def kernel_features(kernel: Kernel, rows: Matrix, most: float = math.inf) -> Fea
     Each new column of L comes from the row that the columns so far explain worst. So a
     kernel that is nearly of low rank needs few columns. It stops at `most` of them.
     """
-    diagonal = gram_diagonal(kernel, rows)
+    diagonal, points = gram_diagonal(kernel, rows), list(map(tuple, rows))
+    others = list(range(len(rows)))  # the rows that are not landmarks
     unexplained = list(diagonal)  # K(x, x) − ‖φ(x)‖², over the features so far
-    features = Features([[] for _ in rows], [], Cholesky([], []))
-    while len(features.landmarks) < most:
+    # Lists that grow together lie scattered in memory, and take five times as long.
+    lower = [array("d") for _ in rows]  # L
+    landmarks, factor = Matrix(), Cholesky([], [])
+    while len(landmarks) < most:
         pairs = zip(unexplained, diagonal)
         sizes = [left if left > NEGLIGIBLE * abs(full) else 0.0 for left, full in pairs]
         i = argmax(sizes)
         if sizes[i] == 0.0:
             break
-        known, pivot = list(features.rows[i]), math.sqrt(sizes[i])
-        for k, entry in enumerate(kernel_row(kernel, rows[i], rows)):
+        known, pivot = list(lower[i]), math.sqrt(sizes[i])
+        column = kernel_row(kernel, points[i], [points[k] for k in others])
+        for k, entry in zip(others, column):
             # The new feature makes φ(xₖ)·φ(xᵢ) equal K(xₖ, xᵢ).
-            feature = (entry - dot(features.rows[k], known)) / pivot
-            features.rows[k].append(feature)
+            feature = (entry - dot(lower[k], known)) / pivot
+            lower[k].append(feature)
             unexplained[k] -= feature * feature
+        others.remove(i)  # its later features are all 0, since L is triangular
         unexplained[i] = 0.0
-        features.landmarks.append(rows[i])
-        features.factor.below.append(known)
-        features.factor.pivots.append(pivot)
-    return features
+        landmarks.append(rows[i])
+        factor.below.append(known)
+        factor.pivots.append(pivot)
+    padded = [list(row) + [0.0] * (len(landmarks) - len(row)) for row in lower]
+    return Features(padded, landmarks, factor)
 
 
 def expansion(kernel: Kernel, features: Features, plane: Hyperplane) -> Expansion:
