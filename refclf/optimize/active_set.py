@@ -9,8 +9,6 @@ asks for v to be at right angles to L⁻¹a. So the best v is u less its project
 those vectors, and one factor serves however many bounds are met.
 """
 
-import math
-
 from ..numerics.cholesky import cholesky, dependent_columns, solve_lower, solve_upper
 from ..numerics.matrices import Matrix, add_diagonal
 from ..numerics.vectors import Vector, add_scaled, dot, norm, scale
@@ -29,10 +27,10 @@ def maximize(box: Box, state: State) -> Vector:
     >>> [round(b, 9) for b in maximize(box, State([0.0] * 3, [3.0, -0.5, -2.5]))]
     [1.0, 0.5, -1.5]
     """
-    beta, size = state.beta, len(state.beta)
+    beta, size = list(state.beta), len(state.beta)
     matrix = [list(box.row(i)) for i in range(size)]
     factor = cholesky(add_diagonal(matrix, scale(RIDGE, box.diagonal)))
-    if size < 2 or dependent_columns(factor):  # K is indefinite, so there is no peak
+    if dependent_columns(factor):  # K is indefinite, so there is no peak
         return beta
     v = solve_lower(factor, centred(state.gradient))
     free, constraint = list(range(size)), [1.0] * size  # Σ d = 0
@@ -44,15 +42,16 @@ def maximize(box: Box, state: State) -> Vector:
         newton = solve_upper(factor, v)
         # In spite of rounding, keep the sum and the held unknowns as they are.
         direction = list(zip(free, centred([newton[i] for i in free])))
-        edges = [(i, d, box.high[i] if d > 0.0 else box.low[i]) for i, d in direction]
-        reach = [((edge - beta[i]) / d, i, edge) for i, d, edge in edges if d]
-        length, blocked, edge = min(reach, default=(math.inf, 0, 0.0))
-        beta = list(beta)
+        length, blocked, bound = 1.0, None, 0.0
         for i, d in direction:
-            beta[i] = min(max(beta[i] + min(length, 1.0) * d, box.low[i]), box.high[i])
-        if not length < 1.0:
+            edge = box.high[i] if d > 0.0 else box.low[i]
+            if d != 0.0 and (edge - beta[i]) / d < length:
+                length, blocked, bound = (edge - beta[i]) / d, i, edge
+        for i, d in direction:
+            beta[i] = min(max(beta[i] + length * d, box.low[i]), box.high[i])
+        if blocked is None:
             break
-        beta[blocked], v = edge, scale(1.0 - length, v)
+        beta[blocked], v = bound, scale(1.0 - length, v)
         free.remove(blocked)
         constraint = [1.0 if i == blocked else 0.0 for i in range(size)]
     return beta

@@ -3,7 +3,7 @@ import math
 import pytest
 from pytest import approx
 
-from refclf.optimize import smo, working_set
+from refclf.optimize import active_set, smo, working_set
 from refclf.optimize.driver import run
 
 KERNEL = [[2.0, 0.0, 1.5], [0.0, 6.0, 0.0], [1.5, 0.0, 2.0]]
@@ -76,3 +76,24 @@ def test_a_step_does_not_depend_on_the_units_of_the_objective(unit):
 def test_of_partners_with_equal_gains_the_first_is_taken():
     box, _ = diagonal_box(3)
     assert smo.step(box, smo.State([0.0] * 3, [4.0, 0.0, 0.0])).beta == [1, -1, 0]
+
+
+def test_newtons_method_levels_the_gradient_and_keeps_the_sum():
+    # Kβ = (¾, −3, 1) at β = (0, −½, ½), which leaves the gradient 1 everywhere.
+    first = smo.State([0.0] * 3, [1.75, -2.0, 2.0])
+    assert active_set.maximize(box_of(KERNEL, [-9.0] * 3, [9.0] * 3), first) == approx(
+        [0, -0.5, 0.5], abs=1e-9
+    )
+
+
+def test_newtons_method_holds_each_bound_that_it_meets_and_goes_on():
+    # With K = 2I the optimum is y / 2 less a constant, clipped to the box.
+    box = diagonal_box(5)[0]._replace(low=[-1.0] * 5, high=[1.0] * 5)
+    beta = active_set.maximize(box, smo.State([0.0] * 5, [9.0, 3.0, 2.0, 1.5, -7.0]))
+    assert beta[::4] == [1, -1] and beta[1:4] == approx([5 / 12, -1 / 12, -1 / 3])
+
+
+def test_newtons_method_runs_to_the_box_if_k_is_singular_and_stays_put_if_it_is_indefinite():
+    first, low, high = smo.State([1.0, -1.0], [1.0, -1.0]), [0.0, -5.0], [7.0, 0.0]
+    assert active_set.maximize(box_of([[1.0, 1.0], [1.0, 1.0]], low, high), first) == approx([5, -5])
+    assert active_set.maximize(box_of([[1.0, 2.0], [2.0, 1.0]], low, high), first) == [1, -1]

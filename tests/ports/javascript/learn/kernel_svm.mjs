@@ -1,15 +1,14 @@
 // The SVM under a kernel, by SMO on β = αy.
 
-import { filled, min, sum } from "../builtins.mjs";
-import { EPSILON, dot, multiply, scale, subtract } from "../numerics/vectors.mjs";
+import { filled, min } from "../builtins.mjs";
+import { dot, multiply, scale, subtract } from "../numerics/vectors.mjs";
 import { run } from "../optimize/driver.mjs";
 import * as workingSet from "../optimize/working_set.mjs";
 import { cachedRows } from "./kernel_cache.mjs";
-import { gramDiagonal, gramMatrix } from "./kernels.mjs";
+import { gramDiagonal } from "./kernels.mjs";
 import { bestBias, dualObjective, primalObjective } from "./svm.mjs";
 
 export const TOLERANCE = 1e-8;
-export const ROUNDING = 4 * EPSILON;
 
 /** β is in [0, C] for a positive row, and in [−C, 0] for a negative one. */
 export function dualBox(kernel, rows, signs, costs) {
@@ -48,14 +47,8 @@ export function assess(state, signs, costs, steps, noise = 0) {
 export function fitKernelSvm(kernel, rows, signs, costs, maxPairs, watch) {
   const box = dualBox(kernel, rows, signs, costs);
 
-  function submatrix(chosen) {
-    const points = chosen.map((i) => rows[i]);
-    return gramMatrix(kernel, points);
-  }
-
   function judge({ whole, pairs }) {
-    const terms = sum(multiply(whole.beta, box.diagonal).map(Math.abs));
-    return assess(whole, signs, costs, pairs, ROUNDING * (1 + terms));
+    return assess(whole, signs, costs, pairs, 4 * workingSet.gradientError(box, whole.beta));
   }
 
   function finished(state) {
@@ -64,7 +57,8 @@ export function fitKernelSvm(kernel, rows, signs, costs, maxPairs, watch) {
     return machine.gap <= TOLERANCE || state.pairs >= maxPairs;
   }
 
-  const first = { whole: { beta: filled(rows.length, 0), gradient: signs }, moved: [], pairs: 0 };
-  const { state: last } = run(first, (state) => workingSet.step(box, submatrix, state), finished, maxPairs);
+  const whole = { beta: filled(rows.length, 0), gradient: signs };
+  const first = { whole, moved: [], pairs: 0, stalled: 0 };
+  const { state: last } = run(first, (state) => workingSet.step(box, state), finished, maxPairs);
   return judge(last);
 }
