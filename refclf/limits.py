@@ -12,6 +12,8 @@ DENSE_UNKNOWNS = 2_000  # the side of the largest matrix that a solver will fact
 DEGREE = 100  # of explicit polynomial features
 FILE_BYTES = 500_000_000  # of text, as held in memory
 LINES = 5_000_000
+STREAMED_BYTES = 20_000_000_000  # `refclf predict` holds one piece at a time, and the rest on disk
+STREAMED_LINES = 100_000_000
 LINE_LENGTH = 5_000_000
 
 

@@ -1,7 +1,8 @@
 """A fit together with the encoding that turns a raw table into its rows."""
 
 import math
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Optional
 
@@ -10,7 +11,7 @@ from .data.account import Account
 from .data.columns.column import cells_of
 from .data.columns.numbers import locale_of, read_weights
 from .data.formats.reading import Data, paths_of
-from .data.new_rows import encode_table, read_for, read_labels
+from .data.new_rows import EncodedRows, Findings, encode_table, read_for, read_labels, survey_for
 from .data.options import ColumnName, gap_marks, listed
 from .data.output import Path, check_output, write_text
 from .data.predictions import Predictions
@@ -106,8 +107,8 @@ class Model:
         """New rows as a table, with the options of `read_table`. The model's columns settle the layout."""
         return read_for(self.encoding, data, encoding=encoding, **layout)
 
-    def _with_marks(self, table: Table, na: Any) -> Encoding:
-        saved, more = self.encoding.na, gap_marks(table, na)
+    def _with_marks(self, pieces: Sequence[Table], na: Any) -> Encoding:
+        saved, more = self.encoding.na, gap_marks(pieces[0], na, pieces)
         return self.encoding._replace(
             na={name: saved.get(name, []) + more.get(name, []) for name in saved | more}
         )
@@ -122,30 +123,51 @@ class Model:
     ) -> Predictions:
         """Predict every row. `keep` names columns to copy, `threshold` is 0.5 unless given, and `na` adds to
         the model's marks for gaps."""
-        fit, classes = self.fit_, self.encoding.classes
         self._check_threshold(threshold)
-        table = self.read(data)
-        indices = [table.index(column, "keep") for column in listed(keep)]
-        kept = {table.names[index]: list(map(str.strip, table.cells(index))) for index in indices}
-        matrix, usable, problems, findings = encode_table(self._with_marks(table, na), table)
-        messages = findings.messages(self.encoding, table.source)
-        notes = ["; ".join(problems.get(i, ())) for i in range(table.row_count)]
-        if blanks := table.blank_lines:
-            messages.append(
-                f"The output has no row for {counted(len(blanks), 'blank line')} within {table.source}, "
-                f"starting with line {blanks[0]}."
-            )
-        prefix = "p" if fit.link else "score"
+        [result] = self._predict_pieces([self.read(data)], threshold, keep, na)
+        return result._replace(inputs=self.inputs + paths_of(data))
+
+    def _predict_pieces(
+        self, pieces: Sequence[Table], threshold: Optional[float], keep: Sequence[ColumnName], na: Any
+    ) -> Iterator[Predictions]:
+        """The predictions for each piece of a file. The last come with the messages about the whole."""
+        indices = [pieces[0].index(column, "keep") for column in listed(keep)]
+        encoding = self._with_marks(pieces, na)
+        survey, findings, blanks = survey_for(encoding, pieces), Findings(), array("i")
+
+        def predict_piece(place: int) -> Predictions:
+            table = pieces[place]
+            encoded, is_last = encode_table(encoding, table, survey), place == len(pieces) - 1
+            findings.add(encoded.findings)
+            blanks.extend(table.blank_lines)
+            messages = findings.messages(encoding, table.source) if is_last else []
+            if blanks and is_last:
+                messages.append(
+                    f"The output has no row for {counted(len(blanks), 'blank line')} within {table.source}, "
+                    f"starting with line {blanks[0]}."
+                )
+            kept = {table.names[index]: list(map(str.strip, table.cells(index))) for index in indices}
+            del table  # which makes room for the scores
+            return self._predict_rows(encoded, threshold)._replace(kept=kept, messages=messages)
+
+        return map(predict_piece, range(len(pieces)))
+
+    def _predict_rows(self, encoded: EncodedRows, threshold: Optional[float]) -> Predictions:
+        fit, labels, classes = self.fit_, self.encoding.labels, self.encoding.classes
+        prefix, count = "p" if fit.link else "score", len(encoded.usable) + len(encoded.problems)
         columns = [f"{prefix}_{label}" for label in classes] if fit.link or len(classes) > 2 else [prefix]
-        blank, inputs = list[Any]([None] * table.row_count), self.inputs + paths_of(data)
-        result = Predictions(list(blank), list(blank), columns, blank, notes, kept, messages, inputs)
-        for i, scores in zip(usable, predict.scores(fit, matrix)):
+        result = Predictions(
+            [None] * count, [None] * count, columns, [None] * count, [""] * count, {}, [], []
+        )
+        for i, problems in encoded.problems.items():
+            result.notes[i] = "; ".join(problems)
+        for i, scores in zip(encoded.usable, predict.scores(fit, encoded.matrix)):
             if all_finite(scores):
                 k = predict.decide(fit, scores, threshold)
-                result.labels[i], result.texts[i] = self.encoding.labels[k], classes[k]
+                result.labels[i], result.texts[i] = labels[k], classes[k]
                 result.values[i] = predict.probabilities(fit, scores) if fit.link else scores
             else:
-                notes[i] = "the values are so large that the score overflows"
+                result.notes[i] = "the values are so large that the score overflows"
         return result
 
     def predict_proba(self, data: Data, *, na: Any = None) -> Any:
@@ -180,7 +202,7 @@ class Model:
         and `weights` one of row weights. `threshold` and `na` are as in `predict`."""
         self._check_threshold(threshold)
         table = self.read(data)
-        sample, skipped, notes = labelled_rows(self._with_marks(table, na), table, target, weights)
+        sample, skipped, notes = labelled_rows(self._with_marks([table], na), table, target, weights)
         notes += scoring_notes(self.fit_) if target is None else []
         result = assess(self.fit_, sample, self.encoding.classes, threshold)
         return result._replace(rows_skipped=result.rows_skipped + skipped, notes=notes)

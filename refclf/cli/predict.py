@@ -2,13 +2,18 @@
 
 import argparse
 import sys
+from collections.abc import Iterable
+from contextlib import ExitStack
+from itertools import chain, repeat
 
+from ..data.new_rows import pieces_for
 from ..data.output import check_output, write_text
-from ..data.records import readable
+from ..data.predictions import Predictions, csv_header, csv_rows, json_records
+from ..data.spool import spooled
 from ..model import load
-from ..text import printable
+from ..text import counted, printable
 from . import options, terminal
-from .status import showing
+from .status import Status, showing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,19 +34,53 @@ def run(arguments: argparse.Namespace) -> int:
     if to_file:
         check_output(arguments.output, [arguments.model, arguments.data])
     model = load(arguments.model)
-    table = model.read(arguments.data, **options.reading(arguments))
-    keep = options.names(arguments.keep, table)
-    with showing("Predicting"):
-        result = model.predict(
-            table, threshold=arguments.threshold, keep=keep, na=options.names(arguments.na, table)
-        )
-    text = readable(result.to_dict()) + "\n" if arguments.json else result.to_csv()
-    if to_file:
-        write_text(arguments.output, text)
-    else:
-        sys.stdout.write("\n".join(map(printable, text.split("\n"))) if sys.stdout.isatty() else text)
-        sys.stdout.flush()
-    terminal.note(result.messages + result.skipped_message())
-    if to_file:
-        terminal.note([f"Wrote {arguments.output}"])
+    model._check_threshold(arguments.threshold)
+    writer = Writer(arguments.json)
+    # Nothing is written until every row is predicted, so a fault near the end leaves no partial result.
+    with ExitStack() as stack:
+        with showing("Reading") as status:
+            pieces = stack.enter_context(
+                pieces_for(model.encoding, arguments.data, **options.reading(arguments))
+            )
+            keep, na = (options.names(lists, pieces[0]) for lists in (arguments.keep, arguments.na))
+            results = model._predict_pieces(pieces, arguments.threshold, keep, na)
+            status.begin("Predicting")
+            body = stack.enter_context(spooled(map(writer.add, results, repeat(status))))
+        parts = writer.whole(body)
+        if to_file:
+            write_text(arguments.output, parts)
+        else:
+            sys.stdout.writelines(map(_printable_lines, parts) if sys.stdout.isatty() else parts)
+            sys.stdout.flush()
+    terminal.note(writer.notes() + [f"Wrote {arguments.output}"] * to_file)
     return 0
+
+
+class Writer:
+    """Turns the predictions for each piece into text, and counts them for the start of JSON and the notes."""
+
+    def __init__(self, as_json: bool) -> None:
+        self.as_json, self.rows, self.skipped, self.messages = as_json, 0, 0, list[str]()
+
+    def add(self, result: Predictions, status: Status) -> str:
+        if self.as_json:
+            text = (",\n" if self.rows else "") + json_records(result, indent=" " * 4)
+        else:
+            text = ("" if self.rows else csv_header(result)) + csv_rows(result)
+        self.rows += len(result.texts)
+        self.skipped += result.texts.count(None)
+        self.messages += result.messages
+        status.begin(f"Predicted {counted(self.rows, 'row')}")
+        return text
+
+    def whole(self, body: Iterable[str]) -> Iterable[str]:
+        start = f'{{\n  "rows": {self.rows},\n  "rows_skipped": {self.skipped},\n  "predictions": [\n'
+        return chain([start], body, ["\n  ]\n}\n"]) if self.as_json else body
+
+    def notes(self) -> list[str]:
+        rows = f"{counted(self.skipped, 'row')} of {self.rows:,}"
+        return self.messages + [f"No prediction for {rows}: the note column says why."] * bool(self.skipped)
+
+
+def _printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))

@@ -1,7 +1,8 @@
 """Match a new table to a fitted model, and encode its rows. The readers and the rules are those of a fit."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from typing import Any, NamedTuple, Optional
 
@@ -12,15 +13,21 @@ from ..text import counted, listing, quote
 from .cells import key, looks_numeric
 from .columns.column import Cells, Column, Variable, cells_of, gaps_in
 from .columns.levels import POOLED_LEVEL, read_levels
-from .columns.numbers import PLAIN, correct_it, locale_of, read_numbers
+from .columns.numbers import PLAIN, correct_it
 from .columns.rows import check_one_header
 from .encoding import encode_values, filled
 from .formats.layout import Known
-from .formats.reading import Data, read_table
+from .formats.reading import Data, read_pieces, read_table
 from .options import ColumnName
+from .output import Path
+from .pieces import Survey, of_one_width, survey_of
 from .sparse import Sparse, mapped, rows_where, stored
+from .spool import spooled
 from .table import Table
 from .terms import Encoding
+
+MAX_PIECE_LINES = 10_000
+MAX_PIECE_CELLS = 100_000
 
 
 class Findings:
@@ -105,14 +112,29 @@ def _known(encoding: Encoding) -> Known:
 
 def read_for(model: Encoding, source: Data, **options: Any) -> Table:
     """`read_table`, with what the model knows as further evidence."""
-    table, (first, *others) = read_table(source, **options, known=_known(model)), model.columns
-    is_told = table.has_header or options.get("delimiter") or table is source
+    table = read_table(source, **options, known=_known(model))
+    _check_commas(model, table, is_told=bool(options.get("delimiter")) or table is source)
+    return table
+
+
+@contextmanager
+def pieces_for(model: Encoding, source: Path, **options: Any) -> Iterator[Sequence[Table]]:
+    """The same in pieces, each small enough that its terms and its predictions take little memory."""
+    new_cells = len(model.classes) + sum(len(term.columns) > 1 for term in model.terms)  # for each row
+    lines = min(MAX_PIECE_LINES, MAX_PIECE_CELLS // new_cells + 1)
+    with spooled(read_pieces(source, lines, _known(model), **options)) as tables:
+        pieces = of_one_width(tables)
+        _check_commas(model, pieces[0], is_told=bool(options.get("delimiter")))
+        yield pieces
+
+
+def _check_commas(model: Encoding, table: Table, is_told: bool) -> None:
+    (first, *others), is_told = model.columns, is_told or table.has_header
     if table.delimiter == (first.style or PLAIN).decimal_mark and table.names[1:] and not (is_told or others):
         raise InputError(
             f"The commas in {table.source} could be decimal marks, as in training, or split its cells. "
             f"Put the name {quote(first.name)} above its column, or pass {option('delimiter')}."
         )
-    return table
 
 
 def _by_name(encoding: Encoding, table: Table) -> bool:
@@ -164,18 +186,32 @@ def _with_training_indices(encoding: Encoding, table: Table, findings: Findings)
     return Table(table.source, None, [*columns, table.columns[-1]], table.lines)
 
 
-def encode_table(encoding: Encoding, table: Table) -> EncodedRows:
-    """Encode every row that can be, and say why the others cannot."""
-    rows, findings, locale = range(table.row_count), Findings(table.notes), locale_of(table)
-    if table.delimiter:
-        check_one_header(table, _known(encoding))
+def survey_for(encoding: Encoding, pieces: Sequence[Table]) -> Survey:
+    """Check a file as a whole, and find what its pieces must share."""
+
+    def numeric(table: Table) -> Iterator[Cells]:
+        for column, index in zip(encoding.columns, _locate(encoding, table, Findings())):
+            if column.levels is None:
+                yield cells_of(table, index, range(table.row_count), encoding.na, column.name)
+
+    if pieces[0].delimiter:
+        known = _known(encoding)
+        for place, piece in enumerate(pieces):
+            check_one_header(piece, known, is_start=place == 0)
+    return survey_of(pieces, numeric)
+
+
+def encode_table(encoding: Encoding, table: Table, survey: Optional[Survey] = None) -> EncodedRows:
+    """Encode every row that can be, and say why the others cannot. A piece needs its file's survey."""
+    survey = survey or survey_for(encoding, [table])
+    rows, findings = range(table.row_count), Findings(table.notes)
     table = _with_training_indices(encoding, table, findings) if table.format == "libsvm" else table
     problems: dict[int, list[str]] = {}
     columns = []
     for column, index in zip(encoding.columns, _locate(encoding, table, findings)):
         name, cells = column.name, cells_of(table, index, rows, encoding.na, column.name)
         if column.levels is None:
-            values, _, example = read_numbers(cells, locale, column.style or PLAIN)
+            values, _, example = survey.read_numbers(cells, column.style or PLAIN)
             if example:
                 findings.examples[name] = example
         else:

@@ -1,6 +1,6 @@
 """The options that choose rows and columns, and the role that they give to each column."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Optional, Union
 
 from ..errors import InputError
@@ -87,13 +87,16 @@ def assign_roles(table: Table, options: Options) -> Roles:
     return Roles(target, weights[0] if weights else None, used, insisted, as_levels, {*exact, *apart}, levels)
 
 
-def gap_marks(table: Table, na: Any) -> Marks:
+def gap_marks(table: Table, na: Any, pieces: Sequence[Table] = ()) -> Marks:
+    """`pieces` is the whole file, if the table is only its start."""
     if isinstance(na, Mapping):
         na = [f"{column}={mark}" for column, marks in na.items() for mark in listed(marks)]
     marks: Marks = {}
     for text in map(str, listed(na)):
         column, mark = split_setting(text, table)
-        is_mark = not column or (table.find(column) is None and _occurs(text, table))
+        is_mark = not column or (
+            table.find(column) is None and any(_occurs(text, t) for t in pieces or [table])
+        )
         name, mark = ("", text) if is_mark else (table.names[table.index(column, "na")], mark)
         marks.setdefault(name, []).append(mark)
     defaults = {str(column.default) for column in table.columns if type(column) is Sparse} if marks else ()

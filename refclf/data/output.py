@@ -14,14 +14,16 @@ Path = Union[str, "os.PathLike[str]"]
 REASONS = {FileNotFoundError: "its folder does not exist", PermissionError: "its folder is not writable"}
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: Union[str, Iterable[str]]) -> None:
     """Write beside the file and then rename, so that a full disk or Ctrl-C leaves an earlier file whole."""
-    content = text.encode("utf-8", "backslashreplace")
+    content = (
+        part.encode("utf-8", "backslashreplace") for part in ([text] if isinstance(text, str) else text)
+    )
     try:
         if (stream := _stream(path)) is None:
             return _replace(os.path.realpath(path), content)
         with open(os.dup(stream), "wb") if isinstance(stream, int) else open(stream, "ab") as file:
-            file.write(content)
+            file.writelines(content)
     except BrokenPipeError:  # the reader has left, which is no fault of the path
         raise
     except OSError as error:  # Windows denies permission to replace a file that is open
@@ -40,13 +42,13 @@ def _stream(path: Path) -> Union[int, Path, None]:
     return path if os.path.exists(path) and not os.path.isfile(path) else None
 
 
-def _replace(path: str, content: bytes, is_trial: bool = False) -> None:
+def _replace(path: str, content: Iterable[bytes], is_trial: bool = False) -> None:
     draft = os.path.join(os.path.dirname(path), f".refclf-{os.urandom(8).hex()}.tmp")
     try:
         with open(draft, "xb") as file:
             if os.path.exists(path):
                 os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
-            file.write(content)
+            file.writelines(content)
             file.flush()
             os.fsync(file.fileno())
         if not is_trial:
@@ -69,7 +71,7 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
         elif os.path.exists(path) and not os.access(path, os.W_OK):
             raise _unwritable(path, "it is read-only")
         elif stream is None:
-            _replace(os.path.realpath(path), b"", is_trial=True)
+            _replace(os.path.realpath(path), [], is_trial=True)
     except OSError as error:
         raise _unwritable(path, REASONS.get(type(error), error.strerror)) from None
 

@@ -1,12 +1,13 @@
 """Predictions for the rows of a table, and their form as CSV."""
 
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple, Optional
+from collections.abc import Iterator, Sequence
+from typing import Any, Callable, NamedTuple, Optional
 
 from ..numerics.vectors import Vector
-from ..text import counted
 from .output import Path, check_output, write_text
+from .records import readable
+from .sparse import mapped
 
 FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]\s*\S")
 SEPARATOR = re.compile(r'[,;\t\r\n"]')  # a spreadsheet may split an unquoted cell at any of these
@@ -40,14 +41,9 @@ class Predictions(NamedTuple):
         for i, (label, values, note) in enumerate(zip(self.texts, self.values, self.notes)):
             yield [*(cells[i] for cells in self.kept.values()), label, *(values or blanks), note]
 
-    def skipped_message(self) -> list[str]:
-        skipped = self.labels.count(None)
-        rows = f"{counted(skipped, 'row')} of {len(self.labels):,}"
-        return [f"No prediction for {rows}: the note column says why."] if skipped else []
-
     def to_csv(self) -> str:
         """What `refclf predict` writes."""
-        return "".join(",".join(map(_csv_cell, row)) + "\n" for row in [self.header(), *self.rows()])
+        return csv_header(self) + csv_rows(self)
 
     def to_dict(self) -> dict[str, Any]:
         """What `refclf predict --json` prints."""
@@ -61,9 +57,33 @@ class Predictions(NamedTuple):
         write_text(path, self.to_csv())
 
 
-def _csv_cell(cell: object) -> str:
+def csv_header(result: Predictions) -> str:
+    return ",".join(map(_csv_cell, result.header())) + "\n"
+
+
+def csv_rows(result: Predictions) -> str:
+    return "\n".join([*map(",".join, _written(result, _csv_cell)), ""])
+
+
+def json_records(result: Predictions, indent: str) -> str:
+    """The entries of `predictions`, as `readable` lays them out in a list at that indent."""
+    record = readable(dict.fromkeys(result.header(), "%s"), indent=indent)
+    template = indent + record.replace("%", "%%").replace(': "%%s"', ": %s")
+    return ",\n".join(map(template.__mod__, _written(result, readable)))
+
+
+def _written(result: Predictions, write: Callable[[Optional[str]], str]) -> Iterator[tuple[str, ...]]:
+    """The rows as text. Working by column lets a word that recurs be written once."""
+    gaps = [write(None)] * len(result.columns)
+    numbers = zip(*[map(repr, values) if values else gaps for values in result.values])
+    words: list[Sequence[Optional[str]]] = [*result.kept.values(), result.texts, result.notes]
+    *first, notes = (mapped(write, cells) for cells in words)
+    return zip(*first, *numbers, notes)
+
+
+def _csv_cell(cell: Optional[str]) -> str:
     """Whether the csv module quotes a lone carriage return depends on Python's version, so quote here."""
-    text = "" if cell is None else as_spreadsheet_text(str(cell))
+    text = as_spreadsheet_text(cell or "")
     return '"' + text.replace('"', '""') + '"' if SEPARATOR.search(text) else text
 
 

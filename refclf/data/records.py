@@ -3,12 +3,14 @@
 import json
 import math
 import sys
+from functools import cache
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from ..errors import InputError
 
 # JSON has no infinity.
 INFINITIES = {"Infinity": math.inf, "-Infinity": -math.inf}
+_field_types = cache(get_type_hints)  # a wide model has thousands of records of one kind
 
 
 def as_json(value: Any, keep_infinite: bool = False, keep_nan: bool = False) -> Any:
@@ -70,5 +72,5 @@ def from_json(kind: Any, value: Any, place: str) -> Any:
 def _record(kind: Any, fields: dict[str, Any], place: str) -> Any:
     if fields.keys() != set(kind._fields):
         raise InputError(f"{place} must have exactly the keys {', '.join(kind._fields)}")
-    types = get_type_hints(kind)
+    types = _field_types(kind)
     return kind(**{name: from_json(types[name], value, f"{place}.{name}") for name, value in fields.items()})

@@ -41,7 +41,7 @@ class Table:
         notes: Sequence[str] = (),
     ) -> None:
         if not lines:
-            raise InputError(" ".join([f"{source} has no rows of data.", *notes, "Check the file."]))
+            raise no_rows(source, notes)
         self.source, self.header, self.columns, self.lines = source, names, columns, lines
         self.has_header, self.row_count, self.notes = names is not None, len(lines), list(notes)
         self.declared: dict[int, str | list[str]] = {}  # levels, or a type such as "numeric" or "date"
@@ -86,6 +86,10 @@ class Table:
     def cells(self, index: int) -> list[str]:
         """The cells of a column as they were written."""
         return list(unpack(self.columns[index]))
+
+
+def no_rows(source: str, notes: Sequence[str] = ()) -> InputError:
+    return InputError(" ".join([f"{source} has no rows of data.", *notes, "Check the file."]))
 
 
 def unpack(column: Packed) -> Sequence[str]:

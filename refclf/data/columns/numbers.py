@@ -68,7 +68,7 @@ def _blocks(column: str, size: int = 20_000) -> Iterator[list[str]]:
 
 def learn_numbers(cells: Cells, locale: Locale, may_be_text: bool = True) -> Optional[Numbers]:
     """The numbers, or None if the column is text. So are age groups such as 20-, 30- and 40+."""
-    if plain := _read_plain(cells, locale):
+    if plain := read_plain(cells, locale):
         return plain
     counts = {text: count for text, count in Counter(cells.texts()).items() if not is_missing(text)}
     numeric = sum(count for text, count in counts.items() if looks_numeric(text))
@@ -81,7 +81,7 @@ def learn_numbers(cells: Cells, locale: Locale, may_be_text: bool = True) -> Opt
 
 def read_numbers(cells: Cells, locale: Locale, trained: Optional[NumberStyle] = None) -> Numbers:
     """A column that must be numbers. New rows may differ from training in style, but not in unit."""
-    numbers = _read_plain(cells, locale) or _read_styled(cells, locale, trained or PLAIN, may_be_text=False)
+    numbers = read_plain(cells, locale) or _read_styled(cells, locale, trained or PLAIN, may_be_text=False)
     units = numbers.style.unit, (trained or numbers.style).unit
     if (
         units[0] != units[1]
@@ -107,12 +107,12 @@ def read_weights(cells: Cells, locale: Locale) -> Sequence[float]:
     return numbers.values
 
 
-def _read_plain(cells: Cells, locale: Locale) -> Optional[Numbers]:
+def read_plain(cells: Cells, locale: Locale) -> Optional[Numbers]:
     """The numbers, if every cell is a gap or is written as programs write, with the table's decimal mark."""
     column = cells.packed
     if type(column) is Sparse and isinstance(column.default, str):
         listed = cells._replace(packed=BETWEEN_CELLS.join([column.default, *column.values]))
-        if (numbers := _read_plain(listed, locale)) is None:
+        if (numbers := read_plain(listed, locale)) is None:
             return None
         default, *others = numbers.values
         return Numbers(Sparse(column.height, column.rows, others, default), numbers.style)

@@ -21,8 +21,11 @@ def ends_with_totals(table: Table) -> bool:
     return False
 
 
-def check_one_header(table: Table, known: Known, target: Optional[int] = None) -> None:
-    """Stop on the header repeated, or on a labelled first row of questions or units, as surveys export."""
+def check_one_header(table: Table, known: Known, target: Optional[int] = None, is_start: bool = True) -> None:
+    """Stop on the header repeated, or on a labelled first row of questions or units, as surveys export.
+
+    `is_start` is false for the later pieces of a file.
+    """
     if not (table.header and table.delimiter):
         return
     has_words = not all(looks_numeric(name) for name in table.header if name)
@@ -30,7 +33,7 @@ def check_one_header(table: Table, known: Known, target: Optional[int] = None) -
     for name, column in reversed(list(zip(table.header, map(str, table.columns)))):
         cells = unpack(column) if repeats and name in column else []
         repeats = [row for row in repeats if cells[row].strip("\ufeff ") == name] if cells else []
-    tops = zip(*(str(column).split(BETWEEN_CELLS, 50)[:50] for column in table.columns))
+    tops = zip(*(str(column).split(BETWEEN_CELLS, 50)[: 50 if is_start else 1] for column in table.columns))
     rows = [Row(0, list(map(str.strip, cells))) for cells in tops]
     first = weigh(rows, known)
     lone = [x for x in first.odd_words[:9] if sum(str(column).count(x) for column in table.columns) == 1]

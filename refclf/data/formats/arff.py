@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Union
+from typing import NamedTuple, Optional, Union
 
 from ...errors import InputError
 from ...limits import check_size, check_sparse_size
 from ...text import counted
 from ..sparse import Sparse
-from ..table import BETWEEN_CELLS, Packed, Table
-from ..text import Text
+from ..table import BETWEEN_CELLS, Packed, Table, no_rows
+from ..text import Line, Text
 from .delimited import pack_columns
 
 TOKEN = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}]+"""
@@ -24,15 +24,20 @@ def looks_like_arff(lines: list[str]) -> bool:
     return re.match(r"@(relation|attribute)\s", first, re.IGNORECASE) is not None
 
 
-def read_arff(text: Text) -> Table:
-    """The table, with the type or the levels that each column declares."""
-    commas, rows = sum(chunk.count(",") for chunk in text.chunks), _rows_of_tokens(text)
+class Header(NamedTuple):
+    names: list[str]
+    types: list[Union[str, list[str]]]
+    last_line: int
+
+
+def read_arff_header(text: Text) -> Header:
+    rows = _rows_of_tokens(chain(text.lines(), text.following))
     names: list[str] = []
     types: list[Union[str, list[str]]] = []
     for line, (keyword, *words) in rows:
         keyword, kind = keyword.lower(), "".join(words[1:2]).lower()
         if keyword == "@data" and names:
-            break
+            return Header(names, types, line)
         if keyword == "@attribute" and (kind in TYPES or (kind == "{" and words[-1] == "}" and words[3:])):
             names.append(_unquoted(words[0]))
             types.append(TYPES.get(kind) or list(map(_unquoted, words[2:-1])))
@@ -41,7 +46,16 @@ def read_arff(text: Text) -> Table:
                 f"{text.source}, line {line}: ARFF needs `@attribute NAME TYPE` or `@data` here. The type is "
                 "numeric, string, date or {a, b}. Put quotes round a name that has spaces."
             )
-    first = list(islice(rows, 1))
+    raise no_rows(text.source)
+
+
+def read_arff(text: Text, header: Header) -> Optional[Table]:
+    """The table, with the type or the levels that each column declares. None if the text has no rows."""
+    names, types, last_line = header
+    commas = sum(chunk.count(",") for chunk in text.chunks)
+    rows = _rows_of_tokens(text.take_lines(last_line + 1))
+    if not (first := list(islice(rows, 1))):
+        return None
     is_sparse, height = any(tokens[0] == "{" for _, tokens in first), text.line_count - len(names)
     if is_sparse:  # a row has about one cell more than it has commas
         check_sparse_size(f"{text.source} has", commas + height, len(names))
@@ -70,7 +84,7 @@ def read_arff(text: Text) -> Table:
 
     records = (cells_of(*row) for row in chain(first, rows))
     in_full = (list((defaults | record).values()) for record in records)
-    columns = _sparse_columns(records, defaults) if is_sparse else pack_columns(in_full, len(names) or 1)
+    columns = _sparse_columns(records, defaults) if is_sparse else pack_columns(in_full, len(names))
     table = Table(text.source, names, columns, lines)
     table.format, table.declared, table.is_sparse = "arff", dict(enumerate(types)), is_sparse
     return table
@@ -89,9 +103,9 @@ def _sparse_columns(records: Iterable[dict[str, str]], defaults: dict[str, str])
     return [column if column.is_mostly_default() else BETWEEN_CELLS.join(column) for column in columns]
 
 
-def _rows_of_tokens(text: Text) -> Iterator[tuple[int, list[str]]]:
+def _rows_of_tokens(lines: Iterable[Line]) -> Iterator[tuple[int, list[str]]]:
     find_tokens = re.compile(TOKEN).findall
-    for line, content in enumerate(text.take_lines(), 1):
+    for line, content in lines:
         tokens = find_tokens(content)
         if tokens and tokens[-1][0] == "%":  # a comment runs to the end of the line
             tokens.pop()

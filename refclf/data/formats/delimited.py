@@ -1,21 +1,24 @@
 """Read CSV and its relatives into a table."""
 
 from array import array
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple, Optional
 
+from ... import limits
 from ...errors import InputError
 from ...limits import check_size
 from ...spelling import either, option
 from ...text import counted, quote
-from ..table import BETWEEN_CELLS, Table
+from ..table import BETWEEN_CELLS, Table, no_rows
 from ..text import Text
 from . import layout
 from .layout import Known
 from .splitting import SPACE, Row, split_regular, split_rows
 
 DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": SPACE}
+CHECKED_ROW_NAMES = 50_000
 MIN_BLOCK_ROWS = 50
 BLOCK_CELLS = 5_000  # rows are turned into columns a block at a time, so few cells are ever held apart
 
@@ -32,32 +35,48 @@ class Shape(NamedTuple):
     notes: list[str]  # on the guesses that may surprise
 
 
-def read_delimited(text: Text, delimiter: Optional[str], header: Optional[bool], known: Known) -> Table:
-    """The table. `delimiter` and `header` are the user's word, if any."""
-    shape = _find_shape(text, delimiter, header, known)
-    is_quoted = any(line.startswith('"') for line in text.sample()[shape.first_line :])
-    # Blank lines add to the count of lines and quoted delimiters to that of delimiters, so take the lesser.
-    marks = sum(chunk.count(mark) for chunk in text.chunks for mark in {shape.delimiter, "\t"})
-    count = min(text.line_count - shape.first_line + 1, marks // max(shape.width - 1, 1))
-    check_size(f"{text.source} has", count - (shape.names is not None), shape.width)
-    lines, blanks = array("i"), array("i")
-    columns = _pack(_blocks(text, shape, lines, blanks), shape.width)
-    kept = max(shape.least_width, 1 if shape.names else known.width)
-    while len(columns) > kept and not columns[-1].replace(BETWEEN_CELLS, "").strip():
-        columns.pop()
-    table = Table(text.source, shape.names and shape.names[: len(columns)], columns, lines, shape.notes)
-    table.delimiter, table.blank_lines = shape.delimiter, [n for n in blanks if lines[0] < n < lines[-1]]
-    table.declared = {0: "row names"} if shape.has_row_names else {}
-    if shape.has_row_names and not layout.are_row_names(table.cells(0), is_quoted):
+def read_delimited(
+    first: Text, others: Iterable[Text], delimiter: Optional[str], header: Optional[bool], known: Known
+) -> Iterator[Table]:
+    """A table for each piece that has rows. `delimiter` and `header` are the user's word, if any."""
+    shape, blanks, row_names, count = _find_shape(first, delimiter, header, known), array("i"), list[str](), 0
+    for text in chain([first], others):
+        _check_size(text, shape)
+        lines = array("i")
+        columns = _pack(_blocks(text, shape, lines, blanks), shape.width)
+        if not lines:
+            continue
+        kept = max(shape.least_width, 1 if shape.names else known.width)
+        while len(columns) > kept and not columns[-1].replace(BETWEEN_CELLS, "").strip():
+            columns.pop()
+        table = Table(text.source, shape.names and shape.names[: len(columns)], columns, lines, shape.notes)
+        table.delimiter, table.declared = shape.delimiter, {0: "row names"} if shape.has_row_names else {}
+        # Blank lines at the end of a piece are within the table only if another row follows.
+        start, end = 0 if count else bisect(blanks, lines[0]), bisect(blanks, lines[-1])
+        table.blank_lines, blanks, count = blanks[start:end].tolist(), blanks[end:], count + len(lines)
+        if shape.has_row_names:
+            row_names += table.cells(0)[: CHECKED_ROW_NAMES - len(row_names)]
+        yield table
+    if not count:
+        raise no_rows(first.source, shape.notes)
+    is_quoted = any(line.startswith('"') for line in first.sample[shape.first_line :])
+    if shape.has_row_names and not layout.are_row_names(row_names, is_quoted, count):
         raise InputError(
-            f"{text.source}, line {shape.first_line}: the header is one cell short, but the rows do not "
+            f"{first.source}, line {shape.first_line}: the header is one cell short, but the rows do not "
             "start with clear row names. Name every column, and quote any cell that holds the delimiter."
         )
-    return table
+
+
+def _check_size(text: Text, shape: Shape) -> None:
+    """Blank lines add to the count of lines, and quoted delimiters to theirs, so take the lesser."""
+    count, header = text.line_count - shape.first_line + 1, shape.names is not None
+    if count * shape.width > limits.CELLS:
+        marks = sum(chunk.count(mark) for chunk in text.chunks for mark in {shape.delimiter, "\t"})
+        check_size(f"{text.source} has", min(count, marks // max(shape.width - 1, 1)) - header, shape.width)
 
 
 def _find_shape(text: Text, given: Optional[str], header: Optional[bool], known: Known) -> Shape:
-    sample, notes = text.sample() or [""], []
+    sample, notes = list(text.sample) or [""], []
     first = sample[0].strip('" ')
     if first[:4].lower() == "sep=" and len(set(first[4:])) == 1:  # Excel reads such a line
         sample[0], given = "", first[4] if given is None else given
@@ -98,10 +117,10 @@ def _named_delimiter(name: str) -> str:
 
 def _blocks(text: Text, shape: Shape, lines: "array[int]", blanks: "array[int]") -> Iterator[Block]:
     """The rows of data, a block at a time. Each row's line goes in `lines` or in `blanks`."""
-    height = max(MIN_BLOCK_ROWS, len(text.sample()))
-    numbered = islice(enumerate(text.take_lines(), 1), shape.first_line - 1, None)
-    if shape.names is not None:
-        header = split_rows(islice(numbered, 1), shape.delimiter, shape.width, numbered)
+    height, numbered = max(MIN_BLOCK_ROWS, len(text.sample)), text.take_lines(shape.first_line)
+    more = chain(numbered, text.following)
+    if shape.names is not None and text.first_line <= shape.first_line:
+        header = split_rows(islice(numbered, 1), shape.delimiter, shape.width, more)
         yield zip(*_checked(header, text.source, shape, lines, blanks))
     while block := list(islice(numbered, height)):
         numbers, texts = zip(*block)
@@ -110,7 +129,7 @@ def _blocks(text: Text, shape: Shape, lines: "array[int]", blanks: "array[int]")
             lines.extend(numbers)
             yield columns
         else:
-            rows = split_rows(block, shape.delimiter, shape.width, numbered)
+            rows = split_rows(block, shape.delimiter, shape.width, more)
             yield zip(*_checked(rows, text.source, shape, lines, blanks))
 
 

@@ -116,12 +116,12 @@ def with_row_names(rows: list[Row], known: Known) -> Optional[list[Row]]:
     return table if is_header and not (any(below) and below.favours_header) else None
 
 
-def are_row_names(cells: list[str], is_quoted: bool) -> bool:
-    """Whether the cells all differ and, if they are bare numbers, count the rows or many of them."""
+def are_row_names(cells: list[str], is_quoted: bool, height: int) -> bool:
+    """Whether the first rows' cells all differ and, if they are bare numbers, count the rows or many."""
     names: list[Any] = list(map(key, cells))
     if is_quoted or any(isinstance(name, str) for name in names):
         return len(set(cells)) == len(cells)
-    is_many = len(set(names)) == len(names) >= 20 and all(x % 1 == 0 <= x < 100 * len(names) for x in names)
+    is_many = len(set(names)) == len(names) >= 20 and all(x % 1 == 0 <= x < 100 * height for x in names)
     return is_many or any(names == list(range(start, start + len(names))) for start in (0, 1))
 
 

@@ -34,7 +34,7 @@ def looks_like_libsvm(lines: list[str], is_expected: bool) -> bool:
     return sum(votes) > 0 if votes else is_expected
 
 
-def read_libsvm(text: Text, known: range | None) -> Table:
+def read_libsvm(text: Text, known: range | None) -> Table | None:
     """A column for each index, then the labels. Given a model's indices, it stops one past the last."""
     # Counting colons refuses a file of too many cells without parsing it.
     check_sparse_size(f"{text.source} has", sum(chunk.count(":") for chunk in text.chunks), 0)
@@ -42,7 +42,7 @@ def read_libsvm(text: Text, known: range | None) -> Table:
     columns: dict[int, tuple[list[int], array[float]]] = {}
     labels: list[str] = []
     read_pair = lru_cache(maxsize=1 << 15)(_pair)  # among counts, most pairs recur
-    for line, content in enumerate(text.take_lines(), 1):
+    for line, content in text.take_lines():
         if not (words := content.partition("#")[0].split()):
             continue
         label, row = "" if ":" in words[0] else words.pop(0), len(labels)
@@ -70,6 +70,8 @@ def read_libsvm(text: Text, known: range | None) -> Table:
             values.append(value)
         labels.append(label)
         lines.append(line)
+    if not lines:
+        return None
     present = [*columns, *((known[0], known[-1]) if known else ())]
     indices = range(0 if 0 in present else 1, max(present, default=0) + 1)
     features = [_packed(len(labels), *columns.pop(index, ((), ()))) for index in indices]

@@ -9,10 +9,9 @@ from itertools import chain, repeat
 from typing import NamedTuple, Optional
 
 from ... import limits
+from ..text import Line
 
 SPACE = " "  # as a delimiter, it stands for any run of spaces and tabs
-
-Line = tuple[int, str]  # its number and its text
 
 
 class Row(NamedTuple):
