@@ -1,44 +1,86 @@
-"""The same job in scikit-learn or SciPy: `python peer.py MODEL FILE`. Prints the seconds of the fit alone."""
+"""The same jobs in pandas and scikit-learn: `python peer.py FUNCTION ARGUMENTS…`.
 
+Each imports only what it needs, and keeps its library's default tolerance.
+"""
+
+import pickle
 import sys
-import time
+from pathlib import Path
 
-import numpy as np
-from sklearn.preprocessing import StandardScaler
+from sklearn import preprocessing
+
+
+def estimator(model, C=1):
+    if model.endswith("SVM"):
+        from sklearn.svm import SVC, LinearSVC
+
+        return SVC(C=float(C)) if model == "RBF SVM" else LinearSVC()
+    from sklearn.linear_model import LogisticRegression, Perceptron
+
+    return Perceptron() if model == "perceptron" else LogisticRegression(max_iter=1000)
+
+
+def pipeline(model):
+    from sklearn.pipeline import make_pipeline
+
+    return make_pipeline(preprocessing.StandardScaler(), estimator(model))
 
 
 def read(path):
+    import pandas as pd
+
+    table = pd.read_csv(path)
+    y = table.pop("y")
+    return pd.get_dummies(table, drop_first=True).astype(float), y
+
+
+def fit(path, *model):
+    X, y = read(path)
+    estimator(*model).fit(preprocessing.scale(X), y)
+
+
+def fit_numbers(path):
+    """A file of only numbers needs no pandas, and a sparse one stays sparse."""
     if path.endswith(".csv"):
+        import numpy as np
+
         table = np.loadtxt(path, delimiter=",", skiprows=1)
-        return table[:, :-1], table[:, -1]
-    from sklearn.datasets import load_svmlight_file
+        X, y = preprocessing.scale(table[:, :-1]), table[:, -1]
+    else:
+        from sklearn.datasets import load_svmlight_file
 
-    X, y = load_svmlight_file(path)
-    return X.toarray(), y
+        X, y = load_svmlight_file(path)
+        X = preprocessing.maxabs_scale(X)
+    estimator("logistic").fit(X, y)
 
 
-def fitter(model):
-    """Each imports only what it needs, and keeps its library's default tolerance."""
-    if model in ("svm", "rbf"):
-        from sklearn.svm import SVC
+def save(path, model_path):
+    Path(model_path).write_bytes(pickle.dumps(pipeline("logistic").fit(*read(path))))
 
-        return SVC(kernel="rbf" if model == "rbf" else "linear").fit
-    if model == "lp":
-        from scipy import optimize
 
-        def solve_dual(X, y):
-            signed = (2 * y - 1) * np.vstack([np.ones(len(y)), X.T])
-            return optimize.linprog(-np.ones(len(y)), A_eq=signed, b_eq=np.zeros(len(signed)), bounds=(0, 1))
+def predict(path, model_path, output):
+    import pandas as pd
 
-        return solve_dual
-    from sklearn.linear_model import LogisticRegression, Perceptron
+    model = pickle.loads(Path(model_path).read_bytes())
+    p = model.predict_proba(read(path)[0])
+    pd.DataFrame(p, index=model.classes_[p.argmax(axis=1)]).to_csv(output)
 
-    return (Perceptron(max_iter=10, tol=None) if model == "perceptron" else LogisticRegression(C=1)).fit
+
+def evaluate(path, model_path):
+    from sklearn import metrics
+
+    model, (X, y) = pickle.loads(Path(model_path).read_bytes()), read(path)
+    p, labels = model.predict_proba(X)[:, 1], model.predict(X)
+    print(metrics.roc_auc_score(y, p), metrics.log_loss(y, p), metrics.classification_report(y, labels))
+
+
+def compare(path):
+    from sklearn.model_selection import cross_validate
+
+    X, y = read(path)
+    for model in ("perceptron", "linear SVM", "RBF SVM", "logistic"):
+        cross_validate(pipeline(model), X, y, scoring=["accuracy", "roc_auc"])
 
 
 if __name__ == "__main__":
-    X, y = read(sys.argv[2])
-    X, fit = StandardScaler().fit_transform(X), fitter(sys.argv[1])
-    started = time.perf_counter()
-    fit(X, y)
-    print(time.perf_counter() - started)
+    globals()[sys.argv[1]](*sys.argv[2:])
