@@ -18,7 +18,7 @@ T = TypeVar("T")
 # A column of text is one string, with this between its cells: a fraction of the memory of a string per cell.
 BETWEEN_CELLS = "\0"
 
-# A sparse file has its mostly-zero columns as `Sparse`. LIBSVM's cells are numbers already.
+# A sparse file has its mostly-zero columns as `Sparse`. Cells that came as numbers stay numbers.
 Packed = Union[str, "array[float]", Sparse]
 
 

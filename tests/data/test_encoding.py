@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from refclf import fit
+from refclf import fit, read_table
+from refclf.data.dataset import prepare
 from refclf.data.encoding import encode, learn_encoding
 from refclf.data.terms import Term
 from refclf.learn.scaling import Scaling
@@ -99,3 +100,9 @@ def test_a_damaged_encoding_is_refused(damage):
     check_encoding(encoding)
     with refused("its|repeats|term|scaling"):
         check_encoding(encoding._replace(**damage))
+
+
+def test_floats_from_python_keep_every_digit():
+    x = [i / 7 for i in range(1100)]
+    dataset = prepare(read_table({"x": x, "y": [0, 1] * 550}), target="y")
+    assert encoded(dataset) == [[value] for value in x]

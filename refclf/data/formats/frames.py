@@ -1,5 +1,7 @@
 """A table from Python objects: a dict of columns, a pandas or polars frame, a list of records, or one."""
 
+import math
+from array import array
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -7,7 +9,7 @@ from ...errors import InputError
 from ...limits import CLASSES, check_size
 from ...text import counted, quote
 from ..cells import tidy
-from ..table import BETWEEN_CELLS, Table
+from ..table import BETWEEN_CELLS, Packed, Table
 
 
 def table_from_python(data: Any) -> Table:
@@ -17,22 +19,25 @@ def table_from_python(data: Any) -> Table:
     ['31', '']
     """
     columns, rows = _named_columns(data), 0
-    packed: list[str] = []
+    packed: list[Packed] = []
     originals: dict[int, dict[str, object]] = {}
     for name, column in columns:
         values = list(column.values() if isinstance(column, Mapping) else column)
+        if packed and len(values) != rows:
+            raise InputError(
+                f"Column {quote(name)} has {counted(len(values), 'value')}, but {quote(columns[0][0])} has "
+                f"{rows:,}. Give every column the same length."
+            )
+        rows = len(values)
+        check_size("The table has", rows, len(columns))
+        if _are_measurements(values):
+            packed.append(array("d", values))
+            continue
         cells = list(map(_cell, values))
         if len(found := dict(zip(cells, values))) <= CLASSES + 1:  # it could be a target, with gaps
             originals[len(packed)] = {tidy(text): _plain(x) for text, x in found.items()}
-        if packed and len(cells) != rows:
-            raise InputError(
-                f"Column {quote(name)} has {counted(len(cells), 'value')}, but {quote(columns[0][0])} has "
-                f"{rows:,}. Give every column the same length."
-            )
-        rows = len(cells)
-        check_size("The table has", rows, len(columns))
-        packed.append(BETWEEN_CELLS.join(cells))
-        if packed[-1].count(BETWEEN_CELLS) > max(rows - 1, 0):
+        packed.append(text := BETWEEN_CELLS.join(cells))
+        if text.count(BETWEEN_CELLS) > max(rows - 1, 0):
             raise InputError(f"Remove the null characters from column {quote(name)}.")
     table = Table("table", [name for name, _ in columns], packed, range(1, rows + 1))
     table.values = originals
@@ -43,6 +48,12 @@ def table_from_python(data: Any) -> Table:
         elif (levels := getattr(kind, "categories", None)) is not None:
             table.declared[index] = list(map(_cell, levels))
     return table
+
+
+def _are_measurements(values: list[Any]) -> bool:
+    """Whether they are finite floats, too varied to be classes. These need not go through text."""
+    is_floats = all(issubclass(kind, float) for kind in set(map(type, values)))
+    return is_floats and all(map(math.isfinite, values)) and len(set(values)) > CLASSES + 1
 
 
 def _named_columns(data: Any) -> list[tuple[str, Any]]:
