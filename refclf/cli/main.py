@@ -7,6 +7,7 @@ import gc
 import importlib
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import NoReturn, Optional
 
 from .. import __version__
@@ -38,18 +39,25 @@ class Parser(argparse.ArgumentParser):
 
 
 def parse(words: Sequence[str]) -> argparse.Namespace:
+    # Only help is worth the time that argparse takes to find the terminal's width.
+    width = None if not words or "-h" in words or "--help" in words else 80
+    formatter = partial(argparse.RawDescriptionHelpFormatter, width=width)
     parser = Parser(
         prog="refclf",
         description="Linear classifiers in pure Python, with evidence that each fit is optimal.",
         epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=formatter,
     )
     parser.add_argument("--version", action="version", version=f"refclf {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, purpose in COMMANDS.items():
         # An abbreviated option would stop working as soon as another began with the same letters.
         command = commands.add_parser(
-            name, help=purpose, description=f"{purpose.capitalize()}.", allow_abbrev=False
+            name,
+            help=purpose,
+            description=f"{purpose.capitalize()}.",
+            allow_abbrev=False,
+            formatter_class=formatter,
         )
         if name in words[:1]:  # only the chosen command is imported
             module = importlib.import_module(f"{__package__}.{name}")

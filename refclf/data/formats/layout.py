@@ -71,7 +71,7 @@ def find_delimiter(lines: list[str], known: Known) -> str:
 
     text = "".join(lines) + "\t" * (len(known.names) == 1)  # a lone column may hold spaces and decimal commas
     candidates = [delimiter for delimiter in DELIMITERS if delimiter in text] or [","]
-    candidates += [SPACE] if _may_be_spaced(lines) else []
+    candidates += [SPACE] if (known.names or " " in text or "\t" in text) and _may_be_spaced(lines) else []
     return candidates[0] if len(candidates) == 1 else max(candidates, key=merit)
 
 
