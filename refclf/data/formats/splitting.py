@@ -5,13 +5,14 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from typing import NamedTuple, Optional
 
 from ... import limits
 from ..text import Line
 
 SPACE = " "  # as a delimiter, it stands for any run of spaces and tabs
+MAX_CELL_LINES = 50_000
 
 
 class Row(NamedTuple):
@@ -73,9 +74,9 @@ def split_rows(
 
 
 def _up_to_closing_quote(lines: Iterable[Line]) -> Iterator[Line]:
-    """The search gives up where the row would be longer than a line may be."""
+    """The search is limited, so that a stray quote does not draw the rest of the file into memory."""
     length = 0
-    for number, line in lines:
+    for number, line in islice(lines, MAX_CELL_LINES):
         yield number, line
         length += len(line) + 1
         if line.count('"') % 2 or length > limits.LINE_LENGTH:
