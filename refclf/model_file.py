@@ -27,7 +27,7 @@ from .spelling import either
 from .text import printable, quote
 
 FORMAT = "refclf model"
-VERSION = 3
+VERSION = 4
 
 
 class StoredFit(NamedTuple):
@@ -119,7 +119,7 @@ def parse_model(text: str, name: str) -> tuple[Encoding, Fit, Account]:
         raise _damaged(name, f"its JSON is broken or cut short{line}") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise _not_a_model(name)
-    if content.get("version") not in (1, 2, VERSION):
+    if content.get("version") not in range(1, VERSION + 1):
         raise InputError(
             f"{name} has format version {quote(str(content.get('version')))}, and this refclf reads "
             f"versions 1 to {VERSION}. Upgrade refclf."
@@ -129,6 +129,8 @@ def parse_model(text: str, name: str) -> tuple[Encoding, Fit, Account]:
             _upgrade_from_1(content.get("encoding"))
         if content["version"] < 3 and isinstance(encoding := content.get("encoding"), dict):
             encoding["labels"] = encoding.get("classes")  # they were always text
+        if content["version"] < 4:
+            _add_limits(content.get("fit"))
         return _restore(from_json(Document, content, "model"))
     except InputError as error:
         raise _damaged(name, error.problem) from None
@@ -147,6 +149,20 @@ def _upgrade_from_1(encoding: Any) -> None:
         columns.append(column._replace(fill_level=level_of.get(MISSING_LEVEL)))
     terms = make_terms(columns, encoding.get("degree"), 1)
     encoding.update(na={}, exact=[], columns=as_json(columns), terms=as_json(terms))
+
+
+def _add_limits(record: Any) -> None:
+    """Before version 4, a penalty for separated data was on every coefficient."""
+    if isinstance(record, dict):
+        if "separation" in record:
+            record["limits"] = None
+        parts = record.get("parts")
+        for inner in [
+            record.get("details"),
+            record.get("logistic"),
+            *(parts if isinstance(parts, list) else []),
+        ]:
+            _add_limits(inner)
 
 
 def check_encoding(encoding: Encoding) -> None:

@@ -1,17 +1,15 @@
 """From a table to a fitted model: choose the columns, hold rows out, encode, fit, and keep the account."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Optional
 
 from .data.account import Account
-from .data.columns.levels import totals
 from .data.dataset import Dataset, prepare
 from .data.encoding import SCALES, learn_encoding
 from .data.formats.reading import Data, paths_of, read_table
 from .data.new_rows import read_for
-from .data.sparse import Sparse
+from .data.separating_levels import better_references, one_class_levels
 from .data.table import select
 from .errors import InputError, NoOptimumError
 from .estimators.base import Classifier
@@ -29,7 +27,7 @@ from .learn.inference import class_totals
 from .model import Model, labelled_rows
 from .numerics.columns import take_columns
 from .report.description import warn_of_fallback
-from .report.rows import one_class_sentences
+from .report.rows import one_class_sentences, reference_sentences
 from .spelling import either, option
 
 DEPENDENT = "a combination of earlier columns"
@@ -93,7 +91,7 @@ def fit(
     try:
         result, sample = fit_rows(estimator, dataset, encoding, used, others)
     except NoOptimumError as error:
-        levels = one_class_sentences(_one_class_levels(dataset, used))
+        levels = one_class_sentences(one_class_levels(dataset, used))
         raise error.reworded(advice=" ".join([error.advice, *levels])) from None
     dataset, result, sample = _without_idle_columns(dataset._replace(encoding=encoding), result, sample)
     model = Model(dataset.encoding, result, _account(dataset, used, sample, result, scale))
@@ -132,37 +130,6 @@ def _without_idle_columns(dataset: Dataset, fit: Fit, sample: Sample) -> tuple[D
     )
 
 
-def _one_class_levels(dataset: Dataset, used: Optional[Sequence[int]]) -> list[tuple[str, float, str]]:
-    """The levels, and the values of 0/1 columns, whose rows have one class. Each separates the data."""
-    labels, weights = select(dataset.labels, used), dataset.weights and select(dataset.weights, used)
-    sizes, found = totals(labels, None), []
-    for column, values in zip(dataset.encoding.columns, dataset.values):
-        if levels := column.levels or ((0, 1) if column.binary else ()):
-            values = select(values, used)
-            label_of = _only_labels(values, labels, sizes)
-            counts = totals(values, weights) if label_of else {}
-            found += [
-                (f"{column.name}={level}", counts[level], dataset.encoding.classes[label_of[level]])
-                for level in levels
-                if level in label_of
-            ]
-    return found
-
-
-def _only_labels(values: Sequence[Any], labels: Sequence[int], sizes: dict[int, float]) -> dict[Any, int]:
-    """The label of each value whose rows all have the same one. `sizes` counts the rows of each label."""
-    if type(values) is Sparse:
-        listed = [labels[row] for row in values.rows]
-        counts, pairs = Counter(listed), set(zip(values.values, listed))
-        pairs.update([(values.default, label) for label, size in sizes.items() if size > counts[label]])
-    else:
-        pairs = set(zip(values, labels))
-    label_of: dict[Any, Optional[int]] = {}
-    for value, label in pairs:
-        label_of[value] = None if value in label_of else label
-    return {value: label for value, label in label_of.items() if label is not None}
-
-
 def _account(
     dataset: Dataset, used: Optional[Sequence[int]], sample: Sample, fit: Fit, scale: str
 ) -> Account:
@@ -179,7 +146,8 @@ def _account(
         filled=dataset.filled,
         left_out=dataset.left_out | dependent,
         scale="standard" if scale == "auto" and not dataset.is_sparse else scale,
-        one_class_levels=one_class_sentences(_one_class_levels(dataset, used)),
+        one_class_levels=one_class_sentences(one_class_levels(dataset, used))
+        + reference_sentences(better_references(dataset, used, fit)),
         train_accuracy=right / sum(sample.weights),
         holdout_accuracy=None,
         only_prediction=dataset.encoding.classes[predicted[0]] if len(set(predicted)) == 1 else None,

@@ -14,12 +14,13 @@ from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import pytest
 
 import refclf
 from refclf import SVM, LogisticRegression, LPSeparator, OneVsOne, OneVsRest, Perceptron, PositiveUnlabeled
-from refclf.learn.safeguards import conditioning, head_start, screening
+from refclf.learn.safeguards import conditioning, head_start, quick_newton, screening
 from refclf.numerics.generator import Generator
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -153,7 +154,8 @@ def code_run_by(name, size):
     job = JOBS[name]
     count = SMALL if size == "small" else job.large
     data = table(count, job.classes)
-    with profiled(count) as fitting:
+    cheap = quick_newton.CHEAP if size == "small" else 0  # one column would otherwise need very many rows
+    with patch.object(quick_newton, "CHEAP", cheap), profiled(count) as fitting:
         model = refclf.fit(data, job.estimator, target="y", degree=job.degree)
         model.summary()
     with profiled(count) as predicting:
@@ -182,7 +184,7 @@ def test_each_fit_runs_the_formulas_that_define_it(job, size):
 
 def test_the_large_tables_reach_the_shortcuts_and_the_small_ones_do_not():
     for job in "penalised", "penalised softmax", "polynomial":
-        assert [head_start.head_start.__code__ in code_run_by(job, size)[0] for size in SIZES] == [
+        assert [quick_newton.ending_exactly.__code__ in code_run_by(job, size)[0] for size in SIZES] == [
             False,
             True,
         ]

@@ -3,13 +3,15 @@
 import argparse
 import ast
 import io
+import re
 import tokenize
 import zipfile
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[2] / "refclf"
 SUFFIXES = (".py", ".typed", ".json", ".csv", ".txt")
-UNDOCUMENTED = ("numerics", "optimize", "learn", "conformance", "cli")  # which `help` is not asked about
+# The files of the names in the API reference, about which users call `help`.
+DOCUMENTED = re.compile(r"\w+\.py|(estimators|evaluation|report/figures)/.*|data/formats/reading\.py")
 
 # `python -m zipapp` would pack bytecode caches too, and the launcher that it writes drops the exit status.
 LAUNCHER = b"""\
@@ -23,23 +25,37 @@ if __name__ == "__main__":
 
 
 def content_of(path):
-    """To save room, Python loses its comments and some docstrings, and is indented by single spaces."""
+    """To save room, Python loses its comments and is indented by single spaces. Every line keeps its number."""
+    source = path.read_bytes()
     if path.suffix != ".py":
-        return path.read_bytes()
-    lines = path.read_text("utf-8").split("\n")
-    for token in tokenize.tokenize(io.BytesIO(path.read_bytes()).readline):
+        return source
+    if not DOCUMENTED.fullmatch(path.relative_to(PACKAGE).as_posix()):
+        source = undocumented(source)
+    lines = source.decode().split("\n")
+    for token in tokenize.tokenize(io.BytesIO(source).readline):
         row, column = token.start[0] - 1, token.start[1]
         if token.type == tokenize.COMMENT:
             lines[row] = lines[row].removesuffix(token.string).rstrip()
         elif token.string.strip() and token.line[:column].isspace():
             lines[row] = " " * (column // 4) + lines[row].lstrip()
-    if path.relative_to(PACKAGE).parts[0] in UNDOCUMENTED:
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, (ast.Module, ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(node):
-                text = node.body[0]
-                blanks = [""] * (text.end_lineno - text.lineno)  # so that tracebacks keep their line numbers
-                lines[text.lineno - 1 : text.end_lineno] = [" " * (text.col_offset // 4) + '""', *blanks]
     return "\n".join(lines).encode()
+
+
+def undocumented(source):
+    """The source with its docstrings emptied, and with no types on its functions."""
+    lines, cuts = source.split(b"\n"), []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, (ast.Module, ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(node):
+            cuts.append((node.body[0], b"", b'""'))
+        if isinstance(node, ast.FunctionDef) and node.returns:
+            cuts.append((node.returns, b" -> ", b""))
+        if isinstance(node, ast.arg) and node.annotation:
+            cuts.append((node.annotation, b": ", b""))
+    for node, before, new in sorted(cuts, key=lambda cut: (cut[0].lineno, cut[0].col_offset), reverse=True):
+        first, last = node.lineno - 1, node.end_lineno - 1
+        line = lines[first][: node.col_offset].removesuffix(before) + new + lines[last][node.end_col_offset :]
+        lines[first : last + 1] = [line] + [b""] * (last - first)
+    return b"\n".join(lines)
 
 
 def archive():

@@ -9,17 +9,20 @@ from ..fitted.details import LogisticDetails
 from ..fitted.fit import Evidence, Fit, Step, kernel_rule, linear_rule
 from ..fitted.sample import Legend, Sample
 from ..learn.hyperplane import from_theta
-from ..learn.inference import Separation
+from ..learn.inference import SOME_KIND, Separation
 from ..learn.kernels import expansion, kernel_features
-from ..learn.safeguards import maximum_likelihood
+from ..learn.safeguards.blame import complete_separation, largest_first, try_complete_separation
+from ..learn.safeguards.infinite_terms import with_finite_values
+from ..learn.safeguards.maximum_likelihood import Outcome, by_one_column, fit_unpenalised
 from ..learn.safeguards.regression import fit_firth, fit_penalised
 from ..learn.safeguards.standard_errors import Estimate
-from ..learn.scaling import standard_scalings
+from ..learn.scaling import auto_scalings
 from ..numerics.columns import from_rows, row_lengths
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, dot, norm
-from ..optimize.minimize import METHODS, converged
+from ..optimize.minimize import METHODS, TOLERANCE, converged
 from ..optimize.objective import State
+from ..progress import Progress, announce
 from ..report.remarks import separation_text, ways_out
 from ..spelling import ON_COMMAND_LINE, option
 from ..text import counted
@@ -28,8 +31,11 @@ from .kernels import check_kernel_rows, found_indefinite, kernel_for
 
 MAX_NEWTON_UNKNOWNS = 200  # past this, a Hessian costs more than the steps that it saves
 MAX_SAFE_TERM = 1e7  # terms below this size leave a score right to 1e-9
+CLEAR_MARGIN = 1e-6  # between scores, which rounding cannot explain
+TRUNCATED = "truncated"  # the one solver that only "auto" chooses
 SOLVERS = {
     "newton": "Newton's method",
+    TRUNCATED: "truncated Newton",
     "gd": "gradient descent",
     "cg": "conjugate gradient",
     "bfgs": "BFGS",
@@ -59,8 +65,6 @@ class LogisticRegression(Classifier, model="logistic"):
         check_kernel_rows(self.kernel, rows, limits.KERNEL_LOGISTIC_ROWS)
         if self.firth:
             _check_dense(min(rows, width + 1), "Firth's estimate", _in_place_of_firth())
-        elif not self._has_penalty() and rows > 2 * (width + 1):  # too many rows to expect separation
-            _check_dense((classes - 1) * (width + 1), "A fit with no penalty", _give_a_penalty())
 
     def _has_penalty(self) -> bool:
         return bool(self.kernel != "linear" or self.l2 not in ("auto", 0))
@@ -84,30 +88,49 @@ class LogisticRegression(Classifier, model="logistic"):
                 f"Add {option('multiclass', 'ovr')}, or use {option('l2', 1)} instead.",
             )
         solver, history = "newton" if self.solver == "auto" else self.solver, list[Step]()
-        separation, estimate = _maximum_likelihood(sample, solver, history)
+        separation, estimate, overlap, limits = _maximum_likelihood(sample, solver, history)
         if self.firth:
             history = []
-            estimate = fit_firth(sample.matrix, sample.labels, sample.weights, _recorder(history))
+            estimate = fit_firth(sample.matrix, sample.labels, sample.weights, _recorder(history, solver))
         elif separation is None:
             raise ConvergenceError("Rounding hides whether the data is separated.", None, _give_a_penalty())
         elif estimate is None:
-            return self._fallback(sample, separation)
-        errors, goodness = estimate.std_errors, estimate.goodness
-        if self.class_weight:  # they are not counts of rows, so the usual errors would be too small
-            errors, goodness = None, None
-        details = LogisticDetails(0.0, separation, estimate.dependent, errors, goodness)
-        return self._certified(sample, estimate, solver, history)._replace(details=details)
+            return self._fallback(sample, separation, overlap, list(limits))
+        fit = self._certified(sample, estimate, solver, history)
+        return fit._replace(
+            details=self._with_inference(LogisticDetails(0.0, separation, [], None, None), estimate)
+        )
 
-    def _fallback(self, sample: Sample, separation: Separation) -> Fit:
-        """For separated data. l2 = 1 on a standardised column is l2 = spread² on the column as it stands."""
+    def _with_inference(self, details: LogisticDetails, estimate: Estimate) -> LogisticDetails:
+        details = details._replace(dependent=estimate.dependent)
+        if self.class_weight:  # they are not counts of rows, so the usual errors would be too small
+            return details
+        return details._replace(std_errors=estimate.std_errors, goodness=estimate.goodness)
+
+    def _fallback(
+        self, sample: Sample, separation: Separation, overlap: Optional[Estimate], limits: list[str]
+    ) -> Fit:
+        """For separated data. l2 = 1 on a scaled column is l2 = spread² on the column as it stands."""
         if self.l2 == 0:
             raise NoOptimumError(
                 separation_text(separation, Legend(sample.terms, []), with_rows=False),
                 f"Leave out {option('l2', 0)} to fit with a penalty. {ways_out(ON_COMMAND_LINE.get())}",
             )
-        scalings = standard_scalings(list(zip(*sample.rows)), sample.weights)
-        fit = self._penalised(sample, [spread * spread for _, spread in scalings])
-        return fit._replace(details=LogisticDetails(1.0, separation, [], None, None))
+        scalings = auto_scalings(sample.matrix, sample.weights, sample.is_sparse)
+        penalties = [spread * spread for _, spread in scalings]
+        if overlap is None:
+            fit = self._penalised(sample, penalties)
+            if separation.kind == SOME_KIND and _separates_every_row(fit, sample):
+                separation = Separation("complete", list(range(len(penalties))), list(sample.numbers))
+            return fit._replace(details=LogisticDetails(1.0, separation, [], None, None))
+        solver, history = "newton" if self.solver == "auto" else self.solver, list[Step]()
+        self._check_converged(overlap, solver)
+        data = sample.matrix, sample.labels, sample.weights
+        estimate = with_finite_values(*data, overlap, limits, penalties, _recorder(history, "newton"))
+        details = self._with_inference(
+            LogisticDetails(1.0, separation, [], None, None, False, limits), estimate
+        )
+        return self._certified(sample, estimate, "newton", history)._replace(details=details)
 
     def _solve_with_kernel(self, sample: Sample) -> Fit:
         kernel, l2 = kernel_for(self, sample), 1.0 if self.l2 == "auto" else float(self.l2)
@@ -125,35 +148,37 @@ class LogisticRegression(Classifier, model="logistic"):
     def _penalised(self, sample: Sample, penalties: Vector) -> Fit:
         unknowns, solvers = max(sample.labels) * (len(penalties) + 1), [self.solver]
         if self.solver == "auto":
-            solvers = ["lbfgs"] if unknowns > MAX_NEWTON_UNKNOWNS else []
+            solvers = [TRUNCATED] if unknowns > MAX_NEWTON_UNKNOWNS else []
             solvers += ["newton"] if unknowns <= limits.DENSE_UNKNOWNS else []
         elif self.solver in ("newton", "bfgs"):
             _check_dense(unknowns, SOLVERS[self.solver], f"Use {option('solver', 'lbfgs')}.")
         for solver in solvers:
             history: list[Step] = []
-            method, watch = METHODS[solver], _recorder(history)
+            method, watch = METHODS.get(solver), _recorder(history, solver)
             estimate = fit_penalised(sample.matrix, sample.labels, sample.weights, penalties, method, watch)
             if converged(estimate.last_step):
                 break
         return self._certified(sample, estimate, solver, history)
 
-    def _certified(self, sample: Sample, estimate: Estimate, solver: str, history: list[Step]) -> Fit:
-        last, measure = estimate.last_step, "Newton decrement" if solver == "newton" else "relative gradient"
-        if not converged(last):
+    def _check_converged(self, estimate: Estimate, solver: str) -> None:
+        if not converged(last := estimate.last_step):
             advice = f"Try a larger {option('l2')}." if self._has_penalty() else _give_a_penalty()
             advice = _in_place_of_firth() if self.firth else advice
+            is_slow = solver not in ("newton", TRUNCATED)
             raise ConvergenceError(
                 f"No certified answer: {SOLVERS[solver]} stopped after {counted(estimate.steps, 'step')} "
-                f"with a {measure} of {last.optimality:.1e}.",
+                f"with a {_measure(solver)} of {last.optimality:.1e}.",
                 last,
-                advice if solver == "newton" else f"Try {option('solver', 'newton')}.",
-                is_slow=solver != "newton",
+                f"Try {option('solver', 'newton')}." if is_slow else advice,
+                is_slow=is_slow,
             )
-        evidence = Evidence(
-            SOLVERS[solver], estimate.objective, True, measure, last.optimality, estimate.steps
-        )
-        fit = Fit(linear_rule(estimate.thetas), evidence, history=history)
-        _check_rounding(fit, sample, estimate)
+
+    def _certified(self, sample: Sample, estimate: Estimate, solver: str, history: list[Step]) -> Fit:
+        self._check_converged(estimate, solver)
+        optimality, steps = estimate.last_step.optimality, estimate.steps
+        evidence = Evidence(SOLVERS[solver], estimate.objective, True, _measure(solver), optimality, steps)
+        fit = Fit(linear_rule(estimate.thetas), evidence, history=history[-steps - 1 :])
+        _check_rounding(fit, sample, estimate, self.firth)
         return fit
 
     @property
@@ -177,31 +202,39 @@ class LogisticRegression(Classifier, model="logistic"):
         return details
 
 
-def _maximum_likelihood(sample: Sample, solver: str, history: list[Step]) -> maximum_likelihood.Outcome:
+def _maximum_likelihood(sample: Sample, solver: str, history: list[Step]) -> Outcome:
     """With the separated rows numbered as the caller's were."""
-    rows, labels, width = sample.matrix, sample.labels, len(sample.terms) + 1
-    # Wide data is nearly always separated, and L-BFGS can show that without a Hessian.
-    is_wide = max(labels) * width > MAX_NEWTON_UNKNOWNS
-    if is_wide and (thetas := maximum_likelihood.try_complete_separation(rows, labels)):
-        outcome = maximum_likelihood.Outcome(
-            maximum_likelihood.complete_separation(rows, labels, thetas), None
-        )
-    else:
-        _check_dense(max(labels) * min(rows.height, width), "A fit with no penalty", _give_a_penalty())
-        method, watch = METHODS[solver], _recorder(history)
-        outcome = maximum_likelihood.fit_unpenalised(rows, labels, sample.weights, method, watch)
+    matrix, labels, width = sample.matrix, sample.labels, len(sample.terms) + 1
+    unknowns, found = max(labels) * min(matrix.height, width), None
+    is_wide = max(labels) * width > MAX_NEWTON_UNKNOWNS and matrix.height <= 2 * width
+    if unknowns > limits.DENSE_UNKNOWNS or (is_wide and max(labels) > 1):
+        found = by_one_column(matrix, labels)
+    # Wide data is nearly always separated completely, and that can be shown without a Hessian.
+    if not found and is_wide and (thetas := try_complete_separation(matrix, labels)):
+        found = complete_separation(matrix, labels, largest_first(thetas, 0.0))
+    outcome = Outcome(found)
+    if not found:
+        _check_dense(unknowns, "A fit with no penalty", _give_a_penalty())
+        outcome = fit_unpenalised(matrix, labels, sample.weights, METHODS[solver], _recorder(history, solver))
     if found := outcome.separation:
         return outcome._replace(separation=found._replace(rows=[sample.numbers[i] for i in found.rows]))
     return outcome
 
 
-def _check_rounding(fit: Fit, sample: Sample, estimate: Estimate) -> None:
+def _separates_every_row(fit: Fit, sample: Sample) -> bool:
+    """Whether each row's own class is the likeliest by a clear margin, which proves complete separation."""
+    scored = zip(predict.scores(fit, sample.matrix), sample.labels)
+    by_class = ((z if len(z) > 1 else [0.0, *z], y) for z, y in scored)
+    return all(z[y] - sorted(z)[-2] > CLEAR_MARGIN for z, y in by_class)
+
+
+def _check_rounding(fit: Fit, sample: Sample, estimate: Estimate, is_firth: bool) -> None:
     """Where a score is the difference of huge terms, rounding θ to the raw units can undo the optimum."""
     if max(row_lengths(sample.matrix)) * max(map(norm, estimate.thetas)) < MAX_SAFE_TERM:
         return
     scored = zip(predict.scores(fit, sample.matrix), sample.labels)
     loss = -dot(sample.weights, [predict.log_probabilities(fit, z)[label] for z, label in scored])
-    promised = estimate.goodness.deviance / 2 if estimate.goodness else estimate.objective
+    promised = estimate.goodness.deviance / 2 if estimate.goodness and is_firth else estimate.objective
     if not loss <= promised * (1.0 + 1e-6):
         raise ConvergenceError(
             "No certified answer: some values are so large, beside their differences, that rounding "
@@ -211,8 +244,16 @@ def _check_rounding(fit: Fit, sample: Sample, estimate: Estimate) -> None:
         )
 
 
-def _recorder(history: list[Step]) -> Callable[[State], None]:
-    return lambda state: history.append(Step(state.point.value))
+def _measure(solver: str) -> str:
+    return "Newton decrement" if solver == "newton" else "relative gradient"
+
+
+def _recorder(history: list[Step], solver: str) -> Callable[[State], None]:
+    def record(state: State) -> None:
+        announce(Progress(SOLVERS[solver], len(history), _measure(solver), state.optimality, TOLERANCE))
+        history.append(Step(state.point.value))
+
+    return record
 
 
 def _check_dense(unknowns: int, subject: str, advice: str) -> None:

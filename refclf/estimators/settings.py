@@ -66,12 +66,12 @@ SETTINGS = {
     "l2": Setting(
         "auto",
         PENALTY,
-        "the L2 penalty; auto is none, but 1 under a kernel or, on standardised columns, for separated data",
+        "the L2 penalty; auto is none, but 1 under a kernel or, on scaled columns, for separated data",
     ),
     "solver": Setting(
         "auto",
         one_of("auto", "newton", "gd", "cg", "bfgs", "lbfgs"),
-        "the optimiser; auto is Newton, or L-BFGS on wide data",
+        "the optimiser; auto is Newton, truncated on wide data",
     ),
     "firth": Setting(
         False,

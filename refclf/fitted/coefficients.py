@@ -1,8 +1,9 @@
 """The coefficients of a fit, in the user's units and under the user's names."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from ..learn.inference import wald
+from ..learn.inference import FINITE, wald
 from ..learn.scaling import unscale
 from .details import LogisticDetails, logistic_details
 from .fit import Fit, contests, leaves
@@ -18,6 +19,7 @@ class Coefficient(NamedTuple):
     low: Optional[float] = None  # of the estimate's 95% interval
     high: Optional[float] = None
     label: Optional[str] = None  # past two classes: the class, or the pair
+    limit: Optional[str] = None  # "+inf", "-inf" or "undetermined", if `estimate` is only for prediction
 
 
 def named_leaves(fit: Fit, classes: list[str]) -> list[tuple[Optional[str], Fit]]:
@@ -34,6 +36,12 @@ def dependent_terms(fit: Fit) -> set[int]:
     return set.intersection(*(set(details.dependent if details else []) for details in found))
 
 
+def unbounded_terms(details: LogisticDetails, terms: Sequence[str]) -> dict[str, str]:
+    """What each term tends to, among those that were found to have no finite estimate."""
+    pairs = zip(["intercept", *terms], details.limits or [])
+    return {term: limit for term, limit in pairs if limit != FINITE}
+
+
 def coefficients(fit: Fit, legend: Legend) -> list[Coefficient]:
     """The estimated coefficients, on the unscaled columns. A kernel model has none."""
     table = []
@@ -42,6 +50,7 @@ def coefficients(fit: Fit, legend: Legend) -> list[Coefficient]:
         if rule is None or rule.kernel is not None:
             continue
         errors = leaf.details.std_errors if isinstance(leaf.details, LogisticDetails) else None
+        limits = details.limits if (details := logistic_details(leaf.details)) else None
         for k, (intercept, weights) in enumerate(zip(rule.intercepts, rule.weights)):
             if errors and len(rule.weights) > 1 and k == 0:
                 continue  # the reference class
@@ -52,5 +61,6 @@ def coefficients(fit: Fit, legend: Legend) -> list[Coefficient]:
                 if errors and (error := errors[k][j]):
                     table.append(Coefficient(term, estimate, error, *wald(estimate, error), label))
                 elif j - 1 not in dependent:
-                    table.append(Coefficient(term, estimate, label=label))
+                    limit = limits[j] if limits and limits[j] != FINITE else None
+                    table.append(Coefficient(term, estimate, label=label, limit=limit))
     return table

@@ -15,6 +15,8 @@ class LogisticDetails(NamedTuple):
     std_errors: Optional[Matrix]  # shaped as the rule's (b, w), with 0 for what was not estimated
     goodness: Optional[Goodness]
     indefinite: bool = False
+    # What each of (b, w) tends to, if the penalty is only on those that are not finite.
+    limits: Optional[list[str]] = None
 
     @property
     def is_separated(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional
 
 from .. import limits
+from ..learn.inference import LIMITS
 from ..learn.kernels import Expansion, Kernel
 from ..learn.one_vs_one import class_pairs
 from ..numerics.matrices import Matrix
@@ -129,6 +130,9 @@ def is_sound(fit: Fit) -> bool:
         checks.append(
             details.std_errors is None or list(map(len, details.std_errors)) == [width + 1] * scores
         )
+        if details.limits is not None:
+            checks.append(details.is_separated and len(details.limits) == width + 1 and scores == 1)
+            checks.append(set(details.limits) <= set(LIMITS))
     if isinstance(fit.details, PositiveOnlyDetails):
         alpha, error, _ = fit.details.frequency
         checks.append(classes == 2 and MIN_LABEL_FREQUENCY < alpha <= 1.0 and math.isfinite(error or 0.0))

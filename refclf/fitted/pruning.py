@@ -25,7 +25,7 @@ def keeping_terms(fit: Fit, kept: Sequence[int]) -> Fit:
 
 
 def _details_keeping(details: LogisticDetails, kept: Sequence[int]) -> LogisticDetails:
-    l2, separation, dependent, errors, goodness, indefinite = details
+    l2, separation, dependent, errors, goodness, indefinite, limits = details
     place_of = dict(zip(kept, range(len(kept))))
 
     def renumbered(terms: list[int]) -> list[int]:
@@ -35,4 +35,5 @@ def _details_keeping(details: LogisticDetails, kept: Sequence[int]) -> LogisticD
         kind, columns, rows = separation
         separation = Separation(kind, renumbered(columns), rows)
     errors = errors and [[intercept, *(others[j] for j in kept)] for intercept, *others in errors]
-    return LogisticDetails(l2, separation, renumbered(dependent), errors, goodness, indefinite)
+    limits = limits and [limits[0], *(limits[j + 1] for j in kept)]
+    return LogisticDetails(l2, separation, renumbered(dependent), errors, goodness, indefinite, limits)

@@ -15,6 +15,11 @@ from ..numerics.vectors import Vector, norm
 
 LARGEST_EXPONENT = 709.0  # exp overflows a little above this
 
+SOME_KIND = "complete or quasi-complete"  # separation whose kind was not worked out
+# What a coefficient tends to as the likelihood nears its bound.
+FINITE, UNDETERMINED = "finite", "undetermined"
+LIMITS = (FINITE, "+inf", "-inf", UNDETERMINED)
+
 
 class Wald(NamedTuple):
     z: float
@@ -41,7 +46,7 @@ class Separation(NamedTuple):
     hyperplane, and otherwise quasi-complete.
     """
 
-    kind: str  # "none", "quasi-complete" or "complete"
+    kind: str  # "none", "quasi-complete", "complete" or SOME_KIND
     columns: list[int]  # the columns that cause it
     rows: list[int]  # the rows for which some wrong class can be ruled out
 

@@ -53,6 +53,11 @@ def scores(theta: Vector, problem: Problem) -> Matrix:
     return transpose(by_class(z, design.height))
 
 
+def probabilities(theta: Vector, problem: Problem) -> Matrix:
+    """p₀ … p_{K−1} for each row."""
+    return list(map(softmax, scores(theta, problem)))
+
+
 def loss(scores: Vector, label: int) -> float:
     """−log p_y = log Σ exp(zₖ − z_y)."""
     return log_sum_exp([z - scores[label] for z in scores])
@@ -78,8 +83,8 @@ def cost(theta: Vector, problem: Problem) -> float:
 
 def gradient(theta: Vector, problem: Problem) -> Vector:
     """∂J/∂θₖ = Σ c (pₖ − [y = k]) x + λ(θₖ − θ̄): again, the error times the row."""
-    probabilities = map(softmax, scores(theta, problem))
-    errors = transpose(list(map(errors_of, probabilities, problem.labels)))
+    by_row = map(errors_of, probabilities(theta, problem), problem.labels)
+    errors = transpose(list(by_row))
     thetas = centred(by_class(theta, problem.design.width))
     result: Vector = []
     for k in range(1, len(thetas)):
@@ -90,11 +95,11 @@ def gradient(theta: Vector, problem: Problem) -> Vector:
 
 def hessian(theta: Vector, problem: Problem) -> Matrix:
     """∂²J/∂θₖ∂θₘ = Σ c pₖ([k = m] − pₘ) xxᵀ + ([k = m] − 1/K) diag(λ)."""
-    probabilities = list(map(softmax, scores(theta, problem)))
-    classes = len(probabilities[0])
+    by_row = probabilities(theta, problem)
+    classes = len(by_row[0])
 
     def block(k: int, m: int) -> Matrix:
-        terms = [p[k] * (complement(p, k) if k == m else -p[m]) for p in probabilities]
+        terms = [p[k] * (complement(p, k) if k == m else -p[m]) for p in by_row]
         total = problem.design.weighted_outer_sum(multiply(problem.weights, terms))
         share = (1.0 if k == m else 0.0) - 1.0 / classes  # [k = m] − 1/K
         return add_diagonal(total, scale(share, problem.penalties))

@@ -21,7 +21,7 @@ class Cholesky(NamedTuple):
     pivots: Vector  # the diagonal of L; 0 for a dependent column
 
 
-def cholesky(matrix: Matrix) -> Cholesky:
+def cholesky(matrix: Matrix, tolerance: float = ROUNDING) -> Cholesky:
     """Build L a row at a time, each by solving with the rows of L above it.
 
     >>> cholesky([[4.0, 2.0], [2.0, 10.0]])
@@ -31,7 +31,7 @@ def cholesky(matrix: Matrix) -> Cholesky:
     for j, row in enumerate(matrix):
         left = solve_lower(factor, row[:j])
         unexplained = row[j] - dot(left, left)  # Lⱼⱼ² = Aⱼⱼ − Σ Lⱼₖ²
-        is_independent = unexplained > ROUNDING * abs(row[j])
+        is_independent = unexplained > tolerance * abs(row[j])
         factor.below.append(left)
         factor.pivots.append(math.sqrt(unexplained) if is_independent else 0.0)
     return factor

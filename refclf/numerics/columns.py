@@ -11,7 +11,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from .matrices import Matrix
-from .vectors import Vector, gather
+from .vectors import Vector, gather, multiply
 
 MAX_SPARSE_SHARE = 0.3  # with more non-zero cells, it is quicker to keep the zeros too
 
@@ -112,6 +112,13 @@ def take_rows(matrix: Columns, chosen: Sequence[int]) -> Columns:
 
 def take_columns(matrix: Columns, chosen: Iterable[int]) -> Columns:
     return Columns(matrix.height, [matrix.entries[j] for j in chosen])
+
+
+def scale_rows(matrix: Columns, factors: Vector) -> Columns:
+    """Each row times its factor."""
+    scaled = [multiply(x, gather(rows)(factors)) for rows, x in matrix.entries]
+    entries = [Entries(column.rows, x) for column, x in zip(matrix.entries, scaled)]
+    return Columns(matrix.height, entries)
 
 
 def row_lengths(matrix: Columns) -> Vector:

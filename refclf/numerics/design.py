@@ -4,11 +4,13 @@ Every loss and solver reads X through three products alone. So a formula is writ
 once, however the matrix behind it is stored.
 """
 
+from array import array
 from functools import lru_cache
+from itertools import compress
 from typing import Callable, NamedTuple
 
-from .matrices import Matrix, identity, times, transpose
-from .vectors import Vector, add, multiply
+from .matrices import Matrix, Table, identity, times, transpose
+from .vectors import Vector, add, gather, multiply
 
 BLOCK = 500  # rows summed at a time, so that they stay in the processor's cache
 
@@ -30,31 +32,29 @@ def dense(rows: Matrix) -> Design:
     >>> design.weighted_outer_sum([1.0, 10.0])
     [[91.0, 122.0], [122.0, 164.0]]
     """
-    width, starts = len(rows[0]), range(0, len(rows), BLOCK)
-    blocks = [transpose(rows[start : start + BLOCK]) for start in starts]
+    return written_out(rows, [array("d", column) for column in zip(*rows)])
 
-    def weighted_sum(weights: Vector) -> Vector:
-        """Entry j is the dot product of column j with the weights."""
-        total = [0.0] * width
-        for start, columns in zip(starts, blocks):
-            total = add(total, times(columns, weights[start : start + BLOCK]))
-        return total
+
+def written_out(rows: Table, columns: Table) -> Design:
+    """The design for a matrix that is given twice, by row and by column."""
+    height, width = len(rows), len(columns)
 
     def weighted_outer_sum(weights: Vector) -> Matrix:
         """Entry (j, k) is Σ wᵢxᵢⱼxᵢₖ. It equals entry (k, j), so find one triangle."""
         lower = [[0.0] * (j + 1) for j in range(width)]
-        for start, columns in zip(starts, blocks):
-            part = weights[start : start + BLOCK]
-            for j, column in enumerate(columns):
-                products = times(columns[: j + 1], multiply(column, part))
-                lower[j] = add(lower[j], products)
+        counted = list(compress(range(height), weights))  # a weight of 0 adds nothing
+        for start in range(0, len(counted), BLOCK):
+            pick = gather(counted[start : start + BLOCK])
+            block, part = list(map(pick, columns)), pick(weights)
+            for j, column in enumerate(block):
+                lower[j] = add(lower[j], times(block[: j + 1], multiply(column, part)))
         return [lower[j] + [row[j] for row in lower[j + 1 :]] for j in range(width)]
 
     return Design(
-        len(rows),
+        height,
         width,
         lambda theta: times(rows, theta),
-        weighted_sum,
+        lambda weights: times(columns, weights),  # entry j is column j · u
         weighted_outer_sum,
     )
 

@@ -5,7 +5,7 @@ exp(710) overflows, so each formula takes exp only of numbers that are 0 or less
 
 import math
 
-from .vectors import Vector, argmax
+from .vectors import Vector
 
 
 def sigmoid(z: float) -> float:
@@ -61,9 +61,9 @@ def log_sum_exp(scores: Vector) -> float:
     >>> log_sum_exp([1000.0, 0.0])
     1000.0
     """
-    top = argmax(scores)
-    others = sum([math.exp(z - scores[top]) for k, z in enumerate(scores) if k != top])
-    return scores[top] + math.log1p(others)
+    others = sorted(scores)
+    largest = others.pop()
+    return largest + math.log1p(sum([math.exp(z - largest) for z in others]))
 
 
 def softmax(scores: Vector) -> Vector:

@@ -3,8 +3,8 @@
 from functools import cache
 from itertools import combinations_with_replacement
 
-from .columns import Columns, dense_rows, take_columns, transposed
-from .design import Design, dense
+from .columns import Columns, take_columns, transposed
+from .design import Design, written_out
 from .matrices import Matrix
 from .vectors import Vector, add, dot, gather, multiply
 
@@ -20,7 +20,10 @@ def design_of(matrix: Columns) -> Design:
     height, width = matrix.height, len(matrix.entries)
     full = [j for j in range(width) if len(matrix.entries[j].rows) == height]
     rest = [j for j in range(width) if len(matrix.entries[j].rows) < height]
-    d = dense(dense_rows(take_columns(matrix, full)))
+    if not full:
+        return sparse(matrix)
+    columns = [matrix.entries[j].values for j in full]
+    d = written_out(list(zip(*columns)), columns)
     if not rest:
         return d
     s = sparse(take_columns(matrix, rest))
@@ -34,9 +37,7 @@ def design_of(matrix: Columns) -> Design:
         return list(in_order(d.weighted_sum(weights) + s.weighted_sum(weights)))
 
     def weighted_outer_sum(weights: Vector) -> Matrix:
-        mixed = [  # DᵀWS
-            s.weighted_sum(multiply(weights, matrix.entries[j].values)) for j in full
-        ]
+        mixed = [s.weighted_sum(multiply(weights, x)) for x in columns]  # DᵀWS
         upper = [row + more for row, more in zip(d.weighted_outer_sum(weights), mixed)]
         lower = [
             [more[k] for more in mixed] + row
@@ -50,6 +51,7 @@ def design_of(matrix: Columns) -> Design:
 def sparse(matrix: Columns) -> Design:
     """The design that reads only the listed cells."""
     height, columns = matrix
+    flags = [len(set(column.values)) == 1 for column in columns]
     picks = [gather(column.rows) for column in columns]
     cells_by_row = cache(
         lambda: [list(zip(*row)) for row in transposed(matrix).entries]
@@ -58,9 +60,14 @@ def sparse(matrix: Columns) -> Design:
     def times(theta: Vector) -> Vector:
         """Xθ = Σ θⱼ × column j."""
         total = [0.0] * height
-        for t, (rows, values) in zip(theta, columns):
-            for i, x in zip(rows, values):
-                total[i] += t * x
+        for t, (rows, values), is_flag in zip(theta, columns, flags):
+            if is_flag:  # the usual case, and much the quicker
+                term = t * values[0]
+                for i in rows:
+                    total[i] += term
+            else:
+                for i, x in zip(rows, values):
+                    total[i] += t * x
         return total
 
     def weighted_sum(weights: Vector) -> Vector:

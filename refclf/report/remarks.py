@@ -4,13 +4,14 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..fitted.coefficients import unbounded_terms
 from ..fitted.details import LogisticDetails, LPDetails, PerceptronDetails, PositiveOnlyDetails, SVMDetails
 from ..fitted.fit import Fit
 from ..fitted.sample import Legend
 from ..learn.inference import Separation
 from ..learn.positive_unlabeled import intercept_shift
 from ..spelling import either, option
-from ..text import counted, listing, number
+from ..text import counted, joined, listing, number, quote
 from .tables import p_text
 
 Fact = tuple[str, str]  # a label and a statement
@@ -54,11 +55,12 @@ def _logistic(fit: Fit, details: LogisticDetails, legend: Legend) -> Remarks:
     if is_softmax and not details.l2:
         facts.append(("Log odds", f"of each class against {legend.classes[0]}"))
     if goodness := details.goodness:
-        deviance = f"{goodness.deviance:.2f} (null {goodness.null_deviance:.2f}); AIC {goodness.aic:.2f}"
+        deviance = f"{goodness.deviance:.2f}" + " in the limit" * bool(details.limits)
+        deviance += f" (null {goodness.null_deviance:.2f}); AIC {goodness.aic:.2f}"
         facts.append(("Deviance", f"{deviance}; McFadden's pseudo-R2 {goodness.pseudo_r2:.3f}"))
         test = f"{goodness.likelihood_ratio:.2f} on {counted(goodness.freedom, 'degree')} of freedom"
         facts += [] if firth else [("Against null", f"likelihood ratio {test}, p {p_text(goodness.p_value)}")]
-    elif not details.l2:
+    elif details.limits or not details.l2:
         cautions.append("There are no p-values, because class weights are not counts of rows.")
     return Remarks(title, facts, cautions)
 
@@ -69,9 +71,9 @@ def _regression(
     """The facts and cautions of any regression. `can_test` is whether it could ever have p-values."""
     facts, cautions = _kernel_facts(fit), [INDEFINITE] * details.indefinite
     if details.l2:
-        facts.append(
-            ("Penalty", f"l2 = {number(details.l2)}" + " on standardised columns" * details.is_separated)
-        )
+        scope = " on scaled columns" * details.is_separated
+        scope += ", for only the terms with no finite estimate" * bool(details.limits)
+        facts.append(("Penalty", f"l2 = {number(details.l2)}{scope}"))
     if details.is_separated:
         cautions.append(separation_caution(details, legend, can_test))
     if can_test and details.goodness and not details.std_errors:
@@ -82,20 +84,40 @@ def _regression(
 
 def separation_caution(details: LogisticDetails, legend: Legend, can_test: bool) -> str:
     assert details.separation is not None
+    if details.limits:
+        return _partly_finite(details, legend, can_test)
     cause = separation_text(details.separation, legend)
     if not details.l2:
         return f"{cause} Firth's estimate is finite all the same."
-    fallback = f"{cause} This fit uses {option('l2', 1)} on standardised columns, and gives no p-values."
+    fallback = f"{cause} This fit uses {option('l2', 1)} on scaled columns, and gives no p-values."
     return f"{fallback} {ways_out(bool(legend.columns))}" if can_test else fallback
 
 
-def separation_text(separation: Separation, legend: Legend, with_rows: bool = True) -> str:
+def _partly_finite(details: LogisticDetails, legend: Legend, can_test: bool) -> str:
+    assert details.separation is not None
+    terms = unbounded_terms(details, legend.terms)
+    listed = joined([f"{quote(term)} ({limit})" for term, limit in terms.items()])
+    effect = f"there is no finite estimate for {listed}"
+    sentences = [separation_text(details.separation, legend, effect=effect)]
+    if len(terms) + len(details.dependent) <= len(legend.terms):
+        sentences.append("The other estimates are exact, and are those of the other rows.")
+    sentences.append(f"For prediction, {option('l2', 1)} gives a finite value to each term that lacks one.")
+    firth = f"For an estimate and a p-value for every term, use {option('firth', True)}."
+    return " ".join(sentences + [firth] * can_test)
+
+
+def separation_text(
+    separation: Separation,
+    legend: Legend,
+    with_rows: bool = True,
+    effect: str = "no maximum-likelihood estimate exists",
+) -> str:
     """What separates the classes, and what follows."""
     columns = listing([legend.terms[j] for j in separation.columns])
-    is_partial = with_rows and separation.kind != "complete"
+    is_partial = with_rows and separation.kind == "quasi-complete"
     rows = f", in {_rows_text(separation.rows, legend)}" if is_partial else ""
     cause = f"The data has {separation.kind} separation by {columns}{rows}"
-    return " ".join([f"{cause}, so no maximum-likelihood estimate exists.", *legend.one_class_levels])
+    return " ".join([f"{cause}, so {effect}.", *legend.one_class_levels])
 
 
 def ways_out(is_table: bool) -> str:

@@ -5,6 +5,7 @@ from typing import Union
 
 from ..data.account import Account
 from ..fitted.performance import CrossValidation
+from ..spelling import either, option
 from ..text import counted, joined, number, quote
 
 MOST_LEVELS = 8
@@ -37,3 +38,12 @@ def one_class_sentences(levels: Sequence[tuple[str, float, str]]) -> list[str]:
     """From each level that has only one class, with its rows by weight and that class."""
     found = [f"{quote(name)} ({counted(max(1, round(n)), 'row')}, all {quote(y)})" for name, n, y in levels]
     return [f"Levels with one class: {joined(found, MOST_LEVELS)}."] if found else []
+
+
+def reference_sentences(better: dict[str, str]) -> list[str]:
+    """From each column whose reference level is separated, with a level that is not."""
+    return [
+        f"The reference level of {quote(name)} is separated, so no other level can be compared with it: use "
+        f"{either(option('reference', f'{name}={level}'), option('reference', {name: level}))}."
+        for name, level in better.items()
+    ]

@@ -6,7 +6,7 @@ from typing import Any, Optional, Protocol
 from ..data.account import Account
 from ..data.records import as_json
 from ..data.terms import Encoding
-from ..fitted.coefficients import coefficients, named_leaves
+from ..fitted.coefficients import coefficients, named_leaves, unbounded_terms
 from ..fitted.details import LPDetails, PerceptronDetails, PositiveOnlyDetails, SVMDetails, logistic_details
 from ..fitted.fit import POSITIVE_ONLY, Fit, leaves
 from ..fitted.sample import Legend, Sample
@@ -127,7 +127,7 @@ def _details_figures(fit: Fit) -> Mapping[str, Any]:
     if logistic := logistic_details(details):
         figures = {"l2": logistic.l2, "separation": None, "goodness": logistic.goodness}
         if found := logistic.separation:
-            terms = [fit.terms[j] for j in found.columns]
+            terms = list(unbounded_terms(logistic, fit.terms)) or [fit.terms[j] for j in found.columns]
             figures["separation"] = {"kind": found.kind, "terms": terms, "rows": found.rows}
     if isinstance(details, PositiveOnlyDetails):
         alpha, error, _ = details.frequency

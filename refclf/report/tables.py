@@ -17,7 +17,8 @@ def coefficient_tables(table: list[Coefficient]) -> list[Block]:
         return []
     labels = list(dict.fromkeys(row.label for row in table if row.label is not None))
     has_errors = any(row.std_error is not None for row in table)
-    if 1 < len(labels) <= WIDEST_TABLE and not has_errors:
+    has_limits = any(row.limit for row in table)
+    if 1 < len(labels) <= WIDEST_TABLE and not has_errors and not has_limits:
         estimates = {(row.term, row.label): row.estimate for row in table}
         header, terms = ["term", *labels], dict.fromkeys(row.term for row in table)
         rows = [[term, *(number(estimates.get((term, label)), 5) for label in labels)] for term in terms]
@@ -25,6 +26,10 @@ def coefficient_tables(table: list[Coefficient]) -> list[Block]:
         header = ["class: term" if labels else "term", "estimate"]
         header += ["std error", "z", "p", "odds ratio", "its 95% interval"] if has_errors else []
         rows = [_cells(row)[: len(header)] for row in table]
+        if has_limits:
+            header.append("predicts with")
+            for cells, row in zip(rows, table):
+                cells.append(number(row.estimate, 5) if row.limit else "")
     more = len(rows) - LONGEST_TABLE
     whole = either("--json", "coefficients() or coef_")
     tail = [f"The table stops here: {whole} gives its other {counted(more, 'row')}."] if more > 0 else []
@@ -33,13 +38,14 @@ def coefficient_tables(table: list[Coefficient]) -> list[Block]:
 
 def _cells(row: Coefficient) -> list[str]:
     bounds = [ratio_text(bound) for bound in (row.low, row.high) if bound is not None]
+    ratio = "-" if row.limit else ratio_text(row.estimate)
     return [
         row.term if row.label is None else f"{row.label}: {row.term}",
-        number(row.estimate, 5),
+        row.limit or number(row.estimate, 5),
         number(row.std_error, 4),
         "-" if row.z is None else f"{row.z:.2f}",
         p_text(row.p_value),
-        *(["", ""] if row.term == "intercept" else [ratio_text(row.estimate), " to ".join(bounds) or "-"]),
+        *(["", ""] if row.term == "intercept" else [ratio, " to ".join(bounds) or "-"]),
     ]
 
 

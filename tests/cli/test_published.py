@@ -5,6 +5,8 @@ import os
 import pytest
 from pytest import approx
 
+from refclf import fit
+
 
 def column(result, key):
     return {row["term"]: row[key] for row in result["coefficients"]}
@@ -163,3 +165,27 @@ def test_positive_only_labels(as_json, published, expected):
     assert as_json(*evaluate)["accuracy"] == approx(118 / 124)
     assert as_json(*fit)["only_prediction"] == "0"
     assert as_json(*evaluate)["accuracy"] == approx(62 / 124)
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "finite", "infinite"),
+    [
+        (
+            "indo.csv",
+            "outcome",
+            {"rx=1_indomethacin": (-0.7234529, 0.2572161), "age": (-0.01574942, 0.009450428)},
+            {"site=4_Case": "-inf"},
+        ),
+        (
+            "endometrial.csv",
+            "HG",
+            {"PI": (-0.0421834, 0.04433197), "EH": (-2.9026056, 0.84555156)},
+            {"NV": "+inf"},
+        ),
+    ],
+)
+def test_the_finite_terms_of_separated_data_are_those_of_r(published, name, target, finite, infinite):
+    rows = {row.term: row for row in fit(published / name, target=target).coefficients()}
+    assert {term: row.limit for term, row in rows.items() if row.limit} == infinite
+    for term, figures in finite.items():
+        assert rows[term][1:3] == approx(figures, rel=1e-5)

@@ -10,6 +10,7 @@ from tests.estimators.every import clouds
     ("estimator", "classes", "rare"),
     [
         (LogisticRegression(), 2, 0),
+        (LogisticRegression(), 2, 1),
         (LogisticRegression(firth=True), 2, 1),
         (LogisticRegression(), 3, 0),
         (OneVsOne(LogisticRegression()), 3, 0),

@@ -76,7 +76,7 @@ def test_the_signature_and_the_help_name_every_setting(kind):
     ],
 )
 def test_a_fit_that_falls_back_on_a_penalty_warns_once_at_the_callers_line(fit):
-    with pytest.warns(SeparationWarning, match="separation.*l2=1 on standardised") as caught:
+    with pytest.warns(SeparationWarning, match="separation.*l2=1 on scaled") as caught:
         fit()
     assert [warning.filename for warning in caught] == [__file__]
 

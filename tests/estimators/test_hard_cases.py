@@ -46,9 +46,10 @@ def test_a_penalty_acts_on_the_columns_as_given(case, solver):
 def test_separation_is_named_and_penalised_on_standardised_columns(case):
     model = LogisticRegression().fit(case.rows, case.labels)
     assert model.separation_ == (case.separation, case.separated_columns, case.separated_rows)
-    assert (model.l2_, model.std_errors_) == (1, None)
+    assert (model.l2_, model.std_errors_ is None) == (1, case.separation == "complete")
     errors = [p[1] - y for p, y in zip(model.predict_proba(case.rows), case.labels)]
-    for weight, column in zip(model.coef_[0], zip(*case.rows)):
+    for j in case.separated_columns:
+        weight, column = model.coef_[0][j], [row[j] for row in case.rows]
         mean = sum(column) / len(column)
         variance = 1 if set(column) == {0, 1} else sum((x - mean) ** 2 for x in column) / len(column)
         assert sum(e * x for e, x in zip(errors, column)) + variance * weight == approx(0, abs=1e-7)

@@ -50,10 +50,14 @@ def test_a_solver_that_cannot_certify_raises_with_its_last_step(monkeypatch):
     assert raised.value.last_step.optimality > 1e-9
 
 
-def test_wide_data_goes_to_lbfgs_and_is_found_separated():
+def test_wide_data_needs_no_hessian_and_is_found_separated():
     X, y = wide(20, 250)
     model = LogisticRegression().fit(X, y)
-    assert (model.separation_.kind, model.l2_, model.fit_.evidence.solver) == ("complete", 1, "L-BFGS")
+    assert (model.separation_.kind, model.l2_, model.fit_.evidence.solver) == (
+        "complete",
+        1,
+        "truncated Newton",
+    )
 
 
 def test_class_weights_give_no_p_values():
@@ -197,7 +201,7 @@ def test_extreme_prices_get_a_certificate_or_a_named_cause(kind, kernel, size):
         (Perceptron(kernel="rbf"), limits.KERNEL_ROWS + 1, 1, 2),
         (LogisticRegression(kernel="rbf"), limits.KERNEL_LOGISTIC_ROWS + 1, 1, 2),
         (LogisticRegression(l2=1, solver="newton"), 2, limits.DENSE_UNKNOWNS, 2),
-        (LogisticRegression(), 1000, 3, 1000),
+        (LogisticRegression(), 3000, 3, 1000),
         (SVM(), 201, 1, limits.ONE_VS_ONE_CLASSES + 1),
     ],
 )

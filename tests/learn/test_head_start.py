@@ -1,86 +1,84 @@
-"""A large fit starts from the answer for a sample, and must end where it would have without that."""
-
-import math
+"""A large fit takes shortcuts, and must end where plain Newton's method does."""
 
 import pytest
 from pytest import approx
 
-from refclf.learn import logistic
+from refclf.learn import logistic, softmax
 from refclf.learn.hyperplane import with_constant
-from refclf.learn.safeguards import head_start
+from refclf.learn.safeguards import curvature, head_start
 from refclf.numerics.columns import from_rows
 from refclf.numerics.generator import Generator
-from refclf.optimize.minimize import METHODS, TOLERANCE, converged
-from refclf.optimize.objective import Objective
-from tests.laws.cases import fit_penalised
+from refclf.numerics.matrices import times
+from refclf.optimize.minimize import METHODS, converged
+from tests.laws.cases import fit_penalised, flat
 
 
-def table(count, classes=2):
-    generator = Generator(0)
-    labels = [generator.below(classes) for _ in range(count)]
-    rows = [[y + generator.normal(), y % 2 - generator.normal()] for y in labels]
-    return rows, labels, [1.0 + generator.below(3) for _ in labels]
+def table(count, classes=2, width=12, share=100):
+    """Weighted rows, of whose cells this percentage is not 0."""
+    draw = Generator(0)
+    labels = [i % classes if i < classes else draw.below(classes) for i in range(count)]
+    rows = [
+        [((y == j % classes) / 2 + draw.normal()) * (draw.below(100) < share) for j in range(width)]
+        for y in labels
+    ]
+    return rows, labels, [1.0 + draw.below(3) for _ in labels]
 
 
 def sample_of(rows, labels, weights=None):
     return head_start.sampled(from_rows(rows), logistic.make_problem(rows, labels, weights, l2=0.5))
 
 
-def test_a_sample_stands_for_the_table():
-    rows, labels, weights = table(5500)
+def test_a_sample_stands_for_the_table_unless_it_would_be_small_or_lack_a_class():
+    rows, labels, weights = table(5500, width=2)
     sample = sample_of(with_constant(rows), labels, weights)
-    assert sample.design.height < 1000 and sample.penalties == [0, 0.5, 0.5]
-    assert sum(sample.weights) == approx(sum(weights), rel=0.05)
-
-
-def test_no_sample_is_taken_if_it_would_be_small_or_lack_a_class():
-    rows, labels, _ = table(5500)
+    assert sample.design.height < 1000 and sum(sample.weights) == approx(sum(weights), rel=0.05)
     assert sample_of(rows[:1000], labels[:1000]) is None
     assert sample_of([row * 25 for row in rows], labels) is None
     assert sample_of(rows, [0, 1] + [0] * 5498) is None
 
 
-@pytest.mark.parametrize("twist", ["none", "three classes", "a column that the sample misses", "an outlier"])
-def test_a_head_start_ends_at_the_same_optimum(monkeypatch, twist):
-    rows, labels, weights = table(5500, 3 if twist == "three classes" else 2)
+def textbook(rows, labels, weights):
+    theta = softmax.train(logistic.make_problem(with_constant(rows), labels, weights, l2=0.5))
+    return flat(softmax.centred(softmax.by_class(theta, len(rows[0]) + 1)))
+
+
+@pytest.mark.parametrize("twist", ["none", "a column that the sample misses", "an outlier"])
+def test_a_tall_fit_ends_at_the_optimum_with_newtons_certificate(twist):
+    rows, labels, weights = table(5500, width=7)
     if twist == "a column that the sample misses":
-        rows = [[*row, 50.0 * (i % 11 == 3) * (y - 0.4)] for i, (row, y) in enumerate(zip(rows, labels))]
+        rows = [
+            [*row, 5.0 * (i % 11 == 3) * (y - 0.4 + row[0])] for i, (row, y) in enumerate(zip(rows, labels))
+        ]
     if twist == "an outlier":
-        rows[1] = [1e6 * (0.5 - labels[1]), 0.0]
-    penalties, seen = [0.5] * len(rows[0]), []
-    quick = fit_penalised(rows, labels, weights, penalties, METHODS["newton"], seen.append)
-    monkeypatch.setattr(head_start, "MIN_SAMPLE_ROWS", 10**9)
-    plain = fit_penalised(rows, labels, weights, penalties, METHODS["newton"])
-    assert converged(quick.last_step)
-    assert quick.thetas == [approx(theta, abs=1e-7) for theta in plain.thetas]
-    assert (seen[0].point.value < 1.02 * plain.objective) == (twist in ("none", "three classes"))
-    assert quick.steps == len({tuple(state.point.theta) for state in seen}) - 1
+        rows[1][0] = 1e6 * (0.5 - labels[1])
+    seen, problem = [], logistic.make_problem(with_constant(rows), labels, weights, l2=0.5)
+    fit = fit_penalised(rows, labels, weights, problem.penalties[1:], METHODS["newton"], seen.append)
+    assert converged(fit.last_step) and fit.steps == len(seen) - 1
+    assert [bool(state.curvature) for state in (seen[0], seen[-1])] == [False, True]
+    assert fit.thetas[0] == approx(logistic.train_by_newton(problem, fit.thetas[0]), abs=1e-8)
+
+
+@pytest.mark.parametrize("products", [0, 5, 1000], ids=["diagonal", "cheap", "any preconditioner"])
+@pytest.mark.parametrize(
+    "shape", [(80, 3, 12, 100), (80, 8, 5, 100), (12, 3, 30, 100), (40, 3, 25, 10), (8, 3, 30, 70)]
+)
+def test_truncated_newton_ends_at_the_textbooks_optimum(monkeypatch, shape, products):
+    monkeypatch.setattr(curvature, "MAX_PRODUCTS", products)
+    rows, labels, weights = table(*shape)
+    rows[-1] = rows[0]
+    fit = fit_penalised(rows, labels, weights, [0.5] * shape[2], None)
+    assert converged(fit.last_step) and not fit.last_step.curvature
+    assert flat(fit.thetas) == approx(textbook(rows, labels, weights), abs=1e-6)
+
+
+@pytest.mark.parametrize(("model", "classes"), [(logistic, 2), (softmax, 4)])
+def test_the_product_with_the_hessian_is_that_of_the_textbooks_matrix(model, classes):
+    rows, labels, weights = table(20, classes, width=3)
+    problem, draw = logistic.make_problem(with_constant(rows), labels, weights, l2=0.5), Generator(1)
+    theta, v = ([draw.normal() for _ in range(4 * (classes - 1))] for _ in range(2))
+    assert curvature.hessian_product(theta, problem)[0](v) == approx(times(model.hessian(theta, problem), v))
 
 
 def test_only_newtons_method_is_given_a_head_start():
-    fit = fit_penalised(*table(5500), [0.5, 0.5], METHODS["gd"]._replace(max_steps=0))
+    fit = fit_penalised(*table(5500, width=2), [0.5, 0.5], METHODS["gd"]._replace(max_steps=0))
     assert (fit.thetas, fit.steps) == ([[0, 0, 0]], 0)
-
-
-def bowl(centre, curvatures, least):
-    """least + ½ Σ c (θ − centre)²."""
-    return Objective(
-        lambda theta: least + sum(c * (t - m) ** 2 for c, t, m in zip(curvatures, theta, centre)) / 2,
-        lambda theta: [c * (t - m) for c, t, m in zip(curvatures, theta, centre)],
-        lambda _: [[curvatures[0], 0.0], [0.0, curvatures[1]]],
-        floor=0.0,
-    )
-
-
-def test_with_the_true_hessian_the_head_start_is_one_newton_step():
-    whole, sample, seen = bowl([3.0, 1.0], [1.0, 4.0], 7.5), bowl([2.0, 2.0], [1.0, 4.0], 8.0), []
-    assert head_start.head_start(whole, sample, [0.0, 0.0], seen.append) == ([3, 1], 1)
-    assert [state.point.theta for state in seen] == [[2, 2], [3, 1]]
-
-
-@pytest.mark.parametrize("unit", [1e-20, 1.0, 1e20])
-def test_with_a_rough_hessian_the_head_start_stops_once_newton_has_nothing_left_to_do(unit):
-    whole, seen = bowl([0.0, 0.0], [unit, 4 * unit], 8 * unit), []
-    head_start.head_start(whole, bowl([1.0, 1.0], [1.3 * unit, 3 * unit], 8 * unit), [5.0, 5.0], seen.append)
-    decrements = [math.hypot(state.point.theta[0], 2 * state.point.theta[1]) / math.sqrt(8) for state in seen]
-    assert decrements[-1] <= TOLERANCE < 10 * decrements[-2]

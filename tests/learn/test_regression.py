@@ -53,15 +53,16 @@ def test_goodness_of_three_equal_classes():
 @pytest.mark.parametrize("method", METHODS)
 def test_a_two_by_two_table_by_every_method(method):
     states = []
-    separation, fit = fit_unpenalised(*TABLE, COUNTS, METHODS[method], states.append)
+    separation, fit, *_ = fit_unpenalised(*TABLE, COUNTS, METHODS[method], states.append)
     loss = -(8 * math.log(0.8) + 2 * math.log(0.2) + 3 * math.log(1 / 3) + 6 * math.log(2 / 3))
     null = -2 * (11 * math.log(11 / 19) + 8 * math.log(8 / 19))
     assert (separation, fit.dependent) == (("none", [], []), [])
     assert flat(fit.thetas) == approx([math.log(1 / 4), math.log(8)])
     assert flat(fit.std_errors) == approx([math.sqrt(5 / 8), math.sqrt(9 / 8)])
     assert (fit.objective, *fit.goodness[:3]) == approx((loss, 2 * loss, null, 2 * loss + 4))
-    assert len(states) == fit.steps + 1 and states[-1] == fit.last_step
-    assert (states[0].curvature != []) == (method == "newton")
+    first, *_, last = states[-fit.steps - 1 :]
+    assert (first.point.theta, last.optimality) == ([0, 0], fit.last_step.optimality)
+    assert (first.curvature != []) == (method == "newton")
 
 
 def test_three_classes_on_one_flag_give_the_log_ratios_of_the_counts():

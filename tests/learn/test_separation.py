@@ -5,10 +5,10 @@ from pytest import approx
 
 from refclf.learn.logistic import make_problem
 from refclf.learn.safeguards import separation
-from refclf.learn.safeguards.maximum_likelihood import (
-    largest_first,
-    try_complete_separation,
-)
+from refclf.learn.safeguards.blame import largest_first, try_complete_separation
+from refclf.learn.safeguards.separating_program import margin_design
+from refclf.numerics.cholesky import Cholesky
+from refclf.numerics.columns import from_rows
 from refclf.numerics.design import dense
 from refclf.numerics.generator import Generator
 from refclf.numerics.matrices import times, weighted_sum
@@ -71,7 +71,7 @@ def test_a_column_is_blamed_beside_two_that_are_nearly_equal_and_have_huge_weigh
 
 def test_a_failed_linear_program_gives_no_diagnosis(monkeypatch):
     monkeypatch.setattr(interior_point_safeguards, "MAX_STEPS", 2)
-    assert diagnose(*CASES["a tie on the boundary"][:2]) is None
+    assert diagnose(*CASES["a tie in decimals"][:2]) is None
 
 
 @pytest.mark.parametrize(("labels", "kind"), [([0, 1, 0, 1], "none"), ([0, 0, 1, 1], "complete")])
@@ -93,8 +93,9 @@ def test_the_cost_that_proves_complete_separation_follows_the_lightest_row():
 
 
 def test_collapse_is_judged_against_the_first_pivots():
-    assert separation.has_collapsed([[1.0, 0.0], [0.0, 8e-10]], [1.0, 3.0])
-    assert not separation.has_collapsed([[1.0, 0.0], [0.0, 1e-9]], [1.0, 3.0])
+    problem, gram = make_problem([[1.0, 3.0], [1.0, -3.0]], [0, 1]), Cholesky([[], [0.0]], [1.0, 3.0])
+    assert separation.has_collapsed([[1.0, 0.0], [0.0, 8e-10]], problem, gram)
+    assert not separation.has_collapsed([[1.0, 0.0], [0.0, 1e-9]], problem, gram)
 
 
 @pytest.mark.parametrize(
@@ -116,7 +117,8 @@ def test_a_rival_falls_by_how_far_its_score_lags_the_mean(changes, proved):
 
 
 def test_the_products_of_the_margins_are_those_of_the_matrix_written_out():
-    margins = separation.margin_design([[1.0, 2.0], [1.0, 3.0], [1.0, 5.0]], [0, 1, 2])
+    rows = [[1.0, 2.0], [1.0, 3.0], [1.0, 5.0]]
+    margins = margin_design(from_rows(rows), dense(rows), [0, 1, 2])
     matrix = [[-1, -2, 0, 0], [0, 0, -1, -2], [1, 3, 0, 0], [1, 3, -1, -3], [0, 0, 1, 5], [-1, -5, 1, 5]]
     theta, u = [1.0, -2.0, 3.0, 4.0], [1.0, 2.0, 4.0, 8.0, 16.0, 32.0]
     assert (margins.height, margins.width) == (6, 4)

@@ -38,11 +38,13 @@ def test_it_is_at_most_300_kb():
 
 
 def code_of(source):
-    """The syntax tree, with its docstrings emptied."""
+    """The syntax tree, without its docstrings or the types of its functions."""
     tree = ast.parse(source)
     for node in ast.walk(tree):
         if isinstance(node, (ast.Module, ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(node):
             node.body[0].value.value = ""
+        if isinstance(node, (ast.FunctionDef, ast.arg)):
+            node.returns = node.annotation = None
     return ast.dump(tree)
 
 

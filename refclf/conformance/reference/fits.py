@@ -5,8 +5,8 @@ from typing import Any, Optional
 from ...learn import firth, folds, inference, logistic, positive_unlabeled, scaling
 from ...learn.hyperplane import with_constant
 from ...learn.logistic import make_problem
-from ...learn.safeguards import maximum_likelihood, regression, separation
-from ...learn.safeguards.regression import objective_of
+from ...learn.safeguards import maximum_likelihood, regression, separating_program
+from ...learn.safeguards.objectives import objective_of
 from ...learn.safeguards.standard_errors import Estimate
 from ...numerics import distributions
 from ...numerics.cholesky import solve
@@ -106,7 +106,7 @@ def diagnose_separation(rows: Matrix, labels: list[int]) -> Optional[inference.S
 
 
 def separating_direction(rows: Matrix, labels: list[int]) -> Optional[Fields]:
-    found = separation.separating_direction(rows, labels)
+    found = separating_program.separating_direction(from_rows(rows), labels)
     return None if found is None else {"theta": found[0], "positive": found[1]}
 
 

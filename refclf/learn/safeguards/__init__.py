@@ -5,10 +5,17 @@ and certifies it. It never changes the problem, and a first reading can skip the
 
     basis                find the independent columns, and keep the sparse ones sparse
     conditioning         centre and decorrelate the columns
+    objectives           the objective for two classes, or for more
     regression           penalised logistic and softmax regression, and Firth's
-    head_start           start a large fit from the answer for a sample
+    quick_newton         reach the optimum of a large problem with few Hessians
+    head_start           start it from the answer to a smaller one
+    curvature            products with the Hessian, and preconditioners for them
     maximum_likelihood   the unpenalised fit, or the reason that there is none
     separation           prove that the classes are separated, or that they are not
+    one_sided            prove it from one column
+    separating_program   prove it by linear programming
+    blame                name the columns that cause it
+    infinite_terms       tell the coefficients that it makes infinite from the rest
     standard_errors      give them only where rounding has not spoilt them
     margins              the LP and the SVM
     rounding             certify a hyperplane in the units in which it is used

@@ -1,34 +1,30 @@
 """Maximum likelihood with no penalty: the estimate, or the reason that there is none.
 
-Newton's method runs first, since its steps usually settle the question. A cost near 0
-proves complete separation, and a short step at the optimum proves that there is none.
-A linear program decides the other cases.
+The proofs are tried from the cheapest: one column, then Newton's method, whose steps
+usually settle the question, and last a linear program. With two classes, the rows that
+are proved to be separated are set aside, and the rest are examined again.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from ...numerics.cholesky import cholesky
-from ...numerics.columns import Columns, dense_rows, take_columns
-from ...numerics.matrices import Matrix, transpose
-from ...numerics.vectors import Vector, norm
+from ...numerics.cholesky import solve_lower, solve_upper
+from ...numerics.columns import Columns, take_columns, take_rows
+from ...numerics.vectors import Vector, dot, gather, multiply
 from ...optimize.minimize import METHODS, Method, Watch, converged, minimize
-from ...optimize.objective import State
-from ..inference import Separation
-from ..logistic import Problem, make_problem
+from ...optimize.objective import State, evaluate
+from ..inference import FINITE, SOME_KIND, Separation
+from ..logistic import Problem
 from ..softmax import by_class
-from .conditioning import (
-    Whitened,
-    centre,
-    has_extreme_outlier,
-    to_centred,
-    whiten,
-)
-from .regression import objective_of, zeros_for
-from .separation import (
-    has_collapsed,
-    separates_completely,
-    separating_direction,
-)
+from .basis import Basis, coordinates
+from .blame import complete_separation, largest_first, moved_columns
+from .conditioning import Whitened, has_extreme_outlier, to_centred, whiten
+from .infinite_terms import limits_of
+from .objectives import objective_of, zeros_for
+from .one_sided import one_sided
+from .quick_newton import probe
+from .separating_program import separating_direction, separating_flat_direction
+from .separation import has_collapsed, proves_finite, separates_completely
 from .standard_errors import (
     MAX_ROUNDS,
     Estimate,
@@ -38,15 +34,22 @@ from .standard_errors import (
     with_standard_errors,
 )
 
-MAX_NEWTON_STEPS = 20  # before the linear program is asked
-MAX_LBFGS_STEPS = 200  # in search of complete separation
-MAX_BLAMED_COLUMNS = 4  # that are tried on their own as the cause of it
-NEGLIGIBLE = 1e-6  # a share of the largest coefficient in a separating direction
+NEARLY_FLAT = 3e-4  # a squared decrement, for rows of weight 1
+FEW_MARGINS, FEW_UNKNOWNS = 2000, 50  # for which the whole linear program is quick
 
 
 class Outcome(NamedTuple):
     separation: Optional[Separation]  # None if the linear program failed
-    estimate: Optional[Estimate]  # None unless the separation is of the kind "none"
+    estimate: Optional[Estimate] = None  # None unless the separation is "none"
+    # Under quasi-complete separation of two classes:
+    overlap: Optional[Estimate] = None  # the fit to the rows that are not separated
+    limits: Sequence[str] = ()  # what each entry of θ tends to
+
+
+class Finding(NamedTuple):
+    direction: Vector
+    is_positive: list[bool]  # for each margin, whether the direction separates it
+    is_whole: bool = True  # whether it is known that no direction separates more
 
 
 def fit_unpenalised(
@@ -56,120 +59,190 @@ def fit_unpenalised(
     method: Method,
     watch: Watch = None,
 ) -> Outcome:
-    """Look for separation and, if there is none, find the estimate by the method.
+    """Look for separation, and find by the method what estimate there is.
+
+    `watch` sees the states of every fit that is tried.
 
     >>> from refclf.numerics.columns import from_rows
-    >>> matrix, labels = from_rows([[1.0], [2.0], [2.0], [3.0]]), [0, 0, 1, 1]
-    >>> fit_unpenalised(matrix, labels, [1.0] * 4, METHODS["newton"]).separation
-    Separation(kind='quasi-complete', columns=[0], rows=[0, 3])
+    >>> matrix, labels = from_rows([[0.0], [0.0], [1.0]]), [0, 1, 1]
+    >>> outcome = fit_unpenalised(matrix, labels, [1.0] * 3, METHODS["newton"])
+    >>> outcome.separation, outcome.limits
+    (Separation(kind='quasi-complete', columns=[0], rows=[2]), ['finite', '+inf'])
     """
-    white, trace = whiten(matrix), list[State]()
+    if max(labels) > 1:
+        return many_classes(matrix, labels, weights, method, watch)
+    rows, part, blamed, scores = list(range(matrix.height)), matrix, list[int](), None
+    while len(set(sides := [labels[i] for i in rows])) == 2:
+        if columns := one_sided(part, sides):
+            separated = set[int]().union(*columns.values())
+            blamed = sorted(columns, key=lambda j: -len(columns[j])) + blamed
+        else:
+            white = whiten(part)
+            problem = problem_on(white, sides, [weights[i] for i in rows])
+            start = scores and coordinates(white.basis, [scores[i] for i in rows])
+            solution, found = examine(white, problem, start, watch)
+            if found is None:
+                return Outcome(None)
+            if not any(found.is_positive):
+                fit = finished_fit(part, white, problem, solution, method, watch)
+                return two_class_outcome(matrix, labels, rows, white, fit)
+            separated = {k for k, positive in enumerate(found.is_positive) if positive}
+            blamed = largest_first([to_centred(white, found.direction)], 0.0) + blamed
+            scores = dict(zip(rows, problem.design.times(solution.state.point.theta)))
+        kept = [k for k in range(len(rows)) if k not in separated]
+        rows, part = list(gather(kept)(rows)), take_rows(part, kept)
+    return Outcome(complete_separation(matrix, labels, list(dict.fromkeys(blamed))))
+
+
+def two_class_outcome(
+    matrix: Columns,
+    labels: list[int],
+    overlap: list[int],
+    white: Whitened,
+    fit: Estimate,
+) -> Outcome:
+    separated = sorted(set(range(matrix.height)).difference(overlap))
+    if not separated:
+        return Outcome(Separation("none", [], []), fit)
+    found = limits_of(matrix, labels, overlap, white)
+    if found is None:
+        return Outcome(None)
+    limits, dependent = found
+    columns = [j for j, limit in enumerate(limits[1:]) if limit != FINITE]
+    separation = Separation("quasi-complete", columns, separated)
+    return Outcome(separation, None, fit._replace(dependent=dependent), limits)
+
+
+def many_classes(
+    matrix: Columns, labels: list[int], weights: Vector, method: Method, watch: Watch
+) -> Outcome:
+    """The first proof of separation is enough, unless its exact kind comes cheap."""
+    rivals = max(labels)  # a row has one margin for each
+    is_small = (
+        rivals * matrix.height <= FEW_MARGINS
+        and rivals * (len(matrix.entries) + 1) <= FEW_UNKNOWNS
+    )
+    if not is_small and (separation := by_one_column(matrix, labels)):
+        return Outcome(separation)
+    white = whiten(matrix)
     problem = problem_on(white, labels, weights)
-    last = probe(problem, "newton", MAX_NEWTON_STEPS, trace.append)
-    # Newton's method has converged only if its last step passed `proves_finite`.
-    first_pivots = cholesky(trace[0].curvature).pivots
-    is_finite = converged(last) and not has_collapsed(last.curvature, first_pivots)
-    if not is_finite:
-        separation = diagnose(matrix, white, problem, last)
-        if separation is None or separation.kind != "none":
-            return Outcome(separation, None)
+    solution, found = examine(white, problem, None, watch, is_small)
+    if found is None:
+        return Outcome(None)
+    if not any(found.is_positive):
+        fit = finished_fit(matrix, white, problem, solution, method, watch)
+        return Outcome(Separation("none", [], []), fit)
+    thetas = [
+        to_centred(white, t) for t in by_class(found.direction, problem.design.width)
+    ]
+    if all(found.is_positive):
+        return Outcome(complete_separation(matrix, labels, largest_first(thetas, 0.0)))
+    columns, is_positive = moved_columns(white, thetas), found.is_positive
+    if found.is_whole and has_extreme_outlier(white):
+        # An outlier in another column hides its row's margin, so ask again without it.
+        again = separating_direction(
+            whiten(take_columns(matrix, columns)).basis.matrix, labels
+        )
+        if again is None or not any(is_positive := again[1]):
+            return Outcome(None)
+    rows = sorted({i // rivals for i, positive in enumerate(is_positive) if positive})
+    return Outcome(
+        Separation("quasi-complete" if found.is_whole else SOME_KIND, columns, rows)
+    )
+
+
+def by_one_column(matrix: Columns, labels: list[int]) -> Optional[Separation]:
+    columns = one_sided(matrix, labels)
+    rows = sorted(set[int]().union(*columns.values()))
+    return Separation(SOME_KIND, list(columns), rows) if columns else None
+
+
+def examine(
+    white: Whitened,
+    problem: Problem,
+    start: Optional[Vector],
+    watch: Watch,
+    wants_whole: bool = False,
+) -> tuple[Solution, Optional[Finding]]:
+    """Where Newton's method ended, and what is separated; None if that is unknown."""
+    basis, labels, steps = white.basis, problem.labels, 0
+    flat = NEARLY_FLAT * sum(problem.weights) / len(labels)
+
+    def runs_off(state: State) -> bool:
+        """J has almost stopped falling, and yet some scores are moving fast."""
+        is_flat = -dot(state.point.gradient, state.direction) < flat
+        return is_flat and not proves_finite(problem, state)
+
+    for pause, large in [(runs_off, 12.0), (None, 4.0)][wants_whole:]:
+        state, more = probe(
+            basis.matrix, problem, METHODS["newton"], start, watch, pause
+        )
+        start, steps = state.point.theta, steps + more
+        solution = Solution(state, steps, state.point.value)
+        if separates_completely(problem, state.point.value):
+            return solution, Finding(start, [True] * (max(labels) * len(labels)))
+        # Newton's method has converged only if its last step passed `proves_finite`.
+        if converged(state) and not has_collapsed(
+            state.curvature, problem, basis.factor
+        ):
+            return solution._replace(hessian=state.curvature), Finding(start, [])
+        if not wants_whole and (
+            found := separating_flat_direction(basis, labels, state, large)
+        ):
+            return solution, Finding(*found, is_whole=False)
+    found = separating_direction(basis.matrix, labels)
+    return solution, found and Finding(*found)
+
+
+def finished_fit(
+    matrix: Columns,
+    white: Whitened,
+    problem: Problem,
+    solution: Solution,
+    method: Method,
+    watch: Watch,
+) -> Estimate:
+    """The estimate by the chosen method, now that it is known to exist."""
+    labels, weights, is_newton = (
+        problem.labels,
+        problem.weights,
+        method is METHODS["newton"],
+    )
 
     def solver(white: Whitened, theta: Vector) -> Solution:
         problem = problem_on(white, labels, weights)
         objective = objective_of(problem)._replace(
             accurate_factor=lambda theta: hessian_factor(theta, problem)
         )
-        state, steps = minimize(objective, theta, method, watch)
+        if is_newton:
+            state, steps = minimize(objective, theta, method, watch)
+        else:
+            state, steps = uncorrelated_fit(white.basis, problem, theta, method, watch)
         return Solution(state, steps, state.point.value)
 
-    is_newton = method is METHODS["newton"]
-    if is_finite and is_newton:
-        solution = Solution(last, len(trace) - 1, last.point.value)
-        if watch is not None:
-            for state in trace:
-                watch(state)
-    else:
+    if not is_newton or solution.hessian is None:
         solution = solver(white, zeros_for(problem))
     rounds = MAX_ROUNDS if is_newton or converged(solution.state) else 0
-    fit = with_standard_errors(matrix, labels, weights, white, solution, solver, rounds)
-    return Outcome(Separation("none", [], []), fit)
-
-
-def probe(problem: Problem, method: str, max_steps: int, watch: Watch = None) -> State:
-    """Run a method briefly, until it converges or proves complete separation."""
-
-    def finished(state: State) -> bool:
-        return converged(state) or separates_completely(problem, state.point.value)
-
-    brief = METHODS[method]._replace(max_steps=max_steps)
-    return minimize(objective_of(problem), zeros_for(problem), brief, watch, finished)[
-        0
-    ]
-
-
-def diagnose(
-    matrix: Columns, white: Whitened, problem: Problem, last: State
-) -> Optional[Separation]:
-    """The kind of separation, and what causes it; None if the linear program fails."""
-    labels, direction, is_positive = problem.labels, last.point.theta, [True]
-    if not separates_completely(problem, last.point.value):
-        found = separating_direction(dense_rows(white.basis.matrix), labels)
-        if found is None:
-            return None
-        direction, is_positive = found
-    if not any(is_positive):
-        return Separation("none", [], [])
-    thetas = [to_centred(white, t) for t in by_class(direction, len(white.basis.kept))]
-    if all(is_positive):
-        return complete_separation(matrix, labels, thetas)
-
-    lengths = dict(zip(white.basis.kept, white.basis.lengths))
-    sizes = [[w * lengths.get(j, 0.0) for j, w in enumerate(t)] for t in thetas]
-    columns = sorted(largest_first(sizes, NEGLIGIBLE))
-    if has_extreme_outlier(white):
-        # An outlier in another column hides its row's margin, so ask again without it.
-        blamed = whiten(take_columns(matrix, columns))
-        found = separating_direction(dense_rows(blamed.basis.matrix), labels)
-        if found is None or not any(found[1]):
-            return None
-        is_positive = found[1]
-    rivals = max(labels)  # a row has one margin for each
-    separated = {i // rivals for i, positive in enumerate(is_positive) if positive}
-    return Separation("quasi-complete", columns, sorted(separated))
-
-
-def try_complete_separation(matrix: Columns, labels: list[int]) -> Optional[Matrix]:
-    """θ on the centred columns that separates completely, if L-BFGS soon finds one.
-
-    It forms no Hessian, so it suits very wide data, which is nearly always separated.
-    """
-    problem = make_problem(
-        dense_rows(centre(matrix, [0.0] * len(matrix.entries), 1.0).matrix), labels
+    return with_standard_errors(
+        matrix, labels, weights, white, solution, solver, rounds
     )
-    point = probe(problem, "lbfgs", MAX_LBFGS_STEPS).point
-    if not separates_completely(problem, point.value):
-        return None
-    return by_class(point.theta, problem.design.width)
 
 
-def complete_separation(
-    matrix: Columns, labels: list[int], thetas: Matrix
-) -> Separation:
-    """Blame the few columns with the largest coefficients, if they separate alone.
-
-    A separating hyperplane can be tilted a little, so every column has some part in it.
-    """
-    columns = largest_first(thetas, 0.0)
-    for count in range(1, min(MAX_BLAMED_COLUMNS + 1, len(columns))):
-        few = columns[:count]
-        if try_complete_separation(take_columns(matrix, few), labels):
-            return Separation("complete", sorted(few), list(range(matrix.height)))
-    return Separation("complete", sorted(columns), list(range(matrix.height)))
-
-
-def largest_first(thetas: Matrix, negligible: float) -> list[int]:
-    """The columns that have a coefficient in some class, by its size."""
-    sizes = [norm(coefficients) for coefficients in transpose(thetas)[1:]]
-    least = negligible * max(sizes)
-    columns = [j for j, size in enumerate(sizes) if size > least]
-    return sorted(columns, key=lambda j: -sizes[j])
+def uncorrelated_fit(
+    basis: Basis, problem: Problem, theta: Vector, method: Method, watch: Watch
+) -> tuple[State, int]:
+    """Solve for Lᵀθ, where XᵀWX = LLᵀ. Only Newton's method is as quick without it."""
+    design, factor = problem.design, basis.factor
+    uncorrelated = design._replace(
+        times=lambda v: design.times(solve_upper(factor, v)),
+        weighted_sum=lambda u: solve_lower(factor, design.weighted_sum(u)),
+    )
+    scores = map(design.times, by_class(theta, design.width)[1:])
+    start = [
+        t for z in scores for t in uncorrelated.weighted_sum(multiply(basis.weights, z))
+    ]
+    objective = objective_of(problem._replace(design=uncorrelated))
+    state, steps = minimize(objective, start, method, watch)
+    parts = by_class(state.point.theta, design.width)[1:]
+    theta = [t for part in parts for t in solve_upper(factor, part)]
+    return state._replace(point=evaluate(objective_of(problem), theta)), steps

@@ -11,8 +11,7 @@ from ...numerics.matrices import Matrix
 from ...numerics.sparse import design_of
 from ...numerics.vectors import Vector, subtract
 from ...optimize.minimize import METHODS, Method, Watch, converged, minimize
-from ...optimize.objective import Objective
-from .. import firth, logistic, softmax
+from .. import firth, softmax
 from ..logistic import Problem
 from ..scaling import unscale
 from .conditioning import (
@@ -23,22 +22,9 @@ from .conditioning import (
     scaled_theta,
     whiten,
 )
-from .head_start import head_start, sampled
-from .separation import proves_finite
+from .objectives import objective_of
+from .quick_newton import solve_problem
 from .standard_errors import Estimate, Solution, problem_on, with_standard_errors
-
-
-def objective_of(problem: Problem) -> Objective:
-    """The textbook's objective for so many classes, with a check on Newton's method."""
-    objective = softmax.objective if max(problem.labels) > 1 else logistic.objective
-    return objective(problem)._replace(
-        is_quadratic=lambda state: proves_finite(problem, state)
-    )
-
-
-def zeros_for(problem: Problem) -> Vector:
-    """The θ that gives every class the same probability."""
-    return [0.0] * (max(problem.labels) * problem.design.width)
 
 
 def fit_penalised(
@@ -46,12 +32,13 @@ def fit_penalised(
     labels: list[int],
     weights: Vector,
     penalties: Vector,
-    method: Method,
+    method: Optional[Method],
     watch: Watch = None,
     start: Optional[Matrix] = None,
 ) -> Estimate:
     """Minimise Σ c × loss + ½ Σ λⱼwⱼ², given a λ for each column. An optimum exists.
 
+    With no method it is truncated Newton, which forms no Hessian that it cannot afford.
     `start` is the `thetas` of an earlier estimate, such as that for a nearby penalty.
 
     >>> from refclf.numerics.columns import from_rows
@@ -61,21 +48,18 @@ def fit_penalised(
     0.674832
     """
     centred, scalings, rescaled = centre(matrix, penalties, sum(weights))
-    problem = Problem(design_of(centred), labels, weights, rescaled)
-    objective, theta, first_steps = objective_of(problem), zeros_for(problem), 0
+    problem, theta = Problem(design_of(centred), labels, weights, rescaled), None
     if start is not None:
         if len(start) > 1:  # class 0 is the reference
             start = [subtract(theta_k, start[0]) for theta_k in start[1:]]
         theta = [t for theta_k in start for t in scaled_theta(theta_k, scalings)]
-    elif method is METHODS["newton"] and (sample := sampled(centred, problem)):
-        theta, first_steps = head_start(objective, objective_of(sample), theta, watch)
-    state, steps = minimize(objective, theta, method, watch)
+    state, steps = solve_problem(centred, problem, method, theta, watch)
     if start is not None and not converged(state):  # a far start can leave it stuck
         return fit_penalised(matrix, labels, weights, penalties, method, watch)
     thetas = softmax.by_class(state.point.theta, problem.design.width)
     thetas = [unscale(theta_k, scalings) for theta_k in thetas]
     thetas = thetas[1:] if len(thetas) == 2 else softmax.centred(thetas)
-    return Estimate(thetas, state.point.value, state, first_steps + steps, [])
+    return Estimate(thetas, state.point.value, state, steps, [])
 
 
 def fit_firth(

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 
 import refclf
 from refclf import SVM, LogisticRegression, LPSeparator, OneVsOne, OneVsRest, Perceptron, PositiveUnlabeled
@@ -28,9 +29,9 @@ def asked(**cells):
 
 def predict(name, catches, estimator, data, rows=None, **options):
     model = refclf.fit(data, estimator, target="y", **options)
-    text = model_text(model.encoding, model.fit_, model.account)
+    text = re.sub(r',\s*"limits": null', "", model_text(model.encoding, model.fit_, model.account))
     saved = json.loads(text, parse_float=lambda digits: round(float(digits), PLACES))
-    # The suite's files are of version 2. Version 3 only adds the labels, which no prediction here reads.
+    # The suite's files are of version 2. Later versions only add keys that no prediction here reads.
     saved["version"] = 2
     del saved["encoding"]["labels"]
     case(f"predict/{name}", CLOSE, catches, model=saved, rows=rows or asked())

@@ -1,0 +1,98 @@
+"""Reach the optimum of a large problem with few Hessians. This changes only the time.
+
+The Hessian is most of the cost of a Newton step. So take a head start, go on by
+truncated Newton, and form the Hessian to certify the last point.
+"""
+
+import math
+from typing import Callable, Optional
+
+from ...numerics.columns import (
+    Columns,
+)
+from ...numerics.design import remembering
+from ...numerics.vectors import Vector, dot
+from ...optimize import newton, truncated_newton
+from ...optimize.line_search import LOOSE, line_search
+from ...optimize.minimize import METHODS, TOLERANCE, Method, Watch, converged, minimize
+from ...optimize.objective import Objective, Point, State, size_of
+from ..logistic import Problem
+from .curvature import costs_of, curvatures
+from .head_start import first_guess, row_space
+from .objectives import objective_of, zeros_for
+from .separation import separates_completely
+
+CHEAP = 4e5  # multiply-adds, below which a Hessian is formed at every step
+MAX_PROBE_STEPS = 20
+
+
+def solve_problem(
+    matrix: Columns,
+    problem: Problem,
+    method: Optional[Method],
+    start: Optional[Vector] = None,
+    watch: Watch = None,
+    finished: Callable[[State], bool] = converged,
+    max_steps: Optional[int] = None,
+) -> tuple[State, int]:
+    """`minimize`, by truncated Newton if there is no method. `matrix` is the design."""
+    classes, is_near, earlier = max(problem.labels) + 1, start is not None, 0
+    problem = problem._replace(design=remembering(problem.design, classes - 1))
+    objective = objective_of(problem)
+    if method is None and start is None and (narrow := row_space(matrix, problem)):
+        state, earlier = solve_problem(narrow.matrix, narrow.problem, None, None, watch)
+        theta = narrow.widen(state.point.theta)
+        start = theta if objective.value(theta) < 2.0 * state.point.value else None
+    is_costly = costs_of(matrix, classes).hessian > CHEAP
+    if method is None or (method is METHODS["newton"] and is_costly):
+        start, hessian = (start, None) if start else first_guess(matrix, problem)
+        curvature_at = curvatures(matrix, problem, hessian, is_near)
+        if method is None:
+            method = truncated_newton.method(curvature_at, TOLERANCE)
+        else:
+            method = ending_exactly(truncated_newton.method(curvature_at, 0.0))
+    method = method._replace(max_steps=max_steps or method.max_steps)
+    theta = start or zeros_for(problem)
+    state, steps = minimize(objective, theta, method, watch, finished)
+    return state, earlier + steps
+
+
+def ending_exactly(truncated: Method) -> Method:
+    """Form the Hessian once the truncated step suggests that it will certify θ."""
+
+    def start(objective: Objective, point: Point) -> State:
+        state = truncated.start(objective, point)
+        squared_decrement = abs(dot(point.gradient, state.direction))  # gᵀH⁻¹g, roughly
+        optimality = math.sqrt(squared_decrement / size_of(objective, point))
+        if optimality > TOLERANCE:
+            return state._replace(optimality=optimality)
+        return newton.start(objective, point)
+
+    def step(objective: Objective, state: State) -> Optional[State]:
+        if state.curvature:  # the estimate was wrong, so do not rely on it again
+            return newton.step(objective, state)
+        found = line_search(objective, state, LOOSE)
+        if found is None:
+            return newton.start(objective, state.point)
+        return start(objective, found[0])
+
+    return Method(start, step, METHODS["newton"].max_steps)
+
+
+def probe(
+    matrix: Columns,
+    problem: Problem,
+    method: Optional[Method],
+    start: Optional[Vector],
+    watch: Watch,
+    pause: Optional[Callable[[State], bool]],
+) -> tuple[State, int]:
+    """Run briefly, until it converges, separates completely or should pause."""
+
+    def finished(state: State) -> bool:
+        is_separated = separates_completely(problem, state.point.value)
+        return converged(state) or is_separated or (pause is not None and pause(state))
+
+    return solve_problem(
+        matrix, problem, method, start, watch, finished, MAX_PROBE_STEPS
+    )

@@ -1,0 +1,77 @@
+"""Under quasi-complete separation, on tables of counts whose estimates are logs of ratios."""
+
+import math
+import re
+
+import pytest
+from pytest import approx
+
+import refclf
+from refclf import LogisticRegression
+from refclf.numerics.sigmoid import sigmoid
+
+
+def sites(**counts):
+    """From each site's numbers of rows with labels 0 and 1."""
+    rows = [(site, y) for site, pair in counts.items() for y in (0, 1) for _ in range(pair[y])]
+    return {"site": [site for site, _ in rows], "y": [y for _, y in rows]}
+
+
+def test_the_finite_terms_are_exact_and_the_others_predict_under_a_penalty(tmp_path):
+    refclf.fit(sites(a=(8, 2), b=(3, 6), c=(3, 0), d=(0, 1)), target="y").save(tmp_path / "model.json")
+    model = refclf.load(tmp_path / "model.json")
+    intercept, b, c, d = model.coefficients()
+    assert intercept[1:3] == approx((math.log(2 / 8), math.sqrt(1 / 8 + 1 / 2)))
+    assert b[1:3] == approx((math.log(8), math.sqrt(1 / 8 + 1 / 2 + 1 / 3 + 1 / 6)))
+    assert [(row.limit, row.std_error, row.p_value) for row in (c, d)] == [
+        ("-inf", None, None),
+        ("+inf", None, None),
+    ]
+    p_c, p_d = (sigmoid(intercept.estimate + row.estimate) for row in (c, d))
+    assert (c.estimate, d.estimate) == approx((-3 * p_c, 1 - p_d))  # where the cost's slope is 0
+    assert [p for _, p in model.predict_proba({"site": list("abcd")})] == approx([0.2, 2 / 3, p_c, p_d])
+    assert model.to_dict()["separation"]["terms"] == ["site=c", "site=d"]
+    assert re.search(r"site=c +-inf +- +- +- +- +- +-0\.\d+\n", model.summary())
+    assert "reference=" not in model.summary()
+
+
+def test_a_separated_reference_level_is_named_with_advice_that_works():
+    data = sites(a=(3, 0), b=(3, 6), c=(8, 2), d=(2, 0))
+    model = refclf.fit(data, target="y")
+    assert [row.limit for row in model.coefficients()] == ["-inf", "+inf", "+inf", "undetermined"]
+    assert model.to_dict()["separation"]["terms"] == ["intercept", "site=b", "site=c", "site=d"]
+    assert "use reference={'site': 'c'}." in " ".join(model.summary().split())
+    mended = refclf.fit(data, target="y", reference={"site": "c"}).coefficients()
+    assert [row.limit or row.estimate for row in mended] == [
+        approx(-math.log(4)),
+        "-inf",
+        approx(math.log(8)),
+        "-inf",
+    ]
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1.0, 1e100])
+@pytest.mark.parametrize("solver", ["auto", "lbfgs"])
+def test_only_the_difference_of_two_columns_is_infinite(unit, solver):
+    rows = [[0, 0, 0]] * 2 + [[1, 1, 0]] * 2 + [[0, 0, 1]] * 2 + [[1, 2, 0]]
+    model = LogisticRegression(solver=solver)
+    model.fit([[unit * x for x in row] for row in rows], [0, 1] * 3 + [1], [8, 2, 1, 1, 3, 6, 1])
+    assert model.fit_.details.limits == ["finite", "-inf", "+inf", "finite"]
+    assert (model.intercept_[0], model.coef_[0][2] * unit) == approx((-math.log(4), math.log(8)))
+
+
+def test_class_weights_keep_the_finite_estimates_but_give_no_errors():
+    model = refclf.fit(sites(a=(8, 2), c=(4, 0)), LogisticRegression(class_weight="balanced"), target="y")
+    intercept, c = model.coefficients()
+    assert (intercept.estimate, intercept.std_error, c.limit) == (approx(math.log(12 / 8)), None, "-inf")
+    assert "no p-values, because class weights" in model.summary()
+
+
+def test_a_table_too_wide_for_inference_is_penalised_after_its_first_proof():
+    rows, labels = (
+        [{0: 1.0}, {0: 1.0}] + [{j: 1.0} for j in range(1, 2100)],
+        [0, 1] + [0, 1, 1] * 699 + [0, 1],
+    )
+    model = LogisticRegression().fit(rows, labels)
+    assert (model.separation_.kind, model.l2_, model.std_errors_) == ("complete or quasi-complete", 1, None)
+    assert model.coef_[0] == approx(LogisticRegression(l2=1).fit(rows, labels).coef_[0])
