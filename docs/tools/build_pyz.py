@@ -25,7 +25,7 @@ if __name__ == "__main__":
 
 
 def content_of(path):
-    """To save room, Python loses its comments and is indented by single spaces. Every line keeps its number."""
+    """To save room, Python loses its comments and is indented by single spaces. Lines keep their numbers."""
     source = path.read_bytes()
     if path.suffix != ".py":
         return source
