@@ -8,6 +8,7 @@ from ..learn.hyperplane import to_signs
 from ..learn.kernel_svm import TOLERANCE, fit_kernel_svm
 from ..learn.kernels import Expansion, Kernel, kernel_features
 from ..learn.safeguards.margins import from_features
+from ..learn.safeguards.patterns import factored_rows
 from ..learn.svm import SVMSolution
 from ..numerics.columns import from_rows
 from ..numerics.vectors import Vector, multiply
@@ -36,7 +37,8 @@ def dual(kernel: Kernel, sample: Sample, costs: Vector, indefinite: bool) -> Att
         objectives.append(now.objective)
         announce(Progress(SMO, now.steps, GAP, now.gap, TOLERANCE))
 
-    fit = fit_kernel_svm(kernel, rows, signs, costs, MIN_PAIRS + PAIRS_PER_ROW * len(rows), watch)
+    budget = MIN_PAIRS + PAIRS_PER_ROW * len(rows)
+    fit = fit_kernel_svm(kernel, rows, signs, costs, budget, watch, factored_rows(kernel, rows))
     if not indefinite and not fit.gap <= CERTIFIED:
         features = kernel_features(kernel, rows, MAX_FEATURES + 1)
         if 0 < len(features.landmarks) <= MAX_FEATURES:

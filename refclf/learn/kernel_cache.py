@@ -2,23 +2,32 @@
 
 import struct
 from array import array
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from typing import Callable
+from typing import Callable, TypeVar
 
 from ..numerics.matrices import Matrix
+from ..numerics.vectors import Vector
 from .kernels import Kernel, kernel_row
 
 CACHE_BYTES = 256_000_000
 
+GramRow = Callable[[int], Sequence[float]]  # from i to row i of the Gram matrix
+Point = TypeVar("Point", bound=Hashable)
 
-def cached_rows(kernel: Kernel, rows: Matrix) -> Callable[[int], Sequence[float]]:
-    """A function from i to row i of the Gram matrix, which keeps the latest rows."""
+
+def cached_rows(kernel: Kernel, rows: Matrix) -> GramRow:
+    """The Gram matrix of these rows."""
     points = list(map(tuple, rows))  # math.dist would copy a list on every call
-    to_bytes = struct.Struct(f"{len(rows)}d").pack  # twice as quick as `array` alone
+    return cached(lambda x: kernel_row(kernel, x, points), points)
 
-    @lru_cache(maxsize=max(2, CACHE_BYTES // (8 * len(rows))))
-    def row(x: tuple[float, ...]) -> Sequence[float]:
-        return array("d", to_bytes(*kernel_row(kernel, x, points)))
 
-    return lambda i: row(points[i])  # equal rows share an entry
+def cached(row_for: Callable[[Point], Vector], points: list[Point]) -> GramRow:
+    """Keep the latest rows, at 8 bytes an entry. Equal points share one."""
+    to_bytes = struct.Struct(f"{len(points)}d").pack  # twice as quick as `array` alone
+
+    @lru_cache(maxsize=max(2, CACHE_BYTES // (8 * len(points))))
+    def row(x: Point) -> Sequence[float]:
+        return array("d", to_bytes(*row_for(x)))
+
+    return lambda i: row(points[i])

@@ -13,7 +13,7 @@ from typing import Callable, Optional
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, dot, multiply, scale, subtract
 from ..optimize import smo, working_set
-from .kernel_cache import cached_rows
+from .kernel_cache import GramRow, cached_rows
 from .kernels import Kernel, gram_diagonal
 from .svm import SVMSolution, best_bias, dual_objective, primal_objective
 
@@ -58,6 +58,7 @@ def fit_kernel_svm(
     costs: Vector,
     max_pairs: int,
     watch: Optional[Callable[[SVMSolution], None]] = None,
+    gram_row: Optional[GramRow] = None,  # a quicker way to the same rows of K
 ) -> SVMSolution:
     """Run SMO from α = 0 until the gap closes, or it has moved `max_pairs` pairs.
 
@@ -67,6 +68,7 @@ def fit_kernel_svm(
     ([0.5, 0.5], -1.0)
     """
     box, state = dual_box(kernel, rows, signs, costs), working_set.start(signs)
+    box = box._replace(row=gram_row or box.row)
     while True:
         solution = solution_at(state, box, signs, costs)
         if watch is not None:

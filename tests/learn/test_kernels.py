@@ -12,6 +12,7 @@ from refclf.learn.kernels import (
     kernel_features,
     kernel_row,
 )
+from refclf.learn.safeguards.patterns import factored_rows
 
 
 @pytest.mark.parametrize(
@@ -84,3 +85,13 @@ def test_a_row_of_zeros_is_never_a_landmark():
 def test_a_kernel_with_an_unknown_name_is_refused():
     with pytest.raises(ValueError, match="RBF"):
         kernel_row(Kernel("RBF"), [0.0], [[1.0]])
+
+
+@pytest.mark.parametrize("measurements", [0, 2])
+def test_the_rbf_kernel_of_rows_with_levels_is_unchanged_by_factoring_it(measurements):
+    levels = [[float(7 * i % 11 == level) for level in range(11)] for i in range(60)]
+    rows = [[math.sin(i * j) for j in range(1, measurements + 1)] + x for i, x in enumerate(levels)]
+    gram_row = factored_rows(Kernel("rbf", 0.3), rows)
+    for i, x in enumerate(rows):
+        expected = [math.exp(-0.3 * sum((a - b) ** 2 for a, b in zip(x, z))) for z in rows]
+        assert list(gram_row(i)) == approx(expected, rel=1e-14)
