@@ -10,7 +10,9 @@ from ..fitted.sample import Sample
 from ..learn.hyperplane import to_signs
 from ..learn.lp import Overlap
 from ..learn.safeguards.margins import fit_lp
-from ..optimize.interior_point_safeguards import CERTIFIED
+from ..optimize.interior_point import State
+from ..optimize.interior_point_safeguards import CERTIFIED, TOLERANCE
+from ..progress import Progress, announce
 from ..spelling import either, option
 from .base import Classifier
 
@@ -52,9 +54,12 @@ class LPSeparator(Classifier, model="lp"):
 def solve_lp(sample: Sample, advice: str) -> Fit:
     """Solve the program with slack, or say why it cannot be done."""
     history, signs = list[Step](), to_signs(sample.labels)
-    plane, objective, gap, proof, last_step, steps = fit_lp(
-        sample.rows, signs, sample.weights, lambda state: history.append(Step(state.value))
-    )
+
+    def watch(state: State) -> None:
+        announce(Progress(INTERIOR_POINT, len(history), GAP, state.optimality, TOLERANCE))
+        history.append(Step(state.value))
+
+    plane, objective, gap, proof, last_step, steps = fit_lp(sample.matrix, signs, sample.weights, watch)
     if not gap <= CERTIFIED:
         raise ConvergenceError(
             f"No certified answer: the linear program stopped with a relative gap of {gap:.1e}.",

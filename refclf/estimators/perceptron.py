@@ -22,7 +22,7 @@ from ..progress import Progress, announce
 from ..spelling import option
 from .base import Classifier
 from .inputs import checked_rows
-from .kernels import check_kernel_rows, found_indefinite, kernel_for
+from .kernels import check_kernel_rows, found_indefinite, kernel_for, written_out
 
 SOLVER = "the perceptron rule"
 MAX_HISTORY_COEFFICIENTS = 1_000_000  # past so many in all, the history keeps no more boundaries
@@ -72,7 +72,7 @@ class Perceptron(Classifier, model="perceptron"):
                 perceptron.parts(rows, positions),
             )
         else:
-            rows = dense_rows(sample.matrix)
+            rows = written_out(sample)
             learner = kernel_learner(cached_rows(kernel, rows), sample.labels, sample.weights, rate)
             first = [0.0] * (2 * count)
         indefinite = kernel is not None and found_indefinite(kernel, rows)

@@ -5,21 +5,18 @@ from typing import Optional
 from .. import limits
 from ..errors import ConvergenceError
 from ..fitted.details import SVMDetails
-from ..fitted.fit import Evidence, Fit, Step, linear_rule
+from ..fitted.fit import Evidence, Fit, Step
 from ..fitted.sample import Sample
-from ..learn.kernels import Kernel
-from ..numerics.columns import from_rows
-from ..numerics.matrices import weighted_sum
-from ..numerics.vectors import Vector, dot, norm, scale, subtract
+from ..numerics.columns import transposed
+from ..numerics.vectors import Vector, norm, scale
 from ..optimize.interior_point_safeguards import CERTIFIED
 from ..spelling import option
 from .base import Classifier
-from .kernels import check_kernel_rows, found_indefinite, kernel_for
+from .kernels import check_kernel_rows, found_indefinite, kernel_for, written_out
 from .lp import GAP
 from .svm_dual import dual
 from .svm_primal import Attempt, primal
 
-FEW_COLUMNS = 100  # the interior-point method takes so many, however few the rows
 MAX_SCALED_LENGTH = 1e3  # a longer row shows that the columns are not scaled
 
 
@@ -40,13 +37,11 @@ class SVM(Classifier, model="svm"):
         costs, indefinite = scale(float(self.C), sample.weights), False
         if self.kernel != "linear":
             kernel = kernel_for(self, sample)
-            indefinite = found_indefinite(kernel, sample.rows)
+            indefinite = found_indefinite(kernel, written_out(sample))
             attempt = dual(kernel, sample, costs, indefinite)
             indefinite = indefinite or found_indefinite(kernel, attempt.rule.basis)
-        elif len(sample.terms) <= max(FEW_COLUMNS, min(len(costs), limits.DENSE_UNKNOWNS // 2)):
-            attempt = primal(sample, costs)
         else:
-            attempt = _wide(sample, costs)
+            attempt = primal(sample, costs)
         alpha, size = attempt.solution.alpha, attempt.solution.norm
         support = [i for i in range(len(alpha)) if alpha[i] > 0.0]
         details = SVMDetails(
@@ -76,22 +71,12 @@ class SVM(Classifier, model="svm"):
         return min(filter(None, [details.margin for details in self._details()]), default=None)
 
 
-def _wide(sample: Sample, costs: Vector) -> Attempt:
-    """With more columns than rows the dual is smaller. Moving the origin to a row keeps x·z accurate."""
-    origin = sample.rows[0]
-    moved = sample._replace(matrix=from_rows([subtract(row, origin) for row in sample.rows]))
-    attempt = dual(Kernel("linear"), moved, costs, False)
-    (bias,), (beta,), _, basis = attempt.rule
-    w = weighted_sum(basis, beta) if basis else [0.0] * len(origin)
-    return attempt._replace(rule=linear_rule([[bias - dot(w, origin), *w]]))
-
-
 def _evidence(attempt: Attempt, sample: Sample, indefinite: bool) -> Evidence:
     fit, solver = attempt.solution, attempt.solver
     if indefinite:
         return Evidence(solver, None, False, "", None, fit.steps)
     if not fit.gap <= CERTIFIED:
-        is_scaled = max(map(norm, sample.rows)) < MAX_SCALED_LENGTH
+        is_scaled = max(norm(values) for _, values in transposed(sample.matrix).entries) < MAX_SCALED_LENGTH
         raise ConvergenceError(
             f"No certified answer: {solver} stopped with a {GAP} of {fit.gap:.1e}.",
             fit.last_step,

@@ -1,17 +1,31 @@
-"""Solve the SVM for its coefficients, by the interior-point method."""
+"""Solve the SVM for its coefficients, by whichever of two methods should be quicker."""
 
 import math
 from typing import NamedTuple
 
+from .. import limits
 from ..errors import NoOptimumError
 from ..fitted.fit import Rule, linear_rule
 from ..fitted.sample import Sample
+from ..learn import svm
 from ..learn.hyperplane import to_signs
-from ..learn.safeguards.margins import fit_linear_svm
+from ..learn.safeguards import large_svm
+from ..learn.safeguards.margins import centre_for_svm, certified
 from ..learn.svm import SVMSolution
+from ..numerics.columns import Columns, stored_cells, transposed
+from ..numerics.sparse import design_of
 from ..numerics.vectors import Vector
+from ..optimize.interior_point_safeguards import CERTIFIED, TOLERANCE
+from ..progress import Progress, announce
 from ..spelling import option
-from .lp import INTERIOR_POINT, solve_lp
+from .lp import GAP, INTERIOR_POINT, solve_lp
+
+LAGRANGIAN = "the augmented Lagrangian method"
+QUICK = 3e7  # multiplications. Below so many, the interior-point method's extra digits are worth its time
+MAX_PASSES = 10_000  # over the rows, by the augmented Lagrangian method
+PATIENCE = (
+    0.35  # the share of the other's time that it may spend on them. It is slow where the optimum is w = 0
+)
 
 
 class Attempt(NamedTuple):
@@ -22,13 +36,70 @@ class Attempt(NamedTuple):
 
 
 def primal(sample: Sample, costs: Vector) -> Attempt:
-    """The interior-point method, whose system has one equation for each column."""
-    if math.inf in costs and solve_lp(sample, _give_a_finite_cost()).proof is not None:
-        raise no_hard_margin("the classes overlap")
-    values: Vector = []  # in the solver's own unit
-    fit = fit_linear_svm(sample.rows, to_signs(sample.labels), costs, lambda now: values.append(now.value))
-    objectives = [value / (values[-1] or 1.0) * fit.objective for value in values]
-    return Attempt(fit, linear_rule([[fit.bias, *(fit.weights or [])]]), INTERIOR_POINT, objectives)
+    """Try the quicker method, and the other if that ends with no certificate."""
+    signs = to_signs(sample.labels)
+    matrix, scalings, penalties = centre_for_svm(sample.matrix, costs)
+    interior_work, lagrangian_work, row_work = _work(matrix)
+    solvers, max_rows_read = [LAGRANGIAN], float(MAX_PASSES * matrix.height)
+    if len(sample.terms) <= limits.DENSE_UNKNOWNS:
+        solvers.insert(interior_work > max(QUICK, lagrangian_work), INTERIOR_POINT)
+        max_rows_read = min(max_rows_read, PATIENCE * interior_work / row_work)
+
+    def attempt(solver: str) -> Attempt:
+        values: Vector = []  # in the solver's own unit
+
+        def watch(value: float, gap: float, goal: float) -> None:
+            announce(Progress(solver, len(values), GAP, gap, goal))
+            values.append(value)
+
+        if solver == LAGRANGIAN:
+            if math.inf in costs:
+                _refuse_equal_rows(sample)
+            fit = large_svm.train(
+                matrix,
+                signs,
+                costs,
+                penalties[1:],
+                max_rows_read,
+                lambda now: watch(now.objective, now.gap, large_svm.TOLERANCE),
+            )
+        else:
+            if math.inf in costs and solve_lp(sample, _give_a_finite_cost()).proof is not None:
+                raise no_hard_margin("the classes overlap")
+            fit = svm.train(
+                design_of(matrix),
+                signs,
+                costs,
+                penalties[1:],
+                lambda now: watch(now.value, now.optimality, TOLERANCE),
+            )
+        fit = certified(fit, scalings, sample.matrix, signs, costs)
+        objectives = [value / (values[-1] or 1.0) * fit.objective for value in values if value < math.inf]
+        return Attempt(fit, linear_rule([[fit.bias, *(fit.weights or [])]]), solver, objectives)
+
+    first = attempt(solvers[0])
+    if first.solution.gap <= CERTIFIED or not solvers[1:]:
+        return first
+    second = attempt(solvers[1])
+    return second if second.solution.gap <= CERTIFIED else first
+
+
+def _work(matrix: Columns) -> tuple[float, float, float]:
+    """Roughly the time of each method, and of one row in conjugate gradients, counted in multiplications."""
+    height, width = matrix.height, len(matrix.entries)
+    full = sum(len(column.rows) == height for column in matrix.entries)
+    cells = stored_cells(matrix) / height  # in a row
+    outer_sum = cells**2 / 2 + 5 * (cells - full) ** 2  # a sparse cell costs about ten dense ones
+    interior_step = height * (outer_sum + 20 * cells + 300) + width**3 / 6 + 40 * width**2
+    row = 20 + min(2.5 * width, 8 * cells)
+    newton_step, product = height * (2 * row + 60), min(height, width) * row + 25 * width
+    return 25 * interior_step, 65 * newton_step + 1000 * product, row
+
+
+def _refuse_equal_rows(sample: Sample) -> None:
+    rows = [(*positions, *values) for positions, values in transposed(sample.matrix).entries]
+    if len(set(zip(rows, sample.labels))) > len(set(rows)):
+        raise no_hard_margin("two equal rows differ in class")
 
 
 def no_hard_margin(cause: str) -> NoOptimumError:

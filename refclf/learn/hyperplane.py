@@ -9,9 +9,9 @@ how they choose it.
 
 from typing import NamedTuple
 
-from ..numerics.design import Design, dense
+from ..numerics.design import Design
 from ..numerics.matrices import Matrix
-from ..numerics.vectors import Vector, add_scaled, dot, norm, scale
+from ..numerics.vectors import Vector, add_scaled, dot, multiply, norm
 
 
 class Hyperplane(NamedTuple):
@@ -80,9 +80,11 @@ def to_signs(labels: list[int]) -> Vector:
     return [2.0 * label - 1.0 for label in labels]
 
 
-def signed_design(rows: Matrix, signs: Vector) -> Design:
-    """The rows a = y (1, x). A row is on its own side exactly when θ·a > 0."""
-    if not all(y in (-1.0, 1.0) for y in signs):
+def signed_design(design: Design, signs: Vector) -> Design:
+    """From the rows (1, x) to a = y (1, x). A row is on its own side when θ·a > 0."""
+    if not {*signs} <= {-1.0, 1.0}:
         raise ValueError("Each sign must be -1 or +1. See to_signs.")
-    pairs = zip(with_constant(rows), signs)
-    return dense([x if y > 0.0 else scale(-1.0, x) for x, y in pairs])
+    return design._replace(  # AᵀWA is as it was, since y² = 1
+        times=lambda theta: multiply(signs, design.times(theta)),
+        weighted_sum=lambda weights: design.weighted_sum(multiply(signs, weights)),
+    )

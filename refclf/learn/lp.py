@@ -12,7 +12,8 @@ negative rows, and no hyperplane can have that one point on both of its sides.
 
 from typing import NamedTuple, Optional
 
-from ..numerics.matrices import Matrix, weighted_sum
+from ..numerics.design import Design, dense
+from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, add, scale
 from ..optimize.interior_point import Program, State
 from ..optimize.interior_point_safeguards import (
@@ -21,7 +22,7 @@ from ..optimize.interior_point_safeguards import (
     converged,
     solve_program,
 )
-from .hyperplane import Hyperplane, from_theta, signed_design
+from .hyperplane import Hyperplane, from_theta, signed_design, with_constant
 from .scaling import standardised, unscale
 
 
@@ -42,18 +43,19 @@ class Separator(NamedTuple):
 
 
 def train(
-    rows: Matrix, signs: Vector, weights: Vector, watch: Watch = None
+    design: Design, signs: Vector, weights: Vector, watch: Watch = None
 ) -> Separator:
     """The program with slack. Its objective is unique, but the hyperplane need not be.
 
-    >>> round(train([[0.0], [1.0], [2.0]], [1.0, -1.0, 1.0], [1.0] * 3).objective, 6)
+    >>> design = dense([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]])  # each row has a leading 1
+    >>> round(train(design, [1.0, -1.0, 1.0], [1.0] * 3).objective, 6)
     2.0
     """
     program = Program(
-        design=signed_design(rows, signs),  # each row asks for y θ·x …
-        bounds=[1.0] * len(rows),  # … to be 1 or more,
+        design=signed_design(design, signs),  # each row asks for y θ·x …
+        bounds=[1.0] * design.height,  # … to be 1 or more,
         costs=weights,  # and pays c for each unit that it falls short
-        quadratic=[0.0] * (len(rows[0]) + 1),
+        quadratic=[0.0] * design.width,
     )
     state, steps = solve_program(
         program, lambda state: state.value == 0.0 or converged(state), watch
@@ -61,7 +63,7 @@ def train(
     plane = from_theta(state.point.theta)
     if state.value == 0.0:
         return Separator(plane, 0.0, 0.0, None, state, steps)
-    proof = overlap(rows, signs, state.point.multipliers)
+    proof = overlap(design, signs, state.point.multipliers)
     return Separator(plane, state.value, state.optimality, proof, state, steps)
 
 
@@ -70,19 +72,20 @@ def fit_lp(
 ) -> Separator:
     """`train`, for columns in any units. Standardising them changes no margin."""
     scaled, scalings = standardised(rows)
-    fit = train(scaled, signs, weights, watch)
+    fit = train(dense(with_constant(scaled)), signs, weights, watch)
     plane = from_theta(unscale([fit.plane.bias, *fit.plane.weights], scalings))
-    proof = fit.overlap and overlap(rows, signs, fit.overlap.shares)
+    raw = dense(with_constant(rows))
+    proof = fit.overlap and overlap(raw, signs, fit.overlap.shares)
     return fit._replace(plane=plane, overlap=proof)
 
 
-def overlap(rows: Matrix, signs: Vector, multipliers: Vector) -> Overlap:
+def overlap(design: Design, signs: Vector, multipliers: Vector) -> Overlap:
     """Scale the rows' multipliers u to sum to 1 within each class."""
     positive = [u if y > 0.0 else 0.0 for u, y in zip(multipliers, signs)]
     negative = [u if y < 0.0 else 0.0 for u, y in zip(multipliers, signs)]
     positive = scale(1.0 / sum(positive), positive)
     negative = scale(1.0 / sum(negative), negative)
-    return Overlap(weighted_sum(rows, positive), add(positive, negative))
+    return Overlap(design.weighted_sum(positive)[1:], add(positive, negative))
 
 
 def separate(

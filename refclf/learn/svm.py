@@ -15,11 +15,12 @@ vectors.
 import math
 from typing import NamedTuple, Optional
 
-from ..numerics.matrices import Matrix, times
+from ..numerics.design import Design, dense
+from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, dot, norm, scale, subtract
 from ..optimize.interior_point import Program, State
 from ..optimize.interior_point_safeguards import Watch, solve_program
-from .hyperplane import signed_design
+from .hyperplane import signed_design, with_constant
 
 TIE = 1e-12  # sums of costs that agree to this share are equal
 
@@ -57,14 +58,16 @@ def dual_objective(squared_norm: float, alpha: Vector) -> float:
 
 
 def train(
-    rows: Matrix, signs: Vector, costs: Vector, penalties: Vector, watch: Watch = None
+    design: Design, signs: Vector, costs: Vector, penalties: Vector, watch: Watch = None
 ) -> SVMSolution:
     """Solve the primal and the dual together, by the interior-point method.
 
-    `penalties` are all 1 for the problem above. In general it charges ½ Σ λⱼwⱼ², so
-    that a safeguard can rescale the columns. A hard margin must be feasible.
+    Each row of the design has a leading 1. `penalties` are all 1 for the problem above.
+    In general it charges ½ Σ λⱼwⱼ², so that a safeguard can rescale the columns. A hard
+    margin must be feasible.
 
-    >>> fit = train([[0.0], [1.0], [4.0]], [-1.0, -1.0, 1.0], [math.inf] * 3, [1.0])
+    >>> design = dense([[1.0, 0.0], [1.0, 1.0], [1.0, 4.0]])
+    >>> fit = train(design, [-1.0, -1.0, 1.0], [math.inf] * 3, [1.0])
     >>> round(1 / fit.norm, 6), [i for i, alpha in enumerate(fit.alpha) if alpha > 0]
     (1.5, [1, 2])
     """
@@ -72,14 +75,14 @@ def train(
     # Divide the objective by this, so that the multipliers are about 1.
     unit = max(penalties if is_hard else costs)
     program = Program(
-        design=signed_design(rows, signs),  # each row asks for y (w·x + b) …
-        bounds=[1.0] * len(rows),  # … to be 1 or more,
+        design=signed_design(design, signs),  # each row asks for y (w·x + b) …
+        bounds=[1.0] * design.height,  # … to be 1 or more,
         costs=None if is_hard else [cost / unit for cost in costs],  # or pays C a unit
         quadratic=[0.0] + [p / unit for p in penalties],  # ½‖w‖², with b left free
     )
     state, steps = solve_program(program, watch=watch)
     w, alpha = state.point.theta[1:], support_multipliers(state, unit, costs)
-    b, objective = best_bias(times(rows, w), signs, costs), unit * state.value
+    b, objective = best_bias(design.times([0.0, *w]), signs, costs), unit * state.value
     return SVMSolution(alpha, b, w, norm(w), objective, state.optimality, steps, state)
 
 
@@ -88,7 +91,7 @@ def fit_linear_svm(
 ) -> SVMSolution:
     """`train`, for columns far from 0. Moving the origin changes only b."""
     origin = [sorted(column)[len(rows) // 2] for column in zip(*rows)]  # the medians
-    moved = [subtract(x, origin) for x in rows]
+    moved = dense(with_constant([subtract(x, origin) for x in rows]))
     fit = train(moved, signs, costs, [1.0] * len(origin), watch)
     return fit._replace(bias=fit.bias - dot(fit.weights or [], origin))
 

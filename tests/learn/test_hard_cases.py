@@ -8,6 +8,7 @@ from refclf.learn.kernels import Kernel, default_gamma, gram_matrix, is_indefini
 from refclf.learn.positive_unlabeled import corrected_probability, label_frequency
 from refclf.learn.safeguards.margins import fit_linear_svm
 from refclf.learn.svm import dual_objective
+from refclf.numerics.columns import from_rows
 from refclf.numerics.vectors import argmax, dot
 from refclf.optimize.minimize import METHODS, converged
 from tests import hard_cases as hard
@@ -73,7 +74,7 @@ def test_weights_are_repeated_rows():
 @pytest.mark.parametrize("case", [hard.AGE_AND_INCOME_SVM, hard.NO_FREE_SUPPORT_VECTORS])
 def test_linear_svm(case):
     for c, optimum in case.optima.items():
-        solution = fit_linear_svm(case.rows, case.labels, [c] * len(case.rows))
+        solution = fit_linear_svm(from_rows(case.rows), case.labels, [c] * len(case.rows))
         assert solution.gap <= 1e-9
         assert solution.objective == approx(optimum.objective, rel=1e-9)
         assert [*solution.weights, solution.bias] == approx([*optimum.weights, optimum.bias])
@@ -90,7 +91,7 @@ def test_a_cycle_of_votes_is_settled_by_the_decisions():
     case = hard.THREE_WAY_VOTE_CYCLE
 
     def fit(rows, sides):
-        return fit_linear_svm(rows, to_signs(sides), [case.C] * len(rows))
+        return fit_linear_svm(from_rows(rows), to_signs(sides), [case.C] * len(rows))
 
     fits = one_vs_one.train(fit, case.rows, ["abc".index(label) for label in case.labels])
     decisions = [dot(solution.weights, case.query) + solution.bias for solution in fits]

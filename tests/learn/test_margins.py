@@ -11,9 +11,10 @@ from refclf.learn.hyperplane import Hyperplane, score, slope_and_intercept
 from refclf.learn.kernel_svm import dual_box, fit_kernel_svm, solution_at
 from refclf.learn.kernels import Kernel, kernel_row
 from refclf.learn.lp import separate
-from refclf.learn.safeguards.margins import fit_linear_svm, fit_lp
+from refclf.learn.safeguards import margins as safeguarded
 from refclf.learn.safeguards.rounding import best_stretch, flattened, relative_gap, worst_margins
 from refclf.learn.svm import best_bias, primal_objective
+from refclf.numerics.columns import from_rows
 from refclf.numerics.vectors import EPSILON, dot, multiply, scale
 from refclf.optimize import interior_point_safeguards, smo, working_set
 from refclf.optimize.interior_point_safeguards import CERTIFIED
@@ -21,6 +22,14 @@ from refclf.optimize.interior_point_safeguards import CERTIFIED
 LINE, SIDES = [[0.1], [1.1], [4.1], [9.1]], [-1.0, -1.0, 1.0, 1.0]
 XOR, XOR_SIDES = [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]], [-1.0, 1.0, 1.0, -1.0]
 LINEAR = Kernel("linear")
+
+
+def fit_linear_svm(rows, *others):
+    return safeguarded.fit_linear_svm(from_rows(rows), *others)
+
+
+def fit_lp(rows, *others):
+    return safeguarded.fit_lp(from_rows(rows), *others)
 
 
 def by_smo(rows, signs, costs):
@@ -62,11 +71,11 @@ def test_the_best_bias_may_be_the_first_or_the_last_edge():
 
 
 def test_margins_are_lowered_by_the_rounding_of_their_terms():
-    assert worst_margins(Hyperplane([-2.0], -2.0), [[-1.0]], [1.0]) == [-4 * EPSILON]
+    assert worst_margins(Hyperplane([-2.0], -2.0), from_rows([[-1.0]]), [1.0]) == [-4 * EPSILON]
 
 
 def test_a_stretch_is_taken_only_when_it_pays():
-    plane, rows = Hyperplane([2.0], -1.0), [[1 - 1e-11]]
+    plane, rows = Hyperplane([2.0], -1.0), from_rows([[1 - 1e-11]])
     assert best_stretch(plane, rows, [1.0], [1.0], 1.0) == (plane, approx(2 + 2e-11, abs=1e-14))
     stretched, objective = best_stretch(plane, rows, [1.0], [math.inf], 1.0)
     assert stretched == ([2 * (1 + 1e-10)], -(1 + 1e-10)) and objective == approx(2 + 4e-10, abs=1e-14)
@@ -74,8 +83,8 @@ def test_a_stretch_is_taken_only_when_it_pays():
 
 def test_a_hyperplane_is_flattened_only_if_its_scores_are_all_the_same():
     noise, slope = Hyperplane([1e-12], 1 - 1e-11), Hyperplane([1e-12], 0.0)
-    assert flattened(noise, LINE) == ([0], 1)
-    assert flattened(slope, [[0.0], [1e12]]) == slope
+    assert flattened(noise, from_rows(LINE)) == ([0], 1)
+    assert flattened(slope, from_rows([[0.0], [1e12]])) == slope
 
 
 def test_the_relative_gap():

@@ -51,7 +51,7 @@ def solve_program(**fields: Any) -> Fields:
 
 
 def fit_lp(rows: Matrix, signs: Vector, weights: Vector) -> Fields:
-    separator = margins.fit_lp(rows, signs, weights)
+    separator = margins.fit_lp(from_rows(rows), signs, weights)
     return {**separator.plane._asdict(), "objective": separator.objective}
 
 
@@ -80,7 +80,7 @@ def svm_objectives(squared_norm: float, margins: Vector, costs: Vector, alpha: V
 
 
 def fit_linear_svm(rows: Matrix, signs: Vector, costs: Vector) -> Fields:
-    fit = margins.fit_linear_svm(rows, signs, costs)
+    fit = margins.fit_linear_svm(from_rows(rows), signs, costs)
     return {"weights": fit.weights, "bias": fit.bias, "alpha": fit.alpha, "objective": fit.objective}
 
 
@@ -164,7 +164,7 @@ def fit_one_vs_rest(rows: Matrix, labels: list[int], l2: float, queries: Matrix)
 
 def fit_one_vs_one(rows: Matrix, labels: list[int], cost: float, queries: Matrix) -> list[Fields]:
     def fit(part: Sequence[Vector], sides: list[int]) -> Hyperplane:
-        solution = margins.fit_linear_svm(list(part), to_signs(sides), [cost] * len(part))
+        solution = margins.fit_linear_svm(from_rows(part), to_signs(sides), [cost] * len(part))
         return Hyperplane(solution.weights or [], solution.bias)
 
     planes = one_vs_one.train(fit, rows, labels)

@@ -19,6 +19,7 @@ and certifies it. It never changes the problem, and a first reading can skip the
     standard_errors      give them only where rounding has not spoilt them
     margins              the LP and the SVM
     patterns             find an RBF kernel once for columns in which rows repeat
+    large_svm            the linear SVM for many columns, with no matrix to factor
     rounding             certify a hyperplane in the units in which it is used
     screening            spare the pocket perceptron from counting every mistake
 """

@@ -1,53 +1,68 @@
-"""The LP and the SVM on raw rows: condition, solve, map back, and certify."""
+"""The LP and the SVM on raw columns: condition, solve, map back, and certify."""
 
-from ...numerics.columns import dense_rows, from_rows
+from ...numerics.columns import Columns, column_of
 from ...numerics.matrices import Matrix
+from ...numerics.sparse import design_of
 from ...numerics.vectors import Vector, norm, scale
 from ...optimize.interior_point_safeguards import Watch
 from .. import kernels, lp, svm
 from ..hyperplane import Hyperplane, from_theta
 from ..kernels import Expansion, Features, Kernel
-from ..scaling import unscale
-from .conditioning import centre, to_raw, whiten
+from ..scaling import Scaling, unscale
+from .conditioning import Centred, centre, to_raw, whiten
 from .rounding import best_stretch, flattened, relative_gap
 
 CANCELLED = 1e-8  # a sum below this share of its terms is rounding
 
 
 def fit_lp(
-    rows: Matrix, signs: Vector, weights: Vector, watch: Watch = None
+    matrix: Columns, signs: Vector, weights: Vector, watch: Watch = None
 ) -> lp.Separator:
-    """`lp.train`, on uncorrelated columns."""
-    white = whiten(from_rows(rows))
-    fit = lp.train(
-        [x[1:] for x in dense_rows(white.basis.matrix)], signs, weights, watch
-    )
+    """`lp.train`, on columns of which none is near the span of the others."""
+    white = whiten(matrix)
+    fit = lp.train(design_of(white.basis.matrix), signs, weights, watch)
     theta = to_raw(white, [fit.plane.bias, *fit.plane.weights])
-    plane, objective = best_stretch(from_theta(theta), rows, signs, weights, 0.0)
+    plane, objective = best_stretch(from_theta(theta), matrix, signs, weights, 0.0)
     state = fit.last_step
     if objective == 0.0:
         return lp.Separator(plane, 0.0, 0.0, None, state, fit.steps)
     gap = relative_gap(objective, state.value, state.optimality)
-    proof = lp.overlap(rows, signs, state.point.multipliers)
-    return lp.Separator(flattened(plane, rows), objective, gap, proof, state, fit.steps)
+    raw = Columns(matrix.height, [column_of([1.0] * matrix.height), *matrix.entries])
+    proof = lp.overlap(design_of(raw), signs, state.point.multipliers)
+    return lp.Separator(
+        flattened(plane, matrix), objective, gap, proof, state, fit.steps
+    )
 
 
 def fit_linear_svm(
-    rows: Matrix, signs: Vector, costs: Vector, watch: Watch = None
+    matrix: Columns, signs: Vector, costs: Vector, watch: Watch = None
 ) -> svm.SVMSolution:
     """`svm.train`, on centred columns."""
-    matrix, scalings, penalties = centre(
-        from_rows(rows), [1.0] * len(rows[0]), sum(costs)
-    )
-    centred = [x[1:] for x in dense_rows(matrix)]
-    fit = svm.train(centred, signs, costs, penalties[1:], watch)
+    centred, scalings, penalties = centre_for_svm(matrix, costs)
+    fit = svm.train(design_of(centred), signs, costs, penalties[1:], watch)
+    return certified(fit, scalings, matrix, signs, costs)
+
+
+def centre_for_svm(matrix: Columns, costs: Vector) -> Centred:
+    return centre(matrix, [1.0] * len(matrix.entries), sum(costs))
+
+
+def certified(
+    fit: svm.SVMSolution,
+    scalings: list[Scaling],
+    matrix: Columns,
+    signs: Vector,
+    costs: Vector,
+) -> svm.SVMSolution:
+    """An SVM on the centred columns, mapped back and judged on the raw ones."""
     plane = from_theta(unscale([fit.bias, *(fit.weights or [])], scalings))
-    plane, objective = best_stretch(plane, rows, signs, costs, 1.0)
+    plane, objective = best_stretch(plane, matrix, signs, costs, 1.0)
     # Under a small C a tiny w is right. It is noise only if Σ αyx has cancelled.
     total = sum(fit.alpha)
-    sizes = [total * (max(column) - min(column)) for column in zip(*rows)]
+    values = ([*x, *[0.0] * (len(x) < matrix.height)] for _, x in matrix.entries)
+    sizes = (total * (max(x) - min(x)) for x in values)
     if all(abs(w) <= CANCELLED * size for w, size in zip(plane.weights, sizes)):
-        plane = flattened(plane, rows)
+        plane = flattened(plane, matrix)
     return fit._replace(
         bias=plane.bias,
         weights=plane.weights,
@@ -73,7 +88,9 @@ def from_features(
     """
     rule = kernels.expansion(kernel, features, Hyperplane(fit.weights or [], 0.0))
     size = fit.norm or 1.0
-    column = [[kernels.score(rule, x) / size] for x in rows]
+    column = Columns(
+        len(rows), [column_of([kernels.score(rule, x) / size for x in rows])]
+    )
     plane = Hyperplane([fit.norm], fit.bias)
     plane, objective = best_stretch(plane, column, signs, costs, 1.0)
     gap = relative_gap(objective, fit.objective, fit.gap)

@@ -7,29 +7,36 @@ moves them out again.
 
 import math
 
-from ...numerics.matrices import Matrix
-from ...numerics.vectors import EPSILON, Vector, dot, scale
-from ..hyperplane import Hyperplane, score
+from ...numerics.columns import Columns, transposed
+from ...numerics.vectors import EPSILON, Vector, dot, gather, scale
+from ..hyperplane import Hyperplane
 from ..svm import primal_objective
 
 STRETCHES = (0.0, 1e-14, 1e-12, 1e-10, 1e-8, 3e-7, 1e-3)
 SAME_SCORE = 1e-7  # scores that differ by less are taken to be equal
 
 
-def worst_margins(plane: Hyperplane, rows: Matrix, signs: Vector) -> Vector:
+def scores(plane: Hyperplane, matrix: Columns) -> Vector:
+    """w·x + b for each row, summed as prediction sums it."""
+    w, b = plane
+    return [b + dot(gather(at)(w), x) for at, x in transposed(matrix).entries]
+
+
+def worst_margins(plane: Hyperplane, matrix: Columns, signs: Vector) -> Vector:
     """Each row's y × score, less what rounding may have added to it."""
-    sizes = Hyperplane(list(map(abs, plane.weights)), abs(plane.bias))
-    return [
-        y * score(plane, x) - EPSILON * score(sizes, list(map(abs, x)))
-        for x, y in zip(rows, signs)
-    ]
+    sizes = [abs(plane.bias)] * matrix.height  # |b| + Σ |wⱼxⱼ|
+    for w, column in zip(plane.weights, matrix.entries):
+        for i, x in zip(*column):
+            sizes[i] += abs(w * x)
+    terms = zip(signs, scores(plane, matrix), sizes)
+    return [y * z - EPSILON * size for y, z, size in terms]
 
 
 def best_stretch(
-    plane: Hyperplane, rows: Matrix, signs: Vector, costs: Vector, penalty: float
+    plane: Hyperplane, matrix: Columns, signs: Vector, costs: Vector, penalty: float
 ) -> tuple[Hyperplane, float]:
     """The stretch with the least (penalty / 2) ‖w‖² + Σ cost × hinge, and that sum."""
-    margins = worst_margins(plane, rows, signs)
+    margins = worst_margins(plane, matrix, signs)
     size = dot(scale(penalty, plane.weights), plane.weights)
     objective, t = min(
         (primal_objective(t * t * size, scale(t, margins), costs), t)
@@ -49,9 +56,9 @@ def relative_gap(objective: float, solved: float, optimality: float) -> float:
     return abs(1.0 - solved * (1.0 - optimality) / objective)
 
 
-def flattened(plane: Hyperplane, rows: Matrix) -> Hyperplane:
+def flattened(plane: Hyperplane, matrix: Columns) -> Hyperplane:
     """An optimum can be w = 0. Make it exactly so, or rounding would rank the rows."""
-    scores = [score(plane, x) for x in rows]
-    if max(scores) - min(scores) < SAME_SCORE:
-        return Hyperplane([0.0] * len(plane.weights), round(scores[0], 6) + 0.0)
+    found = scores(plane, matrix)
+    if max(found) - min(found) < SAME_SCORE:
+        return Hyperplane([0.0] * len(plane.weights), round(found[0], 6) + 0.0)
     return plane
