@@ -10,7 +10,7 @@ from pytest import approx
 
 import refclf
 from refclf import SVM, ConvergenceError, LogisticRegression, LPSeparator, OneVsRest, PositiveUnlabeled
-from refclf.learn.safeguards import standard_errors
+from refclf.learn.safeguards import large_svm, standard_errors
 from refclf.optimize import interior_point_safeguards
 from refclf.optimize.minimize import METHODS
 from refclf.report.tables import ratio_text
@@ -154,6 +154,7 @@ def test_a_failure_of_firths_estimate_gives_advice_that_can_be_followed(monkeypa
 
 def test_ordinary_rows_are_not_blamed(monkeypatch):
     monkeypatch.setattr(interior_point_safeguards, "MAX_STEPS", 2)
+    monkeypatch.setattr(large_svm, "MAX_STEPS", 2)
     table = as_table(*patients("plain", 0)[:2])
     assert failure(table, SVM()).endswith("Try a smaller C=.")
     assert failure(table, SVM(), scale="none").endswith("Scale the columns.")

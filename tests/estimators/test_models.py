@@ -170,7 +170,7 @@ def test_zero_columns_that_make_the_data_wide_change_nothing():
     X, y = wide(15, 5)
     X = [[1e9 + row[0], *row[1:]] for row in X]
     narrow, padded = SVM().fit(X, y), SVM().fit([row + [0] * 200 for row in X], y)
-    assert (narrow.fit_.evidence.solver, padded.fit_.evidence.solver) == ("the interior-point method", "SMO")
+    assert narrow.fit_.evidence.solver != padded.fit_.evidence.solver
     assert padded.objective_ == approx(narrow.objective_, rel=1e-6)
     assert padded.coef_[0][:5] == approx(narrow.coef_[0], abs=1e-5)
 

@@ -6,11 +6,13 @@ from pytest import approx
 
 from refclf import SVM
 from refclf.learn import logistic, perceptron
-from refclf.learn.hyperplane import Hyperplane, margin, score
+from refclf.learn.hyperplane import Hyperplane, margin, score, with_constant
 from refclf.learn.kernel_svm import dual_box, fit_kernel_svm
 from refclf.learn.kernels import Kernel, gram_matrix
 from refclf.learn.lp import separate
+from refclf.learn.safeguards import large_svm
 from refclf.learn.svm import dual_objective, fit_linear_svm, hinge, primal_objective
+from refclf.numerics.columns import from_rows
 from refclf.numerics.matrices import times, weighted_sum
 from refclf.numerics.vectors import add_scaled, dot, multiply, norm
 from refclf.optimize import smo
@@ -114,6 +116,14 @@ def test_smo_and_the_interior_point_method_agree(table, c):
     rows, signs = table
     by_smo = fit_kernel_svm(Kernel("linear"), rows, signs, [c] * len(rows), 100_000)
     assert by_smo.objective == approx(fit(rows, signs, c)[0].objective)
+
+
+@given(overlapping_signed, costs)
+def test_the_augmented_lagrangian_and_the_interior_point_method_agree(table, c):
+    """Minimising the rounded hinge, with ever better guesses at α, reaches the SVM's optimum."""
+    rows, signs = table
+    found = large_svm.train(from_rows(with_constant(rows)), signs, [c] * len(rows), [1.0, 1.0], math.inf)
+    assert found.gap <= 1e-6 and found.objective == approx(fit(rows, signs, c)[0].objective)
 
 
 @given(overlapping_signed, kernels)

@@ -225,3 +225,17 @@ def test_the_linear_svm_solves_the_breast_cancer_table_unscaled(C):
     assert (alpha.min() > 0, alpha.max() <= C * (1 + 1e-12), abs(beta.sum()) < 1e-8 * C) == (True, True, True)
     assert primal == approx(alpha.sum() - np.sum((beta @ (X - X.mean(0))[model.support_]) ** 2) / 2, rel=1e-6)
     assert model.objective_ == approx(primal, rel=1e-9)
+
+
+@pytest.mark.parametrize("c", [0.1, 10.0])
+@pytest.mark.parametrize(("count", "width"), [(300, 3000), (1200, 300)])
+def test_the_linear_svm_on_sparse_counts(count, width, c):
+    random = np.random.default_rng(0)
+    X = random.poisson(2.0 / np.arange(1, width + 1), size=(count, width)).astype(float)
+    y, weights = X @ random.normal(size=width) + random.normal(size=count) > 0, random.integers(1, 4, count)
+    theirs = svm.SVC(kernel="linear", C=c, tol=1e-7).fit(X, y, weights)
+    ours = SVM(C=c).fit(pytest.importorskip("scipy.sparse").csr_matrix(X), y, weights)
+    assert "Lagrangian" in ours.fit_.evidence.solver
+    assert thetas(ours) == approx(thetas(theirs), abs=2e-3)
+    dual = np.abs(theirs.dual_coef_).sum() - (theirs.coef_**2).sum() / 2
+    assert ours.objective_ == approx(dual, rel=1e-6)
