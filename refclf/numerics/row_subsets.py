@@ -33,13 +33,19 @@ def row_subsets(matrix: Columns) -> Callable[[Sequence[int]], Design]:
         return lambda chosen: (
             dense([full[i] for i in chosen]) if chosen else by_row([], width)
         )
-    rows = [sparse_row(*row) for row in transposed(matrix).entries]
+    rows = sparse_rows(matrix)
     return lambda chosen: by_row([rows[i] for i in chosen], width)
 
 
-def sparse_row(positions: Sequence[int], values: Sequence[float]) -> SparseRow:
-    copies = scale(1.0, values)  # these lie together in memory, which doubles the speed
-    return SparseRow(gather(positions), copies, list(zip(positions, copies)))
+def sparse_rows(matrix: Columns) -> list[SparseRow]:
+    """The products wait mostly for memory. So equal cells are stored once, and values
+    are copied, which puts those of a row side by side."""
+    rows, shared = [], dict[tuple[int, float], tuple[int, float]]()
+    for positions, values in transposed(matrix).entries:
+        copies = zip(positions, scale(1.0, values))
+        cells = [shared.setdefault(cell, cell) for cell in copies]
+        rows.append(SparseRow(gather(positions), [x for _, x in cells], cells))
+    return rows
 
 
 def by_row(rows: list[SparseRow], width: int) -> Design:

@@ -31,8 +31,8 @@ from ..numerics.vectors import (
 from .interior_point import Program
 from .truncated_newton import Curvature, newton_direction
 
-GROWTH = 1.35  # of σ. If it grows faster, each Newton step meets more corners
-SLACKNESS = 9.0  # how large the gradient may be, beside the change in the guess
+GROWTH = 1.2  # of σ. If it grows faster, each Newton step meets more corners
+SLACKNESS = 25.0  # how large the gradient may be, beside the change in the guess
 BIAS_DAMPING = 1e-6  # the curvature of an unpenalised θⱼ, as a share of a free row's
 # The share of rᵀM⁻¹r that conjugate gradients may leave. It shrinks at each step with
 # the same guess, since rough steps can zigzag for ever when σ is large.

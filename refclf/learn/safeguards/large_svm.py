@@ -19,7 +19,7 @@ from ..hyperplane import signed_design
 from ..svm import SVMSolution, best_bias, dual_objective, primal_objective
 
 TOLERANCE = 1e-7  # the relative duality gap that the method aims at
-MAX_STEPS = 500
+MAX_STEPS = 1000
 # A multiplier's typical size is this share of a cost, or this over ‖x‖², if less.
 UNIT_PER_COST, UNIT_TIMES_LENGTH = 0.3, 3.0
 
