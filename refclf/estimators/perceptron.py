@@ -9,12 +9,12 @@ from ..fitted.details import PerceptronDetails
 from ..fitted.fit import Evidence, Fit, Step, kernel_rule, linear_rule
 from ..fitted.sample import Sample
 from ..learn import epochs, perceptron
-from ..learn.hyperplane import to_signs
+from ..learn.hyperplane import to_signs, with_constant
 from ..learn.kernel_cache import cached_rows
 from ..learn.kernel_perceptron import kernel_learner
 from ..learn.kernels import Expansion
 from ..learn.safeguards.screening import screened_challenge
-from ..numerics.columns import Columns, column_of, dense_rows, stored_cells, transposed
+from ..numerics.columns import Columns, dense_rows, stored_cells, transposed
 from ..numerics.generator import Generator
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, dot, multiply
@@ -103,11 +103,10 @@ class Perceptron(Classifier, model="perceptron"):
 
 def _rows_with_constant(matrix: Columns) -> tuple[Matrix, epochs.Positions]:
     """The rows (1, x). If most cells are 0, each row lists only the others, with their positions."""
-    full = Columns(matrix.height, [column_of([1.0] * matrix.height), *matrix.entries])
-    if 2 * stored_cells(full) > full.height * len(full.entries):
-        return dense_rows(full), None
-    rows = transposed(full).entries
-    return [list(values) for _, values in rows], [positions for positions, _ in rows]
+    if 2 * stored_cells(matrix) > matrix.height * len(matrix.entries):
+        return with_constant(dense_rows(matrix)), None
+    rows = transposed(matrix).entries
+    return with_constant([list(x) for _, x in rows]), [[0, *[j + 1 for j in at]] for at, _ in rows]
 
 
 def _step(scores: Vector, sample: Sample, theta: Optional[Vector]) -> Step:

@@ -22,10 +22,9 @@ from .lp import GAP, INTERIOR_POINT, solve_lp
 
 LAGRANGIAN = "the augmented Lagrangian method"
 QUICK = 3e7  # multiplications. Below so many, the interior-point method's extra digits are worth its time
-MAX_PASSES = 10_000  # over the rows, by the augmented Lagrangian method
-PATIENCE = (
-    0.35  # the share of the other's time that it may spend on them. It is slow where the optimum is w = 0
-)
+# The augmented Lagrangian method is slow where C is large or the optimum is w = 0. Its conjugate gradients
+# stop after so many passes over the rows, or this share of the time that the other method would take.
+MAX_PASSES, PATIENCE = 10_000, 0.35
 
 
 class Attempt(NamedTuple):
@@ -42,7 +41,8 @@ def primal(sample: Sample, costs: Vector) -> Attempt:
     interior_work, lagrangian_work, row_work = _work(matrix)
     solvers, max_rows_read = [LAGRANGIAN], float(MAX_PASSES * matrix.height)
     if len(sample.terms) <= limits.DENSE_UNKNOWNS:
-        solvers.insert(interior_work > max(QUICK, lagrangian_work), INTERIOR_POINT)
+        is_slower = interior_work > max(QUICK, lagrangian_work)
+        solvers = [LAGRANGIAN, INTERIOR_POINT] if is_slower else [INTERIOR_POINT, LAGRANGIAN]
         max_rows_read = min(max_rows_read, PATIENCE * interior_work / row_work)
 
     def attempt(solver: str) -> Attempt:
@@ -93,6 +93,7 @@ def _work(matrix: Columns) -> tuple[float, float, float]:
     interior_step = height * (outer_sum + 20 * cells + 300) + width**3 / 6 + 40 * width**2
     row = 20 + min(2.5 * width, 8 * cells)
     newton_step, product = height * (2 * row + 60), min(height, width) * row + 25 * width
+    # The counts of steps and products are typical of real tables at C = 1.
     return 25 * interior_step, 65 * newton_step + 1000 * product, row
 
 

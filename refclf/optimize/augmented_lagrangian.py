@@ -20,6 +20,7 @@ from typing import Callable, NamedTuple, Optional
 from ..numerics.design import Design
 from ..numerics.vectors import (
     Vector,
+    add,
     add_scaled,
     divide,
     dot,
@@ -32,7 +33,7 @@ from .interior_point import Program
 from .truncated_newton import Curvature, newton_direction
 
 GROWTH = 1.2  # of σ. If it grows faster, each Newton step meets more corners
-SLACKNESS = 25.0  # how large the gradient may be, beside the change in the guess
+NEAR_MINIMUM = 25.0  # θ is near it once gᵀQ⁻¹g is at most this times ‖u − α‖² / σ
 BIAS_DAMPING = 1e-6  # the curvature of an unpenalised θⱼ, as a share of a free row's
 # The share of rᵀM⁻¹r that conjugate gradients may leave. It shrinks at each step with
 # the same guess, since rough steps can zigzag for ever when σ is large.
@@ -58,9 +59,8 @@ class State(NamedTuple):
 def start(program: Program) -> State:
     """θ = 0, α = 0 and σ = 1, which suits multipliers of about 1."""
     theta, guess = [0.0] * program.design.width, [0.0] * program.design.height
-    return measure(
-        program, State(theta, program.bounds, guess, 1.0, [], [], ROUGHEST, 0)
-    )
+    first = State(theta, program.bounds, guess, 1.0, [], [], ROUGHEST, 0)
+    return measure(program, first)
 
 
 def measure(program: Program, state: State) -> State:
@@ -94,28 +94,16 @@ def step(
     change = subtract(state.multipliers, state.guess)
     terms = zip(state.gradient, quadratic, diagonal)
     error = sum([g * (g / (q or d)) for g, q, d in terms])  # gᵀQ⁻¹g
-    if error <= SLACKNESS * dot(change, change) / state.sigma:
+    if error <= NEAR_MINIMUM * dot(change, change) / state.sigma:
         renewed = state._replace(guess=state.multipliers, sigma=GROWTH * state.sigma)
         state = measure(program, renewed._replace(roughness=ROUGHEST))
 
     pairs = enumerate(zip(state.multipliers, limits(program)))
     free = rows([i for i, (u, cost) in pairs if 0.0 < u < cost])
-    damped = [q or BIAS_DAMPING * state.sigma for q in quadratic]
-    approximate = add_scaled(damped, free.height / design.height, diagonal)
-    rows_read = state.rows_read
-
-    def hessian_times(v: Vector) -> Vector:
-        nonlocal rows_read
-        rows_read += free.height
-        terms = zip(damped, v, free.weighted_sum(scale(state.sigma, free.times(v))))
-        return [q * x + total for q, x, total in terms]
-
-    curvature = Curvature(hessian_times, lambda v: divide(v, approximate))
-    residual = dot(state.gradient, divide(state.gradient, approximate))
-    size = (
-        residual / state.roughness**2 or 1.0
-    )  # it leaves the share √(residual / size)
-    direction = newton_direction(curvature, state.gradient, size)
+    share = free.height / design.height
+    direction, products = rough_direction(
+        quadratic, free, scale(share, diagonal), state
+    )
     gains = design.times(direction)
     length = best_length(program, state, direction, gains)
     if length == 0.0:
@@ -124,9 +112,31 @@ def step(
         theta=add_scaled(state.theta, length, direction),
         shortfalls=add_scaled(state.shortfalls, -length, gains),
         roughness=max(TIGHTENING * state.roughness, FINEST),
-        rows_read=rows_read,
+        rows_read=state.rows_read + products * free.height,
     )
     return measure(program, moved)
+
+
+def rough_direction(
+    quadratic: Vector, free: Design, diagonal: Vector, state: State
+) -> tuple[Vector, int]:
+    """The Newton direction, and the number of products with the Hessian that it took.
+
+    The preconditioner is M = Q + the diagonal. It converges sooner without σ.
+    """
+    damped = [q or BIAS_DAMPING * state.sigma for q in quadratic]
+    m, products = add(damped, diagonal), 0
+
+    def hessian_times(v: Vector) -> Vector:
+        nonlocal products
+        products += 1
+        terms = zip(damped, v, free.weighted_sum(scale(state.sigma, free.times(v))))
+        return [q * x + total for q, x, total in terms]
+
+    # `newton_direction` leaves the share √(gᵀM⁻¹g / size), so choose the size to suit.
+    size = dot(state.gradient, divide(state.gradient, m)) / state.roughness**2
+    curvature = Curvature(hessian_times, lambda v: divide(v, m))
+    return newton_direction(curvature, state.gradient, size or 1.0), products
 
 
 def best_length(

@@ -8,8 +8,8 @@ moves them out again.
 import math
 
 from ...numerics.columns import Columns, transposed
-from ...numerics.vectors import EPSILON, Vector, dot, gather, scale
-from ..hyperplane import Hyperplane
+from ...numerics.vectors import EPSILON, Vector, dot, scale
+from ..hyperplane import Hyperplane, score
 from ..svm import primal_objective
 
 STRETCHES = (0.0, 1e-14, 1e-12, 1e-10, 1e-8, 3e-7, 1e-3)
@@ -18,8 +18,8 @@ SAME_SCORE = 1e-7  # scores that differ by less are taken to be equal
 
 def scores(plane: Hyperplane, matrix: Columns) -> Vector:
     """w·x + b for each row, summed as prediction sums it."""
-    w, b = plane
-    return [b + dot(gather(at)(w), x) for at, x in transposed(matrix).entries]
+    (w, b), rows = plane, transposed(matrix).entries
+    return [score(Hyperplane([w[j] for j in at], b), list(x)) for at, x in rows]
 
 
 def worst_margins(plane: Hyperplane, matrix: Columns, signs: Vector) -> Vector:
