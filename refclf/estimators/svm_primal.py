@@ -21,7 +21,7 @@ from ..spelling import option
 from .lp import GAP, INTERIOR_POINT, solve_lp
 
 LAGRANGIAN = "the augmented Lagrangian method"
-QUICK = 3e7  # multiplications. Below so many, the interior-point method's extra digits are worth its time
+WORTH_OF_DIGITS = 3e7  # the multiplications that the interior-point method may spend on its extra digits
 # The augmented Lagrangian method is slow where C is large or the optimum is w = 0. Its conjugate gradients
 # stop after so many passes over the rows, or this share of the time that the other method would take.
 MAX_PASSES, PATIENCE = 10_000, 0.35
@@ -41,7 +41,7 @@ def primal(sample: Sample, costs: Vector) -> Attempt:
     interior_work, lagrangian_work, row_work = _work(matrix)
     solvers, max_rows_read = [LAGRANGIAN], float(MAX_PASSES * matrix.height)
     if len(sample.terms) <= limits.DENSE_UNKNOWNS:
-        is_slower = interior_work > max(QUICK, lagrangian_work)
+        is_slower = interior_work > lagrangian_work + WORTH_OF_DIGITS
         solvers = [LAGRANGIAN, INTERIOR_POINT] if is_slower else [INTERIOR_POINT, LAGRANGIAN]
         max_rows_read = min(max_rows_read, PATIENCE * interior_work / row_work)
 
