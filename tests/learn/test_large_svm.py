@@ -72,9 +72,9 @@ def test_a_hard_margin_that_does_not_exist_is_an_error():
 
 
 def test_the_two_methods_agree_and_one_takes_over_from_the_other(monkeypatch):
-    rows, labels = word_counts(40, 150)
+    rows, labels = word_counts(40, 300)
     plain = svm.fit_linear_svm(
-        [[row.get(j, 0.0) for j in range(150)] for row in rows], [2.0 * y - 1 for y in labels], [1.0] * 40
+        [[row.get(j, 0.0) for j in range(300)] for row in rows], [2.0 * y - 1 for y in labels], [1.0] * 40
     )
     for steps, solver in (large_svm.MAX_STEPS, "Lagrangian"), (2, "interior-point"):
         monkeypatch.setattr(large_svm, "MAX_STEPS", steps)
