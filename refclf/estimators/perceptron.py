@@ -17,7 +17,7 @@ from ..learn.safeguards.screening import screened_challenge
 from ..numerics.columns import Columns, dense_rows, stored_cells, transposed
 from ..numerics.generator import Generator
 from ..numerics.matrices import Matrix
-from ..numerics.vectors import Vector, dot, multiply
+from ..numerics.vectors import Vector, dot, multiply, scale
 from ..progress import Progress, announce
 from ..spelling import option
 from .base import Classifier
@@ -106,7 +106,8 @@ def _rows_with_constant(matrix: Columns) -> tuple[Matrix, epochs.Positions]:
     if 2 * stored_cells(matrix) > matrix.height * len(matrix.entries):
         return with_constant(dense_rows(matrix)), None
     rows = transposed(matrix).entries
-    return with_constant([list(x) for _, x in rows]), [[0, *[j + 1 for j in at]] for at, _ in rows]
+    values = [scale(1.0, x) for _, x in rows]  # copies lie side by side in memory, and are quicker to read
+    return with_constant(values), [[0, *[j + 1 for j in at]] for at, _ in rows]
 
 
 def _step(scores: Vector, sample: Sample, theta: Optional[Vector]) -> Step:

@@ -96,7 +96,8 @@ def streak_test(count: int) -> Test:
 def count_test(count: int) -> Test:
     """A candidate passes unless it makes more errors. The count stops once it has.
 
-    Most candidates fail on much the same rows, so those are read first.
+    Most candidates fail on much the same rows, so those are read first. It is for small
+    tables: a candidate that has passed samples is too near the pocket to stop early.
     """
     rows, misses, candidates = list(range(count)), Counter[int](), 0
 
@@ -120,7 +121,7 @@ def count_test(count: int) -> Test:
 def screened_challenge(weights: Vector) -> Challenge:
     """`epochs.challenge` behind the tests, for one run of training."""
     count = len(weights)
-    tests = [*map(sample_test, samples(weights)), count_test(count)]
+    tests = list(map(sample_test, samples(weights))) or [count_test(count)]
     if count > MAX_EXACT_ROWS and min(weights) == max(weights):
         tests.insert(0, streak_test(count))
 
