@@ -8,9 +8,9 @@ penalised fit, which is biased on purpose.
 import math
 from typing import Callable, NamedTuple
 
-from ..numerics.cholesky import Cholesky, cholesky, solve_upper
+from ..numerics.cholesky import Cholesky, cholesky, lower_inverse
 from ..numerics.distributions import chi_square_tail, critical_z, two_sided_p
-from ..numerics.matrices import Matrix, identity, transpose
+from ..numerics.matrices import Matrix, transpose
 from ..numerics.vectors import Vector, norm
 
 LARGEST_EXPONENT = 709.0  # exp overflows a little above this
@@ -65,8 +65,8 @@ def errors_from_factor(factor: Cholesky, convert: Callable[[Vector], Vector]) ->
 
     `convert` is a linear map from θ to the units in which the errors are wanted.
     """
-    columns = [solve_upper(factor, unit) for unit in identity(len(factor.pivots))]
-    return [norm(row) for row in transpose(list(map(convert, columns)))]
+    columns = map(convert, lower_inverse(factor))  # the columns of L⁻ᵀ
+    return [norm(row) for row in transpose(list(columns))]
 
 
 def wald(estimate: float, std_error: float, level: float = 0.95) -> Wald:

@@ -8,7 +8,7 @@ factor is also a rank check: a zero there marks a dependent column.
 import math
 from typing import NamedTuple
 
-from .matrices import Matrix
+from .matrices import Matrix, transpose
 from .vectors import Vector, add_scaled, dot
 
 # A squared pivot this much smaller than its entry of A is what rounding leaves of zero.
@@ -80,6 +80,15 @@ def solve(factor: Cholesky, b: Vector) -> Vector:
     [1.0, 2.0]
     """
     return solve_upper(factor, solve_lower(factor, b))
+
+
+def lower_inverse(factor: Cholesky) -> Matrix:
+    """L⁻¹. Its column j solves Lx = eⱼ, and starts with j zeros, which need no work."""
+    columns = []
+    for j in range(size := len(factor.pivots)):
+        corner = Cholesky([left[j:] for left in factor.below[j:]], factor.pivots[j:])
+        columns.append([0.0] * j + solve_lower(corner, [1.0] + [0.0] * (size - j - 1)))
+    return transpose(columns)
 
 
 def log_determinant(factor: Cholesky) -> float:

@@ -6,6 +6,7 @@ Both are values of the upper incomplete gamma function,
 """
 
 import math
+from functools import cache
 
 # Both expansions below have settled to the last digit after 100 + 10√a terms.
 TERMS = 100
@@ -53,6 +54,7 @@ def two_sided_p(z: float) -> float:
     return chi_square_tail(z * z, 1)
 
 
+@cache
 def critical_z(level: float) -> float:
     """The z with P(|Z| < z) = level, by bisection.
 

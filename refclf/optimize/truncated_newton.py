@@ -8,13 +8,14 @@ products if they have a preconditioner, a matrix M that is near H and easy to in
 import math
 from typing import Callable, NamedTuple, Optional
 
-from ..numerics.vectors import Vector, add_scaled, dot, scale
+from ..numerics.vectors import Vector, add_scaled, dot, norm, scale
 from .line_search import LOOSE, line_search
 from .minimize import TOLERANCE, Method
 from .objective import Objective, Point, State, relative_gradient, size_of
 
 MAX_STEPS = 100
-MAX_PRODUCTS = 500  # for one step
+MAX_PRODUCTS = 500
+MAX_GROWTH = 5.0  # the first step tried is at most this many times as long as θ
 ROUGHEST = 0.1  # the largest share of rᵀM⁻¹r that a step may leave
 FINEST = (TOLERANCE / 5) ** 2  # as a share of J, an rᵀM⁻¹r that is not worth reducing
 
@@ -22,6 +23,7 @@ FINEST = (TOLERANCE / 5) ** 2  # as a share of J, an rᵀM⁻¹r that is not wor
 class Curvature(NamedTuple):
     times: Callable[[Vector], Vector]  # Hv
     precondition: Callable[[Vector], Vector]  # M⁻¹v
+    max_products: int = MAX_PRODUCTS  # for one step
 
 
 def method(curvature_at: Callable[[Vector], Curvature], enough: float) -> Method:
@@ -38,7 +40,11 @@ def method(curvature_at: Callable[[Vector], Curvature], enough: float) -> Method
         if optimality <= enough:
             return State(point, optimality, scale(0.0, point.gradient), 1.0, [])
         direction = newton_direction(curvature_at(point.theta), point.gradient, size)
-        return State(point, optimality, direction, 1.0, [])
+        # Where J is nearly flat the step can be absurdly long, so try a part first.
+        reach = MAX_GROWTH * max(1.0, norm(point.theta))
+        return State(
+            point, optimality, direction, reach / max(reach, norm(direction)), []
+        )
 
     def step(objective: Objective, state: State) -> Optional[State]:
         found = line_search(objective, state, LOOSE)
@@ -59,7 +65,7 @@ def newton_direction(curvature: Curvature, gradient: Vector, size: float) -> Vec
     error = dot(residual, direction)  # rᵀM⁻¹r
     target = max(error * math.sqrt(abs(error) / size), FINEST * size)
     target = min(target, ROUGHEST * error)
-    for _ in range(MAX_PRODUCTS):
+    for _ in range(curvature.max_products):
         product = curvature.times(direction)
         bend = dot(direction, product)
         if not bend > 0.0:  # J is flat this way, to rounding

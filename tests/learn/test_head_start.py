@@ -30,7 +30,7 @@ def sample_of(rows, labels, weights=None):
 
 def test_a_sample_stands_for_the_table_unless_it_would_be_small_or_lack_a_class():
     rows, labels, weights = table(5500, width=2)
-    sample = sample_of(with_constant(rows), labels, weights)
+    sample = sample_of(with_constant(rows), labels, weights).problem
     assert sample.design.height < 1000 and sum(sample.weights) == approx(sum(weights), rel=0.05)
     assert sample_of(rows[:1000], labels[:1000]) is None
     assert sample_of([row * 25 for row in rows], labels) is None
@@ -63,7 +63,7 @@ def test_a_tall_fit_ends_at_the_optimum_with_newtons_certificate(twist):
     "shape", [(80, 3, 12, 100), (80, 8, 5, 100), (12, 3, 30, 100), (40, 3, 25, 10), (8, 3, 30, 70)]
 )
 def test_truncated_newton_ends_at_the_textbooks_optimum(monkeypatch, shape, products):
-    monkeypatch.setattr(curvature, "MAX_PRODUCTS", products)
+    monkeypatch.setattr(curvature, "MAX_COST", products)
     rows, labels, weights = table(*shape)
     rows[-1] = rows[0]
     fit = fit_penalised(rows, labels, weights, [0.5] * shape[2], None)

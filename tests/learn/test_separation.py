@@ -7,7 +7,7 @@ from refclf.learn.logistic import make_problem
 from refclf.learn.safeguards import separation
 from refclf.learn.safeguards.blame import largest_first, try_complete_separation
 from refclf.learn.safeguards.separating_program import margin_design
-from refclf.numerics.cholesky import Cholesky
+from refclf.numerics.cholesky import Cholesky, cholesky
 from refclf.numerics.columns import from_rows
 from refclf.numerics.design import dense
 from refclf.numerics.generator import Generator
@@ -94,8 +94,8 @@ def test_the_cost_that_proves_complete_separation_follows_the_lightest_row():
 
 def test_collapse_is_judged_against_the_first_pivots():
     problem, gram = make_problem([[1.0, 3.0], [1.0, -3.0]], [0, 1]), Cholesky([[], [0.0]], [1.0, 3.0])
-    assert separation.has_collapsed([[1.0, 0.0], [0.0, 8e-10]], problem, gram)
-    assert not separation.has_collapsed([[1.0, 0.0], [0.0, 1e-9]], problem, gram)
+    assert separation.has_collapsed(cholesky([[1.0, 0.0], [0.0, 8e-10]]), problem, gram)
+    assert not separation.has_collapsed(cholesky([[1.0, 0.0], [0.0, 1e-9]]), problem, gram)
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from ...numerics.sparse import design_of
 from ...numerics.vectors import Vector, add, dot, multiply, norm, scale, subtract
 
 NEARLY_DEPENDENT = 1e-3  # the share of a squared length that is left unexplained
+EXPLAINED = 1e-13  # a residual below this share of its column is all rounding
 
 
 class Basis(NamedTuple):
@@ -26,7 +27,9 @@ class Basis(NamedTuple):
     design: Design  # Z too
     kept: list[int]  # the columns that are not combinations of earlier ones
     lengths: Vector  # of those columns
-    mixing: Cholesky  # L, which is the identity if no column was replaced
+    mixing: (
+        Cholesky  # L, with no entries left of the 1 for a column that was kept whole
+    )
     weights: Vector  # W, under which lengths and angles are measured
     factor: Cholesky  # of ZᵀWZ
 
@@ -45,7 +48,7 @@ def basis_of(matrix: Columns, weights: Vector, tolerance: float = DEPENDENT) -> 
         for j, place in enumerate(range(len(columns), len(batch)), start):
             length, shares, pivot = (
                 math.sqrt(gram[place][place]),
-                [0.0] * len(kept),
+                Vector(),
                 1.0,
             )
             if length == 0.0 or len(kept) == height:
@@ -101,6 +104,8 @@ def projection(
         found = dict(zip(places, more))
         explained = design.times([found.get(k, 0.0) for k in range(design.width)])
         shares, rest = add(shares, more), subtract(rest, explained)
+        if norm(rest) < EXPLAINED * norm(values):
+            break
     return shares, rest
 
 

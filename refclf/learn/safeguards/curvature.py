@@ -14,7 +14,7 @@ from ...numerics.sigmoid import sigmoid_derivative
 from ...numerics.sparse import sparse
 from ...numerics.vectors import Vector, add, multiply, subtract
 from ...optimize.newton import positive_factor
-from ...optimize.truncated_newton import Curvature
+from ...optimize.truncated_newton import MAX_PRODUCTS, Curvature
 from .. import logistic, softmax
 from ..logistic import Problem
 from ..softmax import by_class, centred
@@ -22,7 +22,7 @@ from .objectives import objective_of
 
 Map = Callable[[Vector], Vector]
 
-MAX_PRODUCTS = 40  # the most that a preconditioner may cost, in products Hv
+MAX_COST = 40  # the most that a preconditioner may cost, in products Hv
 NEGLIGIBLE = 0.05  # a row weight below this share of the mean is left out of a block
 
 
@@ -96,11 +96,10 @@ def curvatures(
     the products since the last one have cost as much as it will.
     """
     costs = costs_of(matrix, max(problem.labels) + 1)
-    allowed = MAX_PRODUCTS * costs.product
-    is_whole = costs.hessian < min(allowed, 2.5 * costs.blocks)
-    cost = costs.hessian if is_whole else costs.blocks
+    is_whole = costs.hessian < min(MAX_COST * costs.product, 2.5 * costs.blocks)
+    cost = (costs.hessian if is_whole else costs.blocks) / costs.product
     inverses = [inverse_of(guess)] if guess else []
-    spent = [cost if is_near and not guess else cost / 2]
+    spent = [0.0 if guess else cost if is_near else cost * 0.75]
     squares = cache(lambda: sparse(squared(matrix)))
 
     def diagonal_inverse(weights: Vector) -> Map:
@@ -114,19 +113,21 @@ def curvatures(
 
     def at(theta: Vector) -> Curvature:
         product, weights = hessian_product(theta, problem)
-        if cost > allowed or (not inverses and spent[0] < cost):
-            inverses[:] = map(diagonal_inverse, weights)
-        elif spent[0] >= cost and is_whole:
+        is_due = cost < MAX_COST and spent[0] >= cost
+        if is_due and is_whole:
             inverses[:] = [inverse_of(objective_of(problem).hessian(theta))]
-            spent[0] = 0.0
-        elif spent[0] >= cost:
-            inverses[:], spent[0] = map(block_inverse, weights), 0.0
+        elif is_due:
+            inverses[:] = map(block_inverse, weights)
+        elif cost >= MAX_COST or not inverses:
+            inverses[:] = map(diagonal_inverse, weights)
+        spent[0] = (0.0 if is_due else spent[0]) - 1.0  # a step needs one in any case
 
         def times(v: Vector) -> Vector:
-            spent[0] += costs.product
+            spent[0] += 1.0
             return product(v)
 
-        return Curvature(times, partial(across_classes, inverses))
+        most = MAX_PRODUCTS if is_due or cost >= MAX_COST else round(cost) + 3
+        return Curvature(times, partial(across_classes, inverses), most)
 
     return at
 

@@ -12,63 +12,52 @@ from ...numerics.columns import (
     take_rows,
     transposed,
 )
-from ...numerics.matrices import Matrix
 from ...numerics.sparse import design_of
 from ...numerics.vectors import Vector, multiply, scale
-from ...optimize.minimize import METHODS, minimize
 from ..inference import class_totals
 from ..logistic import Problem
 from ..softmax import by_class
-from .objectives import objective_of, zeros_for
+from .objectives import zeros_for
 
 STRIDE = 11  # a prime, so that a table in a repeating order is still sampled fairly
 MIN_SAMPLE_ROWS = 500
 MIN_ROWS_PER_UNKNOWN = 20  # with fewer, the sample's optimum is too far off to help
-ROUGH = 1e-2  # the optimality at which a sample has told all that it can
 WIDE = 1.5  # a table is wide if its cells outnumber its pairs of rows by this factor
 
 
-class Narrow(NamedTuple):
+class Smaller(NamedTuple):
     matrix: Columns
     problem: Problem
-    widen: Callable[[Vector], Vector]  # from its θ to that of the wide problem
+    to_whole: Callable[[Vector], Vector]  # from its θ to that of the whole problem
 
 
-def first_guess(matrix: Columns, problem: Problem) -> tuple[Vector, Optional[Matrix]]:
-    """The optimum for a sample, with its Hessian, or else that for the intercepts."""
+def intercepts_alone(problem: Problem) -> Vector:
+    """The θ that gives every row the shares of the classes."""
     theta, totals = zeros_for(problem), class_totals(problem.labels, problem.weights)
-    if problem.offsets is not None:
-        return theta, None
     theta[:: problem.design.width] = [math.log(n / totals[0]) for n in totals[1:]]
-    sample = sampled(matrix, problem)
-    if sample is None:
-        return theta, None
-    rough, _ = minimize(
-        objective_of(sample),
-        theta,
-        METHODS["newton"],
-        finished=lambda state: state.optimality < ROUGH,
-    )
-    if objective_of(problem).value(rough.point.theta) < 2.0 * rough.point.value:
-        return rough.point.theta, rough.curvature
-    return theta, None  # the sample has missed something that matters
+    return theta
 
 
-def sampled(matrix: Columns, problem: Problem) -> Optional[Problem]:
+def sampled(matrix: Columns, problem: Problem) -> Optional[Smaller]:
     """A sample, weighted to stand for all the rows; None where none would help."""
     labels, classes = problem.labels[::STRIDE], max(problem.labels) + 1
     unknowns = (classes - 1) * problem.design.width
     least = max(MIN_SAMPLE_ROWS, MIN_ROWS_PER_UNKNOWN * unknowns)
-    if len(labels) < least or len(set(labels)) < classes:
+    if len(labels) < least or len(set(labels)) < classes or problem.offsets:
         return None
     weights = scale(STRIDE, problem.weights[::STRIDE])
-    # A sample can be separated though the table is not, so it always has a penalty.
-    penalties = [max(p, sum(weights) / len(weights)) for p in problem.penalties]
-    design = design_of(take_rows(matrix, range(0, matrix.height, STRIDE)))
-    return Problem(design, labels, weights, penalties)
+    # A sample would overfit a rare level, so penalise each by the weight of one row.
+    mean = sum(weights) / len(weights)
+    sizes = [
+        max(map(abs, x), default=1.0) if len(x) < matrix.height else 0.1
+        for _, x in matrix.entries
+    ]
+    penalties = [p + mean * size * size for p, size in zip(problem.penalties, sizes)]
+    rows = take_rows(matrix, range(0, matrix.height, STRIDE))
+    return Smaller(rows, Problem(design_of(rows), labels, weights, penalties), list)
 
 
-def row_space(matrix: Columns, problem: Problem) -> Optional[Narrow]:
+def row_space(matrix: Columns, problem: Problem) -> Optional[Smaller]:
     """For a wide table under a penalty, the same problem with a column for each row.
 
     The best w is Λ⁻¹Xᵀβ for some β, where Λ = diag(λ). If XΛ⁻¹Xᵀ = LLᵀ and v = Lᵀβ,
@@ -97,6 +86,6 @@ def row_space(matrix: Columns, problem: Problem) -> Optional[Narrow]:
         return wide
 
     penalties = [0.0] + [1.0] * height
-    return Narrow(
+    return Smaller(
         lower, problem._replace(design=design_of(lower), penalties=penalties), widen
     )

@@ -5,10 +5,11 @@ usually settle the question, and last a linear program. With two classes, the ro
 are proved to be separated are set aside, and the rest are examined again.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from ...numerics.cholesky import solve_lower, solve_upper
+from ...numerics.cholesky import cholesky, solve_lower, solve_upper
 from ...numerics.columns import Columns, take_columns, take_rows
 from ...numerics.vectors import Vector, dot, gather, multiply
 from ...optimize.minimize import METHODS, Method, Watch, converged, minimize
@@ -34,7 +35,7 @@ from .standard_errors import (
     with_standard_errors,
 )
 
-NEARLY_FLAT = 3e-4  # a squared decrement, for rows of weight 1
+NEARLY_FLAT = 0.3  # a squared decrement, for rows of weight 1
 FEW_MARGINS, FEW_UNKNOWNS = 2000, 50  # for which the whole linear program is quick
 
 
@@ -166,12 +167,16 @@ def examine(
 ) -> tuple[Solution, Optional[Finding]]:
     """Where Newton's method ended, and what is separated; None if that is unknown."""
     basis, labels, steps = white.basis, problem.labels, 0
-    flat = NEARLY_FLAT * sum(problem.weights) / len(labels)
+    flat, falls = NEARLY_FLAT * sum(problem.weights) / len(labels), [math.inf]
 
     def runs_off(state: State) -> bool:
-        """J has almost stopped falling, and yet some scores are moving fast."""
-        is_flat = -dot(state.point.gradient, state.direction) < flat
-        return is_flat and not proves_finite(problem, state)
+        """J has almost stopped falling, but slowly, and some scores are moving fast.
+
+        A step cuts the cost of separated rows by 1 / e. Near a minimum, by far more.
+        """
+        falls.append(-dot(state.point.gradient, state.direction))
+        is_slow = falls[-2] < flat and falls[-1] > falls[-2] / 3.3
+        return is_slow and not proves_finite(problem, state)
 
     for pause, large in [(runs_off, 12.0), (None, 4.0)][wants_whole:]:
         state, more = probe(
@@ -182,10 +187,9 @@ def examine(
         if separates_completely(problem, state.point.value):
             return solution, Finding(start, [True] * (max(labels) * len(labels)))
         # Newton's method has converged only if its last step passed `proves_finite`.
-        if converged(state) and not has_collapsed(
-            state.curvature, problem, basis.factor
-        ):
-            return solution._replace(hessian=state.curvature), Finding(start, [])
+        factor = cholesky(state.curvature) if converged(state) else None
+        if factor and not has_collapsed(factor, problem, basis.factor):
+            return solution._replace(factor=factor), Finding(start, [])
         if not wants_whole and (
             found := separating_flat_direction(basis, labels, state, large)
         ):
@@ -220,7 +224,7 @@ def finished_fit(
             state, steps = uncorrelated_fit(white.basis, problem, theta, method, watch)
         return Solution(state, steps, state.point.value)
 
-    if not is_newton or solution.hessian is None:
+    if not is_newton or solution.factor is None:
         solution = solver(white, zeros_for(problem))
     rounds = MAX_ROUNDS if is_newton or converged(solution.state) else 0
     return with_standard_errors(

@@ -11,6 +11,7 @@ from ...numerics.columns import (
     Columns,
 )
 from ...numerics.design import remembering
+from ...numerics.matrices import Matrix
 from ...numerics.vectors import Vector, dot
 from ...optimize import newton, truncated_newton
 from ...optimize.line_search import LOOSE, line_search
@@ -18,11 +19,12 @@ from ...optimize.minimize import METHODS, TOLERANCE, Method, Watch, converged, m
 from ...optimize.objective import Objective, Point, State, size_of
 from ..logistic import Problem
 from .curvature import costs_of, curvatures
-from .head_start import first_guess, row_space
+from .head_start import intercepts_alone, row_space, sampled
 from .objectives import objective_of, zeros_for
 from .separation import separates_completely
 
-CHEAP = 4e5  # multiply-adds, below which a Hessian is formed at every step
+CHEAP = 1.5e5  # multiply-adds, below which a Hessian is formed at every step
+ROUGH = 1e-2  # the optimality at which a sample has told all that it can
 MAX_PROBE_STEPS = 20
 
 
@@ -38,14 +40,11 @@ def solve_problem(
     """`minimize`, by truncated Newton if there is no method. `matrix` is the design."""
     classes, is_near, earlier = max(problem.labels) + 1, start is not None, 0
     problem = problem._replace(design=remembering(problem.design, classes - 1))
-    objective = objective_of(problem)
-    if method is None and start is None and (narrow := row_space(matrix, problem)):
-        state, earlier = solve_problem(narrow.matrix, narrow.problem, None, None, watch)
-        theta = narrow.widen(state.point.theta)
-        start = theta if objective.value(theta) < 2.0 * state.point.value else None
     is_costly = costs_of(matrix, classes).hessian > CHEAP
     if method is None or (method is METHODS["newton"] and is_costly):
-        start, hessian = (start, None) if start else first_guess(matrix, problem)
+        hessian = None
+        if start is None:
+            start, hessian, earlier = first_guess(matrix, problem, method, watch)
         curvature_at = curvatures(matrix, problem, hessian, is_near)
         if method is None:
             method = truncated_newton.method(curvature_at, TOLERANCE)
@@ -53,8 +52,28 @@ def solve_problem(
             method = ending_exactly(truncated_newton.method(curvature_at, 0.0))
     method = method._replace(max_steps=max_steps or method.max_steps)
     theta = start or zeros_for(problem)
-    state, steps = minimize(objective, theta, method, watch, finished)
+    state, steps = minimize(objective_of(problem), theta, method, watch, finished)
     return state, earlier + steps
+
+
+def first_guess(
+    matrix: Columns, problem: Problem, method: Optional[Method], watch: Watch
+) -> tuple[Vector, Optional[Matrix], int]:
+    """A start, any guess at the Hessian there, and the steps that count towards it."""
+    hessian, steps = None, 0
+    if smaller := None if method else row_space(matrix, problem):
+        state, steps = solve_problem(*smaller[:2], None, None, watch)
+    elif smaller := sampled(matrix, problem):
+        state, _ = solve_problem(
+            *smaller[:2], METHODS["newton"], finished=lambda now: now.optimality < ROUGH
+        )
+        hessian = objective_of(smaller.problem).hessian(state.point.theta)
+    if smaller:
+        theta = smaller.to_whole(state.point.theta)
+        # Otherwise the smaller problem has missed something that matters.
+        if objective_of(problem).value(theta) < 2.0 * state.point.value:
+            return theta, hessian, steps
+    return intercepts_alone(problem), None, steps
 
 
 def ending_exactly(truncated: Method) -> Method:

@@ -10,8 +10,8 @@ exactly when some weights u, all positive, have Aᵀu = 0.
 
 import math
 
-from ...numerics.cholesky import Cholesky, cholesky
-from ...numerics.matrices import Matrix, transpose
+from ...numerics.cholesky import Cholesky
+from ...numerics.matrices import transpose
 from ...numerics.sigmoid import softmax
 from ...numerics.vectors import dot
 from ...optimize.objective import State
@@ -26,17 +26,18 @@ def separates_completely(problem: Problem, cost: float) -> bool:
     return cost < min(problem.weights) * math.log(2.0) / 2
 
 
-def has_collapsed(hessian: Matrix, problem: Problem, gram: Cholesky) -> bool:
+def has_collapsed(factor: Cholesky, problem: Problem, gram: Cholesky) -> bool:
     """Whether J has become flat in some direction, as it does in a separating one.
 
-    `gram` is the factor of the mean of xxᵀ. At θ = 0 that is nearly a block of H / Σ c.
+    `factor` is that of H, and `gram` that of the mean of xxᵀ. At θ = 0 each block of H
+    is about that mean times Σ c / K.
     """
     classes = max(problem.labels) + 1
     least = COLLAPSED * sum(problem.weights) / classes
-    pivots = enumerate(zip(cholesky(hessian).pivots, gram.pivots * (classes - 1)))
+    rows = zip(factor.below, factor.pivots, gram.pivots * (classes - 1))
     return any(
-        now**2 <= max(least * first**2, COLLAPSED * hessian[j][j])
-        for j, (now, first) in pivots
+        now**2 <= max(least * first**2, COLLAPSED * dot(left, left))
+        for left, now, first in rows
     )
 
 

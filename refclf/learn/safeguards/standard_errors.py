@@ -47,7 +47,7 @@ class Solution(NamedTuple):
     state: State
     steps: int
     value: float  # of the objective on the raw columns
-    hessian: Optional[Matrix] = None  # at the last θ, if the solver has it
+    factor: Optional[Cholesky] = None  # of the last state's Hessian, if it is at hand
 
 
 def problem_on(
@@ -72,8 +72,10 @@ def with_standard_errors(
     for rounds in range(max_rounds + 1):
         problem = problem_on(white, labels, weights)
         theta = solution.state.point.theta
-        hessian = solution.hessian or hessian_of(theta, problem)
-        factor = cholesky(hessian)
+        hessian = (
+            solution.state.curvature if solution.factor else hessian_of(theta, problem)
+        )
+        factor = solution.factor or cholesky(hessian)
         is_well_conditioned = is_accurate(factor, hessian)
         if not is_well_conditioned:
             factor = hessian_factor(theta, problem)
