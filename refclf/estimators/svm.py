@@ -51,7 +51,9 @@ class SVM(Classifier, model="svm"):
             indefinite,
         )
         evidence = _evidence(attempt, sample, indefinite)
-        return Fit(attempt.rule, evidence, details, list(map(Step, attempt.objectives)))
+        return Fit(
+            attempt.rule, evidence, details, list(map(Step, attempt.objectives)), margins=attempt.margins
+        )
 
     @property
     def support_(self) -> list[int]:

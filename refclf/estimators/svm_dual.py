@@ -1,6 +1,7 @@
 """Solve the SVM for its multipliers, which is the only way under a kernel."""
 
 import math
+from typing import cast
 
 from ..fitted.fit import kernel_rule
 from ..fitted.sample import Sample
@@ -9,9 +10,10 @@ from ..learn.kernel_svm import TOLERANCE, fit_kernel_svm
 from ..learn.kernels import Expansion, Kernel, kernel_features
 from ..learn.safeguards.margins import from_features
 from ..learn.safeguards.patterns import factored_rows
-from ..learn.svm import SVMSolution
+from ..learn.svm import SVMSolution, best_bias
 from ..numerics.columns import from_rows
-from ..numerics.vectors import Vector, multiply
+from ..numerics.vectors import Vector, multiply, subtract
+from ..optimize import smo
 from ..optimize.interior_point_safeguards import CERTIFIED
 from ..progress import Progress, announce
 from .kernels import written_out
@@ -46,4 +48,7 @@ def dual(kernel: Kernel, sample: Sample, costs: Vector, indefinite: bool) -> Att
             fit, found = from_features(linear.solution, kernel, features, rows, signs, costs)
             return linear._replace(solution=fit, rule=kernel_rule(found))
     found = Expansion(kernel, rows, multiply(signs, fit.alpha), fit.bias)
-    return Attempt(fit, kernel_rule(found), SMO, objectives)
+    scores = subtract(signs, cast(smo.State, fit.last_step).gradient)  # Kβ = y − g
+    bias = best_bias(scores, signs, costs)  # as it was before any stretch, like these scores
+    margins = [y * (z + bias) for y, z, alpha in zip(signs, scores, fit.alpha) if alpha > 0.0]
+    return Attempt(fit, kernel_rule(found), SMO, objectives, margins)

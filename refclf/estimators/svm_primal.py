@@ -1,6 +1,7 @@
 """Solve the SVM for its coefficients, by whichever of two methods should be quicker."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import limits
@@ -32,6 +33,7 @@ class Attempt(NamedTuple):
     rule: Rule
     solver: str
     objectives: Vector  # on the way
+    margins: Sequence[float] = ()  # as in `Fit`
 
 
 def primal(sample: Sample, costs: Vector) -> Attempt:

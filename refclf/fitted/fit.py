@@ -70,6 +70,7 @@ class Fit(NamedTuple):
     kind: Kind = Kind("", {})
     classes: Sequence[Any] = (0, 1)
     terms: Sequence[str] = ()
+    margins: Sequence[float] = ()  # y × score at each support vector, if SMO found them; not saved
 
 
 def linear_rule(thetas: Matrix) -> Rule:

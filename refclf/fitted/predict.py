@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, zip_longest
 from typing import Optional
 
 from ..learn.kernels import Kernel, kernel_row
@@ -18,6 +18,7 @@ from .sample import Sample
 
 BLOCK = 100  # rows at a time for another library's estimators, of which there can be thousands
 SPARSE_SHARE = 0.15  # with fewer of its cells stored, a matrix is read more quickly without its zeros
+NEAR_TIE = 1e-3  # a margin this near to 0 is not taken from the solver, lest rounding change its sign
 UNDERFLOW = -700.0  # a little below this score, the sigmoid rounds to 0
 
 
@@ -134,14 +135,21 @@ def decide(fit: Fit, z: Vector, threshold: Optional[float]) -> int:
 def training_classes(fit: Fit, sample: Sample) -> list[int]:
     """The predictions for the rows of the fit.
 
-    In an SVM only a support vector can be wrong, and a row that is right in every part is right.
+    In an SVM only a support vector can be wrong, and a row that is right in every part is right. Where the
+    solver has left their margins, few of those need scoring.
     """
-    doubtful: Sequence[int] = range(sample.matrix.height)
-    machines = [part.details for part in leaves(fit) if isinstance(part.details, SVMDetails)]
-    if machines and fit.evidence.converged:
-        support = {number for machine in machines for number in machine.support}
-        doubtful = [i for i in doubtful if sample.numbers[i] in support]
-    classes = list(sample.labels)
+    classes, doubtful = list(sample.labels), list(range(sample.matrix.height))
+    worst: dict[int, float] = {}  # each support vector's least margin, by its number; 0 if it is not known
+    for part in leaves(fit) if fit.evidence.converged else []:
+        if isinstance(part.details, SVMDetails):
+            for number, margin in zip_longest(part.details.support, part.margins, fillvalue=0):
+                worst[number] = min(margin, worst.get(number, math.inf))
+    if worst:
+        margins = [worst.get(number, 1.0) for number in sample.numbers]
+        doubtful = [i for i in doubtful if margins[i] < NEAR_TIE]
+        if len(fit.classes) == 2:  # a row that is wrong has the other class
+            classes = [1 - y if margin < 0.0 else y for y, margin in zip(classes, margins)]
+            doubtful = [i for i in doubtful if margins[i] > -NEAR_TIE]
     for i, z in zip(doubtful, scores(fit, take_rows(sample.matrix, doubtful))):
         classes[i] = winner(z)
     return classes

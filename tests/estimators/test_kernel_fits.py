@@ -57,8 +57,9 @@ def test_a_kernel_refuses_more_cells_than_can_be_written_out(model, monkeypatch)
 
 
 @pytest.mark.parametrize("model", [SVM(kernel="rbf"), OneVsRest(SVM(kernel="poly", C=0.1)), SVM(C=0.1)])
-def test_the_training_accuracy_of_many_parts_is_that_of_their_predictions(model):
-    rows, labels = noisy(60, 3, classes=3)
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_training_accuracy_of_an_svm_is_that_of_its_predictions(model, classes):
+    rows, labels = noisy(60, 3, classes)
     table = {"a": [x[0] for x in rows], "b": [x[1] for x in rows], "y": labels}
     fitted = refclf.fit(table, model, target="y")
     right = sum(guess == y for guess, y in zip(fitted.predict(table).labels, labels))
