@@ -27,7 +27,7 @@ from ..report.remarks import separation_text, ways_out
 from ..spelling import ON_COMMAND_LINE, option
 from ..text import counted
 from .base import Classifier
-from .kernels import check_kernel_rows, found_indefinite, kernel_for
+from .kernels import check_kernel_rows, found_indefinite, kernel_for, written_out
 
 MAX_NEWTON_UNKNOWNS = 200  # past this, a Hessian costs more than the steps that it saves
 MAX_SAFE_TERM = 1e7  # terms below this size leave a score right to 1e-9
@@ -134,7 +134,8 @@ class LogisticRegression(Classifier, model="logistic"):
 
     def _solve_with_kernel(self, sample: Sample) -> Fit:
         kernel, l2 = kernel_for(self, sample), 1.0 if self.l2 == "auto" else float(self.l2)
-        indefinite, features = found_indefinite(kernel, sample.rows), kernel_features(kernel, sample.rows)
+        rows = written_out(sample)
+        indefinite, features = found_indefinite(kernel, rows), kernel_features(kernel, rows)
         fit = self._penalised(
             sample._replace(matrix=from_rows(features.rows)), [l2] * len(features.landmarks)
         )

@@ -22,7 +22,7 @@ class Sample(NamedTuple):
 
     @property
     def rows(self) -> Matrix:
-        """The rows written out in full, anew each time."""
+        """The rows as lists, for a user. They are written out anew each time, zeros and all."""
         return dense_rows(self.matrix)
 
     def subset(self, chosen: Sequence[int]) -> "Sample":
