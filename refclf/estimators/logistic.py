@@ -206,16 +206,16 @@ class LogisticRegression(Classifier, model="logistic"):
 def _maximum_likelihood(sample: Sample, solver: str, history: list[Step]) -> Outcome:
     """With the separated rows numbered as the caller's were."""
     matrix, labels, width = sample.matrix, sample.labels, len(sample.terms) + 1
-    unknowns, found = max(labels) * min(matrix.height, width), None
-    is_wide = max(labels) * width > MAX_NEWTON_UNKNOWNS and matrix.height <= 2 * width
-    if unknowns > limits.DENSE_UNKNOWNS or (is_wide and max(labels) > 1):
-        found = by_one_column(matrix, labels)
+    unknowns, found = max(labels) * width, None
+    is_wide = unknowns > MAX_NEWTON_UNKNOWNS and matrix.height <= 2 * width
+    if unknowns > limits.DENSE_UNKNOWNS or (is_wide and (max(labels) > 1 or matrix.height < width)):
+        found = by_one_column(matrix, labels)  # there is no inference to save, so any proof is enough
     # Wide data is nearly always separated completely, and that can be shown without a Hessian.
     if not found and is_wide and (thetas := try_complete_separation(matrix, labels)):
         found = complete_separation(matrix, labels, largest_first(thetas, 0.0))
     outcome = Outcome(found)
     if not found:
-        _check_dense(unknowns, "A fit with no penalty", _give_a_penalty())
+        _check_dense(max(labels) * min(matrix.height, width), "A fit with no penalty", _give_a_penalty())
         outcome = fit_unpenalised(matrix, labels, sample.weights, METHODS[solver], _recorder(history, solver))
     if found := outcome.separation:
         return outcome._replace(separation=found._replace(rows=[sample.numbers[i] for i in found.rows]))

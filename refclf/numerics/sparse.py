@@ -61,11 +61,11 @@ def sparse(matrix: Columns) -> Design:
         """Xθ = Σ θⱼ × column j."""
         total = [0.0] * height
         for t, (rows, values), is_flag in zip(theta, columns, flags):
-            if is_flag:  # the usual case, and much the quicker
+            if t and is_flag:  # the usual case, and much the quicker
                 term = t * values[0]
                 for i in rows:
                     total[i] += term
-            else:
+            elif t:
                 for i, x in zip(rows, values):
                     total[i] += t * x
         return total

@@ -6,22 +6,26 @@ is 0, or the negative of its residual is such a d.
 """
 
 from ..numerics.cholesky import cholesky, solve
+from ..numerics.design import Design
 from ..numerics.matrices import Matrix, times, weighted_sum
 from ..numerics.vectors import Vector, add_scaled, argmax, norm, subtract
 
 TOLERANCE = 1e-7
 
 
-def is_in_cone(rows: Matrix, b: Vector) -> bool:
+def is_in_cone(design: Design, rows: Matrix, b: Vector) -> bool:
     """For rows, and a b, of length 1. Each step takes in the row that helps the most.
 
+    `design` holds the same rows, and may skip their zeros.
+
+    >>> from refclf.numerics.design import dense
     >>> rows = [[1.0, 0.0], [0.6, 0.8]]
-    >>> is_in_cone(rows, [0.8, 0.6]), is_in_cone(rows, [0.0, 1.0])
-    (True, False)
+    >>> [is_in_cone(dense(rows), rows, b) for b in ([0.8, 0.6], [0.0, 1.0])]
+    [True, False]
     """
     active, shares, residual = Matrix(), Vector(), b
     for _ in range(10 * len(b)):
-        gains = times(rows, residual)
+        gains = design.times(residual)
         if norm(residual) < TOLERANCE or max(gains) < TOLERANCE * norm(residual):
             break
         active, shares = best_shares([*active, rows[argmax(gains)]], [*shares, 0.0], b)

@@ -18,6 +18,7 @@ from ...numerics.columns import (
     column_of,
     dense_rows,
     expanded,
+    from_rows,
     row_lengths,
     take_columns,
     take_rows,
@@ -62,16 +63,18 @@ def limits_of(
     kept = basis_of(reduced, [1.0 / (length * length) for length in lengths]).kept
     margins = dense_rows(take_columns(reduced, kept))
     cone = list(map(list, dict.fromkeys(map(unit, margins))))
-    vectors = list(null.values())
+    design, vectors = design_of(from_rows(cone)), list(null.values())
     directions = [
         scale(1.0 / sizes[k], in_raw_units(vectors[k], scalings)) for k in kept
     ]
 
     @cache
     def limit(entries: tuple[float, ...]) -> str:
-        if is_in_cone(cone, list(entries)):
+        if is_in_cone(design, cone, list(entries)):
             return "+inf"
-        return "-inf" if is_in_cone(cone, scale(-1.0, entries)) else UNDETERMINED
+        return (
+            "-inf" if is_in_cone(design, cone, scale(-1.0, entries)) else UNDETERMINED
+        )
 
     limits = [limit(unit(row)) if any(row) else FINITE for row in transpose(directions)]
     return limits, [j - 1 for k, j in enumerate(null) if k not in kept]

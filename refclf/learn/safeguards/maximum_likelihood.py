@@ -9,33 +9,31 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from ...numerics.cholesky import cholesky, solve_lower, solve_upper
+from ...numerics.cholesky import cholesky
 from ...numerics.columns import Columns, take_columns, take_rows
-from ...numerics.vectors import Vector, dot, gather, multiply
-from ...optimize.minimize import METHODS, Method, Watch, converged, minimize
-from ...optimize.objective import State, evaluate
+from ...numerics.vectors import Vector, dot, gather
+from ...optimize.minimize import METHODS, Method, Watch, converged
+from ...optimize.objective import State
 from ..inference import FINITE, SOME_KIND, Separation
 from ..logistic import Problem
 from ..softmax import by_class
-from .basis import Basis, coordinates
+from .basis import coordinates
 from .blame import complete_separation, largest_first, moved_columns
 from .conditioning import Whitened, has_extreme_outlier, to_centred, whiten
+from .finite_fit import finished_fit
 from .infinite_terms import limits_of
-from .objectives import objective_of, zeros_for
 from .one_sided import one_sided
 from .quick_newton import probe
 from .separating_program import separating_direction, separating_flat_direction
 from .separation import has_collapsed, proves_finite, separates_completely
 from .standard_errors import (
-    MAX_ROUNDS,
     Estimate,
     Solution,
-    hessian_factor,
     problem_on,
-    with_standard_errors,
 )
 
 NEARLY_FLAT = 0.3  # a squared decrement, for rows of weight 1
+LARGE_MARGIN, HUGE_MARGIN = 4.0, 12.0  # which may be those of separated rows
 FEW_MARGINS, FEW_UNKNOWNS = 2000, 50  # for which the whole linear program is quick
 
 
@@ -102,6 +100,7 @@ def two_class_outcome(
     white: Whitened,
     fit: Estimate,
 ) -> Outcome:
+    """From the rows that are not separated, whitened, and the fit to them."""
     separated = sorted(set(range(matrix.height)).difference(overlap))
     if not separated:
         return Outcome(Separation("none", [], []), fit)
@@ -141,15 +140,13 @@ def many_classes(
     columns, is_positive = moved_columns(white, thetas), found.is_positive
     if found.is_whole and has_extreme_outlier(white):
         # An outlier in another column hides its row's margin, so ask again without it.
-        again = separating_direction(
-            whiten(take_columns(matrix, columns)).basis.matrix, labels
-        )
+        blamed = whiten(take_columns(matrix, columns))
+        again = separating_direction(blamed.basis.matrix, labels)
         if again is None or not any(is_positive := again[1]):
             return Outcome(None)
     rows = sorted({i // rivals for i, positive in enumerate(is_positive) if positive})
-    return Outcome(
-        Separation("quasi-complete" if found.is_whole else SOME_KIND, columns, rows)
-    )
+    kind = "quasi-complete" if found.is_whole else SOME_KIND
+    return Outcome(Separation(kind, columns, rows))
 
 
 def by_one_column(matrix: Columns, labels: list[int]) -> Optional[Separation]:
@@ -165,7 +162,10 @@ def examine(
     watch: Watch,
     wants_whole: bool = False,
 ) -> tuple[Solution, Optional[Finding]]:
-    """Where Newton's method ended, and what is separated; None if that is unknown."""
+    """Where Newton's method ended, and what is separated; None if that is unknown.
+
+    `wants_whole` asks for every margin that can be separated, instead of any.
+    """
     basis, labels, steps = white.basis, problem.labels, 0
     flat, falls = NEARLY_FLAT * sum(problem.weights) / len(labels), [math.inf]
 
@@ -178,7 +178,8 @@ def examine(
         is_slow = falls[-2] < flat and falls[-1] > falls[-2] / 3.3
         return is_slow and not proves_finite(problem, state)
 
-    for pause, large in [(runs_off, 12.0), (None, 4.0)][wants_whole:]:
+    # First pause at the sign of separation. If that finds none, run on and look wider.
+    for pause, large in [(runs_off, HUGE_MARGIN), (None, LARGE_MARGIN)][wants_whole:]:
         state, more = probe(
             basis.matrix, problem, METHODS["newton"], start, watch, pause
         )
@@ -196,57 +197,3 @@ def examine(
             return solution, Finding(*found, is_whole=False)
     found = separating_direction(basis.matrix, labels)
     return solution, found and Finding(*found)
-
-
-def finished_fit(
-    matrix: Columns,
-    white: Whitened,
-    problem: Problem,
-    solution: Solution,
-    method: Method,
-    watch: Watch,
-) -> Estimate:
-    """The estimate by the chosen method, now that it is known to exist."""
-    labels, weights, is_newton = (
-        problem.labels,
-        problem.weights,
-        method is METHODS["newton"],
-    )
-
-    def solver(white: Whitened, theta: Vector) -> Solution:
-        problem = problem_on(white, labels, weights)
-        objective = objective_of(problem)._replace(
-            accurate_factor=lambda theta: hessian_factor(theta, problem)
-        )
-        if is_newton:
-            state, steps = minimize(objective, theta, method, watch)
-        else:
-            state, steps = uncorrelated_fit(white.basis, problem, theta, method, watch)
-        return Solution(state, steps, state.point.value)
-
-    if not is_newton or solution.factor is None:
-        solution = solver(white, zeros_for(problem))
-    rounds = MAX_ROUNDS if is_newton or converged(solution.state) else 0
-    return with_standard_errors(
-        matrix, labels, weights, white, solution, solver, rounds
-    )
-
-
-def uncorrelated_fit(
-    basis: Basis, problem: Problem, theta: Vector, method: Method, watch: Watch
-) -> tuple[State, int]:
-    """Solve for Lᵀθ, where XᵀWX = LLᵀ. Only Newton's method is as quick without it."""
-    design, factor = problem.design, basis.factor
-    uncorrelated = design._replace(
-        times=lambda v: design.times(solve_upper(factor, v)),
-        weighted_sum=lambda u: solve_lower(factor, design.weighted_sum(u)),
-    )
-    scores = map(design.times, by_class(theta, design.width)[1:])
-    start = [
-        t for z in scores for t in uncorrelated.weighted_sum(multiply(basis.weights, z))
-    ]
-    objective = objective_of(problem._replace(design=uncorrelated))
-    state, steps = minimize(objective, start, method, watch)
-    parts = by_class(state.point.theta, design.width)[1:]
-    theta = [t for part in parts for t in solve_upper(factor, part)]
-    return state._replace(point=evaluate(objective_of(problem), theta)), steps
