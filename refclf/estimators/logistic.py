@@ -208,7 +208,7 @@ def _maximum_likelihood(sample: Sample, solver: str, history: list[Step]) -> Out
     matrix, labels, width = sample.matrix, sample.labels, len(sample.terms) + 1
     unknowns, found = max(labels) * width, None
     is_wide = unknowns > MAX_NEWTON_UNKNOWNS and matrix.height <= 2 * width
-    if unknowns > limits.DENSE_UNKNOWNS or (is_wide and (max(labels) > 1 or matrix.height < width)):
+    if unknowns > limits.DENSE_UNKNOWNS or (is_wide and max(labels) > 1):
         found = by_one_column(matrix, labels)  # there is no inference to save, so any proof is enough
     # Wide data is nearly always separated completely, and that can be shown without a Hessian.
     if not found and is_wide and (thetas := try_complete_separation(matrix, labels)):

@@ -75,3 +75,12 @@ def test_a_table_too_wide_for_inference_is_penalised_after_its_first_proof():
     model = LogisticRegression().fit(rows, labels)
     assert (model.separation_.kind, model.l2_, model.std_errors_) == ("complete or quasi-complete", 1, None)
     assert model.coef_[0] == approx(LogisticRegression(l2=1).fit(rows, labels).coef_[0])
+
+
+@pytest.mark.parametrize(("events", "is_exact"), [(1, False), (3, True)])
+def test_many_columns_need_two_rows_of_the_rarer_class_each(events, is_exact):
+    rows = [{j: 1.0} if j else {} for j in range(250) for _ in range(8)] + [{250: 1.0}]
+    labels = ([1] * events + [0] * (8 - events)) * 250 + [0]
+    model = LogisticRegression().fit(rows, labels)
+    assert (model.std_errors_ is not None) == is_exact
+    assert (model.intercept_[0] == approx(math.log(events / (8 - events)), rel=1e-9)) == is_exact

@@ -43,8 +43,11 @@ def finished_fit(
             state, steps = uncorrelated_fit(white.basis, problem, theta, method, watch)
         return Solution(state, steps, state.point.value)
 
-    if not is_newton or solution.factor is None:
+    if not is_newton:
         solution = solver(white, zeros_for(problem))
+    elif solution.factor is None:  # it has not converged yet
+        rest = solver(white, solution.state.point.theta)
+        solution = rest._replace(steps=solution.steps + rest.steps)
     rounds = MAX_ROUNDS if is_newton or converged(solution.state) else 0
     return with_standard_errors(
         matrix, labels, weights, white, solution, solver, rounds

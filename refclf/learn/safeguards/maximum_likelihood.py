@@ -34,6 +34,8 @@ from .standard_errors import (
 
 NEARLY_FLAT = 0.3  # a squared decrement, for rows of weight 1
 LARGE_MARGIN, HUGE_MARGIN = 4.0, 12.0  # which may be those of separated rows
+MANY_COLUMNS = 200
+MIN_EVENTS = 2  # rows of the rarer class, for each of so many columns
 FEW_MARGINS, FEW_UNKNOWNS = 2000, 50  # for which the whole linear program is quick
 
 
@@ -72,6 +74,9 @@ def fit_unpenalised(
         return many_classes(matrix, labels, weights, method, watch)
     rows, part, blamed, scores = list(range(matrix.height)), matrix, list[int](), None
     while len(set(sides := [labels[i] for i in rows])) == 2:
+        if len(rows) < matrix.height and is_too_wide(part, sides):
+            apart = sorted(set(range(matrix.height)).difference(rows))
+            return Outcome(Separation(SOME_KIND, sorted(set(blamed)), apart))
         if columns := one_sided(part, sides):
             separated = set[int]().union(*columns.values())
             blamed = sorted(columns, key=lambda j: -len(columns[j])) + blamed
@@ -91,6 +96,13 @@ def fit_unpenalised(
         kept = [k for k in range(len(rows)) if k not in separated]
         rows, part = list(gather(kept)(rows)), take_rows(part, kept)
     return Outcome(complete_separation(matrix, labels, list(dict.fromkeys(blamed))))
+
+
+def is_too_wide(matrix: Columns, labels: list[int]) -> bool:
+    """Whether any estimates would be too wild to report, or to predict with."""
+    unknowns = sum([bool(column.rows) for column in matrix.entries])
+    rarer = min(labels.count(0), labels.count(1))
+    return len(matrix.entries) > MANY_COLUMNS and rarer < MIN_EVENTS * unknowns
 
 
 def two_class_outcome(
