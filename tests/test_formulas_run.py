@@ -49,7 +49,7 @@ JOBS = {
     "pocket": Job(Perceptron(epochs=1), ROSENBLATT),
     "trick": Job(Perceptron(rule="trick", variant="plain", epochs=1), "perceptron.trick perceptron.loss"),
     "logistic": Job(LogisticRegression(), LOGISTIC),
-    "penalised": Job(LogisticRegression(l2=1), LOGISTIC, PAST_THE_HEAD_START),
+    "penalised": Job(LogisticRegression(l2=1), "logistic.cost logistic.gradient", PAST_THE_HEAD_START),
     "gd": Job(LogisticRegression(l2=1, solver="gd"), "logistic.cost logistic.gradient"),
     "cg": Job(LogisticRegression(l2=1, solver="cg"), "logistic.cost logistic.gradient"),
     "lbfgs": Job(LogisticRegression(l2=1, solver="lbfgs"), "logistic.cost logistic.gradient"),
@@ -76,7 +76,7 @@ JOBS = {
 CHAPTERS = {
     1: ["pocket", "svm"],
     2: ["pocket", "trick"],
-    3: ["penalised"],
+    3: ["logistic"],
     4: ["penalised", "gd", "cg", "lbfgs"],
     5: ["logistic", "firth"],
     6: ["lp"],

@@ -10,7 +10,7 @@ from itertools import compress
 from typing import Callable, NamedTuple
 
 from .matrices import Matrix, Table, identity, times, transpose
-from .vectors import Vector, add, gather, multiply
+from .vectors import Vector, add, multiply
 
 BLOCK = 500  # rows summed at a time, so that they stay in the processor's cache
 
@@ -42,10 +42,11 @@ def written_out(rows: Table, columns: Table) -> Design:
     def weighted_outer_sum(weights: Vector) -> Matrix:
         """Entry (j, k) is Σ wᵢxᵢⱼxᵢₖ. It equals entry (k, j), so find one triangle."""
         lower = [[0.0] * (j + 1) for j in range(width)]
-        counted = list(compress(range(height), weights))  # a weight of 0 adds nothing
-        for start in range(0, len(counted), BLOCK):
-            pick = gather(counted[start : start + BLOCK])
-            block, part = list(map(pick, columns)), pick(weights)
+        for start in range(0, height, BLOCK):
+            part = weights[start : start + BLOCK]
+            block = [list(column[start : start + BLOCK]) for column in columns]
+            if not all(part):  # a weight of 0 adds nothing
+                *block, part = [list(compress(x, part)) for x in [*block, part]]
             for j, column in enumerate(block):
                 lower[j] = add(lower[j], times(block[: j + 1], multiply(column, part)))
         return [lower[j] + [row[j] for row in lower[j + 1 :]] for j in range(width)]

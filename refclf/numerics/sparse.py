@@ -1,5 +1,6 @@
 """The three products of a design, skipping the zeros of its sparse columns."""
 
+from array import array
 from functools import cache
 from itertools import combinations_with_replacement
 
@@ -7,6 +8,8 @@ from .columns import Columns, take_columns, transposed
 from .design import Design, written_out
 from .matrices import Matrix
 from .vectors import Vector, add, dot, gather, multiply
+
+MANY_CELLS = 1_000_000  # arrays are a little slower than tuples, but a quarter the size
 
 
 def design_of(matrix: Columns) -> Design:
@@ -23,7 +26,9 @@ def design_of(matrix: Columns) -> Design:
     if not full:
         return sparse(matrix)
     columns = [matrix.entries[j].values for j in full]
-    d = written_out(list(zip(*columns)), columns)
+    rows = zip(*columns)
+    is_large = height * len(full) > MANY_CELLS
+    d = written_out([array("d", x) for x in rows] if is_large else list(rows), columns)
     if not rest:
         return d
     s = sparse(take_columns(matrix, rest))

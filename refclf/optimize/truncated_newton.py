@@ -17,7 +17,7 @@ MAX_STEPS = 100
 MAX_PRODUCTS = 500
 MAX_GROWTH = 5.0  # the first step tried is at most this many times as long as θ
 ROUGHEST = 0.1  # the largest share of rᵀM⁻¹r that a step may leave
-FINEST = (TOLERANCE / 5) ** 2  # as a share of J, an rᵀM⁻¹r that is not worth reducing
+FINEST = (TOLERANCE / 10) ** 2  # as a share of J, an rᵀM⁻¹r that is not worth reducing
 
 
 class Curvature(NamedTuple):
@@ -63,7 +63,9 @@ def newton_direction(curvature: Curvature, gradient: Vector, size: float) -> Vec
     delta, residual = [0.0] * len(gradient), scale(-1.0, gradient)  # r = −g − HΔ
     direction = curvature.precondition(residual)
     error = dot(residual, direction)  # rᵀM⁻¹r
-    target = max(error * math.sqrt(abs(error) / size), FINEST * size)
+    target = error * math.sqrt(abs(error) / size)
+    if target < 1e3 * FINEST * size:  # a little more work now will save a step
+        target = FINEST * size
     target = min(target, ROUGHEST * error)
     for _ in range(curvature.max_products):
         product = curvature.times(direction)

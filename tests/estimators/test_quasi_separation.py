@@ -8,6 +8,7 @@ from pytest import approx
 
 import refclf
 from refclf import LogisticRegression
+from refclf.numerics.generator import Generator
 from refclf.numerics.sigmoid import sigmoid
 
 
@@ -84,3 +85,14 @@ def test_many_columns_need_two_rows_of_the_rarer_class_each(events, is_exact):
     model = LogisticRegression().fit(rows, labels)
     assert (model.std_errors_ is not None) == is_exact
     assert (model.intercept_[0] == approx(math.log(events / (8 - events)), rel=1e-9)) == is_exact
+
+
+@pytest.mark.parametrize("apart", [0, 2])
+def test_among_more_classes_the_first_proof_is_enough(apart):
+    draw = Generator(0)
+    rows = [[draw.normal(), draw.normal()] for _ in range(1500)]
+    others = [k for k in range(3) if k != apart]
+    labels = [apart if a + b > 1 else others[draw.below(2)] for a, b in rows]
+    rows = [[a + (y == apart) / 2, b] for (a, b), y in zip(rows, labels)]
+    found = LogisticRegression().fit(rows, labels).separation_
+    assert found == ("complete or quasi-complete", [0, 1], list(range(1500)))

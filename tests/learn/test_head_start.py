@@ -6,9 +6,11 @@ from pytest import approx
 from refclf.learn import logistic, softmax
 from refclf.learn.hyperplane import with_constant
 from refclf.learn.safeguards import curvature, head_start
+from refclf.numerics.cholesky import cholesky, solve_lower
 from refclf.numerics.columns import from_rows
 from refclf.numerics.generator import Generator
 from refclf.numerics.matrices import times
+from refclf.numerics.vectors import norm
 from refclf.optimize.minimize import METHODS, converged
 from tests.laws.cases import fit_penalised, flat
 
@@ -56,6 +58,9 @@ def test_a_tall_fit_ends_at_the_optimum_with_newtons_certificate(twist):
     assert converged(fit.last_step) and fit.steps == len(seen) - 1
     assert [bool(state.curvature) for state in (seen[0], seen[-1])] == [False, True]
     assert fit.thetas[0] == approx(logistic.train_by_newton(problem, fit.thetas[0]), abs=1e-8)
+    slope, hessian = (part(fit.thetas[0], problem) for part in (logistic.gradient, logistic.hessian))
+    decrement = norm(solve_lower(cholesky(hessian), slope)) / fit.objective**0.5
+    assert decrement <= 1.001 * fit.last_step.optimality + 1e-13
 
 
 @pytest.mark.parametrize("products", [0, 5, 1000], ids=["diagonal", "cheap", "any preconditioner"])

@@ -11,7 +11,8 @@ and certifies it. It never changes the problem, and a first reading can skip the
     head_start           start it from the answer to a smaller one
     curvature            products with the Hessian, and preconditioners for them
     maximum_likelihood   the unpenalised fit, or the reason that there is none
-    finite_fit           finish it, once it is known to exist
+    examination          run Newton's method, and prove what its steps suggest
+    finite_fit           finish a fit that is known to exist
     separation           prove that the classes are separated, or that they are not
     one_sided            prove it from one column
     separating_program   prove it by linear programming

@@ -5,7 +5,7 @@ from typing import Optional
 from ...numerics.columns import Columns, take_columns
 from ...numerics.matrices import Matrix, transpose
 from ...numerics.sparse import design_of
-from ...numerics.vectors import dot, norm
+from ...numerics.vectors import Vector, dot, norm
 from ...optimize.objective import State
 from ..inference import Separation
 from ..logistic import Problem
@@ -26,14 +26,20 @@ def try_complete_separation(matrix: Columns, labels: list[int]) -> Optional[Matr
     """
     centred, _, penalties = centre(matrix, [0.0] * len(matrix.entries), 1.0)
     problem = Problem(design_of(centred), labels, [1.0] * len(labels), penalties)
+    theta = separating_theta(centred, problem)
+    return by_class(theta, problem.design.width) if theta else None
+
+
+def separating_theta(matrix: Columns, problem: Problem) -> Optional[Vector]:
+    """The same, for columns that are conditioned already."""
 
     def has_stalled(state: State) -> bool:
         return -dot(state.point.gradient, state.direction) < STALLED * state.point.value
 
-    state, _ = probe(centred, problem, None, None, None, has_stalled)
-    if not separates_completely(problem, state.point.value):
-        return None
-    return by_class(state.point.theta, problem.design.width)
+    state, _ = probe(matrix, problem, None, None, None, has_stalled)
+    return (
+        state.point.theta if separates_completely(problem, state.point.value) else None
+    )
 
 
 def complete_separation(

@@ -57,6 +57,17 @@ def sampled(matrix: Columns, problem: Problem) -> Optional[Smaller]:
     return Smaller(rows, Problem(design_of(rows), labels, weights, penalties), list)
 
 
+def part_of(problem: Problem, sample: Smaller) -> Optional[Problem]:
+    """The sample's rows as they count in the table, if it has a penalty.
+
+    Without one, the standard errors will need the whole Hessian anyway.
+    """
+    if not any(problem.penalties):
+        return None
+    weights = problem.weights[::STRIDE]
+    return sample.problem._replace(weights=weights, penalties=problem.penalties)
+
+
 def row_space(matrix: Columns, problem: Problem) -> Optional[Smaller]:
     """For a wide table under a penalty, the same problem with a column for each row.
 

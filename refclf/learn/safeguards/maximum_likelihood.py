@@ -5,35 +5,27 @@ usually settle the question, and last a linear program. With two classes, the ro
 are proved to be separated are set aside, and the rest are examined again.
 """
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple, Optional
 
-from ...numerics.cholesky import cholesky
 from ...numerics.columns import Columns, take_columns, take_rows
-from ...numerics.vectors import Vector, dot, gather
-from ...optimize.minimize import METHODS, Method, Watch, converged
-from ...optimize.objective import State
+from ...numerics.vectors import Vector, gather
+from ...optimize.minimize import Method, Watch
 from ..inference import FINITE, SOME_KIND, Separation
-from ..logistic import Problem
 from ..softmax import by_class
 from .basis import coordinates
 from .blame import complete_separation, largest_first, moved_columns
 from .conditioning import Whitened, has_extreme_outlier, to_centred, whiten
+from .examination import examine
 from .finite_fit import finished_fit
 from .infinite_terms import limits_of
 from .one_sided import one_sided
-from .quick_newton import probe
-from .separating_program import separating_direction, separating_flat_direction
-from .separation import has_collapsed, proves_finite, separates_completely
+from .separating_program import separating_direction
 from .standard_errors import (
     Estimate,
-    Solution,
     problem_on,
 )
 
-NEARLY_FLAT = 0.3  # a squared decrement, for rows of weight 1
-LARGE_MARGIN, HUGE_MARGIN = 4.0, 12.0  # which may be those of separated rows
 MANY_COLUMNS = 200
 MIN_EVENTS = 2  # rows of the rarer class, for each of so many columns
 FEW_MARGINS, FEW_UNKNOWNS = 2000, 50  # for which the whole linear program is quick
@@ -45,12 +37,6 @@ class Outcome(NamedTuple):
     # Under quasi-complete separation of two classes:
     overlap: Optional[Estimate] = None  # the fit to the rows that are not separated
     limits: Sequence[str] = ()  # what each entry of θ tends to
-
-
-class Finding(NamedTuple):
-    direction: Vector
-    is_positive: list[bool]  # for each margin, whether the direction separates it
-    is_whole: bool = True  # whether it is known that no direction separates more
 
 
 def fit_unpenalised(
@@ -65,6 +51,7 @@ def fit_unpenalised(
     `watch` sees the states of every fit that is tried.
 
     >>> from refclf.numerics.columns import from_rows
+    >>> from refclf.optimize.minimize import METHODS
     >>> matrix, labels = from_rows([[0.0], [0.0], [1.0]]), [0, 1, 1]
     >>> outcome = fit_unpenalised(matrix, labels, [1.0] * 3, METHODS["newton"])
     >>> outcome.separation, outcome.limits
@@ -165,47 +152,3 @@ def by_one_column(matrix: Columns, labels: list[int]) -> Optional[Separation]:
     columns = one_sided(matrix, labels)
     rows = sorted(set[int]().union(*columns.values()))
     return Separation(SOME_KIND, list(columns), rows) if columns else None
-
-
-def examine(
-    white: Whitened,
-    problem: Problem,
-    start: Optional[Vector],
-    watch: Watch,
-    wants_whole: bool = False,
-) -> tuple[Solution, Optional[Finding]]:
-    """Where Newton's method ended, and what is separated; None if that is unknown.
-
-    `wants_whole` asks for every margin that can be separated, instead of any.
-    """
-    basis, labels, steps = white.basis, problem.labels, 0
-    flat, falls = NEARLY_FLAT * sum(problem.weights) / len(labels), [math.inf]
-
-    def runs_off(state: State) -> bool:
-        """J has almost stopped falling, but slowly, and some scores are moving fast.
-
-        A step cuts the cost of separated rows by 1 / e. Near a minimum, by far more.
-        """
-        falls.append(-dot(state.point.gradient, state.direction))
-        is_slow = falls[-2] < flat and falls[-1] > falls[-2] / 3.3
-        return is_slow and not proves_finite(problem, state)
-
-    # First pause at the sign of separation. If that finds none, run on and look wider.
-    for pause, large in [(runs_off, HUGE_MARGIN), (None, LARGE_MARGIN)][wants_whole:]:
-        state, more = probe(
-            basis.matrix, problem, METHODS["newton"], start, watch, pause
-        )
-        start, steps = state.point.theta, steps + more
-        solution = Solution(state, steps, state.point.value)
-        if separates_completely(problem, state.point.value):
-            return solution, Finding(start, [True] * (max(labels) * len(labels)))
-        # Newton's method has converged only if its last step passed `proves_finite`.
-        factor = cholesky(state.curvature) if converged(state) else None
-        if factor and not has_collapsed(factor, problem, basis.factor):
-            return solution._replace(factor=factor), Finding(start, [])
-        if not wants_whole and (
-            found := separating_flat_direction(basis, labels, state, large)
-        ):
-            return solution, Finding(*found, is_whole=False)
-    found = separating_direction(basis.matrix, labels)
-    return solution, found and Finding(*found)

@@ -19,7 +19,7 @@ from ...optimize.minimize import METHODS, TOLERANCE, Method, Watch, converged, m
 from ...optimize.objective import Objective, Point, State, size_of
 from ..logistic import Problem
 from .curvature import costs_of, curvatures
-from .head_start import intercepts_alone, row_space, sampled
+from .head_start import STRIDE, Smaller, intercepts_alone, part_of, row_space, sampled
 from .objectives import objective_of, zeros_for
 from .separation import separates_completely
 
@@ -42,14 +42,16 @@ def solve_problem(
     problem = problem._replace(design=remembering(problem.design, classes - 1))
     is_costly = costs_of(matrix, classes).hessian > CHEAP
     if method is None or (method is METHODS["newton"] and is_costly):
-        hessian = None
+        hessian, sample = None, sampled(matrix, problem)
         if start is None:
-            start, hessian, earlier = first_guess(matrix, problem, method, watch)
+            narrow = None if method else row_space(matrix, problem)
+            start, hessian, earlier = first_guess(problem, narrow, sample, watch)
         curvature_at = curvatures(matrix, problem, hessian, is_near)
         if method is None:
             method = truncated_newton.method(curvature_at, TOLERANCE)
         else:
-            method = ending_exactly(truncated_newton.method(curvature_at, 0.0))
+            truncated = truncated_newton.method(curvature_at, 0.0)
+            method = ending_exactly(truncated, sample and part_of(problem, sample))
     method = method._replace(max_steps=max_steps or method.max_steps)
     theta = start or zeros_for(problem)
     state, steps = minimize(objective_of(problem), theta, method, watch, finished)
@@ -57,13 +59,13 @@ def solve_problem(
 
 
 def first_guess(
-    matrix: Columns, problem: Problem, method: Optional[Method], watch: Watch
+    problem: Problem, narrow: Optional[Smaller], sample: Optional[Smaller], watch: Watch
 ) -> tuple[Vector, Optional[Matrix], int]:
     """A start, any guess at the Hessian there, and the steps that count towards it."""
     hessian, steps = None, 0
-    if smaller := None if method else row_space(matrix, problem):
+    if smaller := narrow:
         state, steps = solve_problem(*smaller[:2], None, None, watch)
-    elif smaller := sampled(matrix, problem):
+    elif smaller := sample:
         state, _ = solve_problem(
             *smaller[:2], METHODS["newton"], finished=lambda now: now.optimality < ROUGH
         )
@@ -76,15 +78,24 @@ def first_guess(
     return intercepts_alone(problem), None, steps
 
 
-def ending_exactly(truncated: Method) -> Method:
-    """Form the Hessian once the truncated step suggests that it will certify θ."""
+def ending_exactly(truncated: Method, part: Optional[Problem]) -> Method:
+    """Form the Hessian once the truncated step suggests that it will certify θ.
+
+    Every row adds to H, so the Hessian of `part`, some of the rows, can only overstate
+    the decrement. If even that certifies θ, the whole Hessian is not needed.
+    """
+    excess = 1.5 * STRIDE if part else 1.0  # about how much it overstates the square
 
     def start(objective: Objective, point: Point) -> State:
         state = truncated.start(objective, point)
         squared_decrement = abs(dot(point.gradient, state.direction))  # gᵀH⁻¹g, roughly
-        optimality = math.sqrt(squared_decrement / size_of(objective, point))
+        optimality = math.sqrt(excess * squared_decrement / size_of(objective, point))
         if optimality > TOLERANCE:
             return state._replace(optimality=optimality)
+        if part is not None:
+            flatter = objective._replace(hessian=objective_of(part).hessian)
+            if converged(bound := newton.start(flatter, point)):
+                return bound
         return newton.start(objective, point)
 
     def step(objective: Objective, state: State) -> Optional[State]:
