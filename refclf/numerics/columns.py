@@ -97,7 +97,7 @@ def transposed(matrix: Columns) -> Columns:
 
 def take_rows(matrix: Columns, chosen: Sequence[int]) -> Columns:
     """The chosen rows, in the order given. None may be chosen twice."""
-    if chosen == range(matrix.height):
+    if len(chosen) == matrix.height and list(chosen) == sorted(chosen):
         return matrix
     pick, place_of = gather(chosen), dict(zip(chosen, range(len(chosen))))
 

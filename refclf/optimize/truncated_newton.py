@@ -17,6 +17,7 @@ MAX_STEPS = 100
 MAX_PRODUCTS = 500
 MAX_GROWTH = 5.0  # the first step tried is at most this many times as long as θ
 ROUGHEST = 0.1  # the largest share of rᵀM⁻¹r that a step may leave
+LAST_STEP = 2e-6  # a decrement from which one exact step reaches the tolerance
 FINEST = (TOLERANCE / 10) ** 2  # as a share of J, an rᵀM⁻¹r that is not worth reducing
 
 
@@ -63,9 +64,8 @@ def newton_direction(curvature: Curvature, gradient: Vector, size: float) -> Vec
     delta, residual = [0.0] * len(gradient), scale(-1.0, gradient)  # r = −g − HΔ
     direction = curvature.precondition(residual)
     error = dot(residual, direction)  # rᵀM⁻¹r
-    target = error * math.sqrt(abs(error) / size)
-    if target < 1e3 * FINEST * size:  # a little more work now will save a step
-        target = FINEST * size
+    optimality = math.sqrt(abs(error) / size)
+    target = FINEST * size if optimality < 3 * LAST_STEP else optimality * error
     target = min(target, ROUGHEST * error)
     for _ in range(curvature.max_products):
         product = curvature.times(direction)

@@ -99,7 +99,7 @@ def curvatures(
     is_whole = costs.hessian < min(MAX_COST * costs.product, 2.5 * costs.blocks)
     cost = (costs.hessian if is_whole else costs.blocks) / costs.product
     inverses = [inverse_of(guess)] if guess else []
-    spent = [0.0 if guess else cost if is_near else cost * 0.75]
+    spent = [-cost if guess else cost if is_near else cost * 0.75]
     squares = cache(lambda: sparse(squared(matrix)))
 
     def diagonal_inverse(weights: Vector) -> Map:

@@ -19,7 +19,7 @@ from ...optimize.minimize import METHODS, TOLERANCE, Method, Watch, converged, m
 from ...optimize.objective import Objective, Point, State, size_of
 from ..logistic import Problem
 from .curvature import costs_of, curvatures
-from .head_start import STRIDE, Smaller, intercepts_alone, part_of, row_space, sampled
+from .head_start import Smaller, intercepts_alone, part_of, row_space, sampled
 from .objectives import objective_of, zeros_for
 from .separation import separates_completely
 
@@ -84,14 +84,16 @@ def ending_exactly(truncated: Method, part: Optional[Problem]) -> Method:
     Every row adds to H, so the Hessian of `part`, some of the rows, can only overstate
     the decrement. If even that certifies θ, the whole Hessian is not needed.
     """
-    excess = 1.5 * STRIDE if part else 1.0  # about how much it overstates the square
 
     def start(objective: Objective, point: Point) -> State:
         state = truncated.start(objective, point)
         squared_decrement = abs(dot(point.gradient, state.direction))  # gᵀH⁻¹g, roughly
-        optimality = math.sqrt(excess * squared_decrement / size_of(objective, point))
+        optimality = math.sqrt(squared_decrement / size_of(objective, point))
         if optimality > TOLERANCE:
             return state._replace(optimality=optimality)
+        return exact(objective, point)
+
+    def exact(objective: Objective, point: Point) -> State:
         if part is not None:
             flatter = objective._replace(hessian=objective_of(part).hessian)
             if converged(bound := newton.start(flatter, point)):
@@ -103,8 +105,9 @@ def ending_exactly(truncated: Method, part: Optional[Problem]) -> Method:
             return newton.step(objective, state)
         found = line_search(objective, state, LOOSE)
         if found is None:
-            return newton.start(objective, state.point)
-        return start(objective, found[0])
+            return exact(objective, state.point)
+        is_last = state.optimality < truncated_newton.LAST_STEP
+        return (exact if is_last else start)(objective, found[0])
 
     return Method(start, step, METHODS["newton"].max_steps)
 
