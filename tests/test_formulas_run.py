@@ -70,7 +70,9 @@ JOBS = {
         must_predict="one_vs_one.vote",
     ),
     "softmax": Job(LogisticRegression(), SOFTMAX, classes=3),
-    "penalised softmax": Job(LogisticRegression(l2=1), SOFTMAX, PAST_THE_HEAD_START, classes=3),
+    "penalised softmax": Job(
+        LogisticRegression(l2=1), "softmax.cost softmax.gradient", PAST_THE_HEAD_START, classes=3
+    ),
     "positive-only": Job(PositiveUnlabeled(folds=2), LOGISTIC, must_predict=CORRECTION),
 }
 CHAPTERS = {
