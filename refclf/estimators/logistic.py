@@ -12,7 +12,7 @@ from ..learn.hyperplane import from_theta
 from ..learn.inference import SOME_KIND, Separation
 from ..learn.kernels import expansion, kernel_features
 from ..learn.safeguards.blame import complete_separation, largest_first, try_complete_separation
-from ..learn.safeguards.infinite_terms import with_finite_values
+from ..learn.safeguards.finite_values import with_finite_values
 from ..learn.safeguards.maximum_likelihood import Outcome, by_one_column, fit_unpenalised
 from ..learn.safeguards.regression import fit_firth, fit_penalised
 from ..learn.safeguards.standard_errors import Estimate

@@ -18,6 +18,7 @@ and certifies it. It never changes the problem, and a first reading can skip the
     separating_program   prove it by linear programming
     blame                name the columns that cause it
     infinite_terms       tell the coefficients that it makes infinite from the rest
+    finite_values        give those a value with which to predict
     standard_errors      give them only where rounding has not spoilt them
     margins              the LP and the SVM
     patterns             find an RBF kernel once for columns in which rows repeat

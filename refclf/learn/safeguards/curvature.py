@@ -92,13 +92,15 @@ def curvatures(
 ) -> Callable[[Vector], Curvature]:
     """The curvature at each θ of one run. `guess` is a first guess at the Hessian.
 
-    Far from the optimum the diagonal will do. A better preconditioner is made whenever
-    the products since the last one have cost as much as it will.
+    `is_near` is whether the run starts near the optimum. Far from it the diagonal will
+    do. A better preconditioner is made whenever the products since the last one have
+    cost as much as it will.
     """
     costs = costs_of(matrix, max(problem.labels) + 1)
     is_whole = costs.hessian < min(MAX_COST * costs.product, 2.5 * costs.blocks)
     cost = (costs.hessian if is_whole else costs.blocks) / costs.product
     inverses = [inverse_of(guess)] if guess else []
+    # Keep a guess for longer than usual, and the diagonal for only the first few steps.
     spent = [-cost if guess else cost if is_near else cost * 0.75]
     squares = cache(lambda: sparse(squared(matrix)))
 

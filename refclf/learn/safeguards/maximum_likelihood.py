@@ -76,7 +76,7 @@ def fit_unpenalised(
                 return Outcome(None)
             if not any(found.is_positive):
                 fit = finished_fit(part, white, problem, solution, method, watch)
-                return two_class_outcome(matrix, labels, rows, white, fit)
+                return two_class_outcome(matrix, labels, rows, part, white, fit)
             separated = {k for k, positive in enumerate(found.is_positive) if positive}
             blamed = largest_first([to_centred(white, found.direction)], 0.0) + blamed
             scores = dict(zip(rows, problem.design.times(solution.state.point.theta)))
@@ -96,14 +96,15 @@ def two_class_outcome(
     matrix: Columns,
     labels: list[int],
     overlap: list[int],
+    part: Columns,
     white: Whitened,
     fit: Estimate,
 ) -> Outcome:
-    """From the rows that are not separated, whitened, and the fit to them."""
+    """From the rows that are not separated, as `limits_of` takes them, and a fit."""
     separated = sorted(set(range(matrix.height)).difference(overlap))
     if not separated:
         return Outcome(Separation("none", [], []), fit)
-    found = limits_of(matrix, labels, overlap, white)
+    found = limits_of(matrix, labels, overlap, part, white)
     if found is None:
         return Outcome(None)
     limits, dependent = found

@@ -7,9 +7,7 @@ truncated Newton, and form the Hessian to certify the last point.
 import math
 from typing import Callable, Optional
 
-from ...numerics.columns import (
-    Columns,
-)
+from ...numerics.columns import Columns
 from ...numerics.design import remembering
 from ...numerics.matrices import Matrix
 from ...numerics.vectors import Vector, dot
