@@ -45,14 +45,18 @@ def _only_labels(values: Sequence[Any], labels: Sequence[int], sizes: dict[int, 
 
 
 def better_references(dataset: Dataset, used: Optional[Sequence[int]], fit: Fit) -> dict[str, str]:
-    """Each column whose reference level has only separated rows, with the level that has the most others."""
+    """Each column whose levels are all infinite for want of a better reference, with such a level."""
     details = logistic_details(fit.details)
     if not (details and details.separation and details.limits and details.limits[0] != FINITE):
         return {}
+    terms, limits = enumerate(dataset.encoding.terms), details.limits[1:]
+    compared = {term.columns[0] for j, term in terms if limits[j] == FINITE and j not in details.dependent}
     separated, found = set(details.separation.rows), {}
     overlap = [i for i in used or range(len(dataset.lines)) if dataset.lines[i] not in separated]
-    for column, values in zip(dataset.encoding.columns, dataset.values):
-        counts = totals(select(values, overlap), None) if column.levels else {}
-        if column.levels and not counts.get(column.levels[0]):
-            found[column.name] = max(column.levels, key=lambda level: counts.get(level, 0))
+    for j, (column, values) in enumerate(zip(dataset.encoding.columns, dataset.values)):
+        if column.levels and j not in compared:
+            whole, left = totals(select(values, used), None), totals(select(values, overlap), None)
+            lost = {level: 1.0 - left.get(level, 0) / whole.get(level, 1) for level in column.levels}
+            if better := [level for level in lost if lost[level] < lost[column.levels[0]] / 2]:
+                found[column.name] = max(better, key=left.__getitem__)
     return found

@@ -41,9 +41,9 @@ def one_class_sentences(levels: Sequence[tuple[str, float, str]]) -> list[str]:
 
 
 def reference_sentences(better: dict[str, str]) -> list[str]:
-    """From each column whose reference level is separated, with a level that is not."""
+    """From each column whose reference level has separated rows, with a level that has few."""
     return [
-        f"The reference level of {quote(name)} is separated, so no other level can be compared with it: use "
+        f"The reference level of {quote(name)} has separated rows, so no level can be compared with it: use "
         f"{either(option('reference', f'{name}={level}'), option('reference', {name: level}))}."
         for name, level in better.items()
     ]

@@ -51,6 +51,14 @@ def test_a_separated_reference_level_is_named_with_advice_that_works():
     ]
 
 
+def test_a_reference_level_is_blamed_when_another_column_singles_out_some_of_its_rows():
+    data = sites(a=(7, 3), b=(3, 6), c=(8, 2))
+    data["nurse"] = [0] * 3 + [1] * 7 + [0] * 19  # only site a has nurses, and its other rows are all 0
+    assert "use reference={'site': 'c'}." in " ".join(refclf.fit(data, target="y").summary().split())
+    mended = refclf.fit(data, target="y", reference={"site": "c"}).coefficients()
+    assert [row.limit for row in mended] == [None, "-inf", None, "+inf"]
+
+
 @pytest.mark.parametrize("unit", [1e-100, 1.0, 1e100])
 @pytest.mark.parametrize("solver", ["auto", "lbfgs"])
 def test_only_the_difference_of_two_columns_is_infinite(unit, solver):
