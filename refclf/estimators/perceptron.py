@@ -9,15 +9,14 @@ from ..fitted.details import PerceptronDetails
 from ..fitted.fit import Evidence, Fit, Step, kernel_rule, linear_rule
 from ..fitted.sample import Sample
 from ..learn import epochs, perceptron
-from ..learn.hyperplane import to_signs, with_constant
+from ..learn.hyperplane import to_signs
 from ..learn.kernel_cache import cached_rows
 from ..learn.kernel_perceptron import kernel_learner
 from ..learn.kernels import Expansion
 from ..learn.safeguards.screening import screened_challenge
-from ..numerics.columns import Columns, dense_rows, stored_cells, transposed
+from ..learn.safeguards.sparse_perceptron import learner_on
 from ..numerics.generator import Generator
-from ..numerics.matrices import Matrix
-from ..numerics.vectors import Vector, dot, multiply, scale
+from ..numerics.vectors import Vector, dot, multiply
 from ..progress import Progress, announce
 from ..spelling import option
 from .base import Classifier
@@ -63,17 +62,14 @@ class Perceptron(Classifier, model="perceptron"):
     def _solve(self, sample: Sample) -> Fit:
         count, rate, generator = sample.matrix.height, float(self.learning_rate), Generator(int(self.seed))
         kernel = None if self.kernel == "linear" else kernel_for(self, sample)
+        labels, weights = sample.labels, sample.weights
         if kernel is None:
-            rows, positions = _rows_with_constant(sample.matrix)
             make = perceptron.trick_learner if self.rule == "trick" else perceptron.rosenblatt_learner
-            learner = make(rows, sample.labels, sample.weights, rate, positions)
-            first, parts = (
-                self._first_theta(len(sample.terms) + 1, generator),
-                perceptron.parts(rows, positions),
-            )
+            learner, scores_of = learner_on(sample.matrix, lambda rows: make(rows, labels, weights, rate))
+            first = self._first_theta(len(sample.terms) + 1, generator)
         else:
             rows = written_out(sample)
-            learner = kernel_learner(cached_rows(kernel, rows), sample.labels, sample.weights, rate)
+            learner = kernel_learner(cached_rows(kernel, rows), labels, weights, rate)
             first = [0.0] * (2 * count)
         indefinite = kernel is not None and found_indefinite(kernel, rows)
         history: list[Step] = []
@@ -81,13 +77,13 @@ class Perceptron(Classifier, model="perceptron"):
         def record(state: epochs.State) -> None:
             announce(Progress(SOLVER, len(history)))
             theta = epochs.answer(state, self.variant)
-            scores = theta[:count] if kernel else [dot(part(theta), x) for part, x in zip(parts, rows)]
+            scores = theta[:count] if kernel else scores_of(theta)
             keeps_theta = not kernel and (len(history) + 1) * len(theta) <= MAX_HISTORY_COEFFICIENTS
             history.append(_step(scores, sample, theta if keeps_theta else None))
 
         order = self.order or ("random" if self.rule == "trick" else "shuffled")
         most = int(self.epochs or (1000 if order == "misclassified" else max(10, min(1000, VISITS // count))))
-        challenge = screened_challenge(sample.weights) if self.variant == "pocket" else epochs.challenge
+        challenge = screened_challenge(weights) if self.variant == "pocket" else epochs.challenge
         state, used = epochs.train(learner, first, self.variant, order, most, generator, record, challenge)
         theta = epochs.answer(state, self.variant)
         rule = kernel_rule(Expansion(kernel, rows, theta[count:], 0.0)) if kernel else linear_rule([theta])
@@ -99,15 +95,6 @@ class Perceptron(Classifier, model="perceptron"):
     def updates_(self) -> int:
         """The number of mistakes that it learned from."""
         return sum(details.updates for details in self._details())
-
-
-def _rows_with_constant(matrix: Columns) -> tuple[Matrix, epochs.Positions]:
-    """The rows (1, x). If most cells are 0, each row lists only the others, with their positions."""
-    if 2 * stored_cells(matrix) > matrix.height * len(matrix.entries):
-        return with_constant(dense_rows(matrix)), None
-    rows = transposed(matrix).entries
-    values = [scale(1.0, x) for _, x in rows]  # copies lie side by side in memory, and are quicker to read
-    return with_constant(values), [[0, *[j + 1 for j in at]] for at, _ in rows]
 
 
 def _step(scores: Vector, sample: Sample, theta: Optional[Vector]) -> Step:

@@ -15,9 +15,6 @@ from ..numerics.generator import Generator
 from ..numerics.vectors import Vector, add_scaled, scale
 from ..optimize.driver import run
 
-# For sparse rows, where each row's non-zero cells stand. None for dense rows.
-Positions = Optional[list[Sequence[int]]]
-
 
 class Learner(NamedTuple):
     """A perceptron's rule on one table, whose rows are given by their index."""
@@ -25,7 +22,8 @@ class Learner(NamedTuple):
     mistakes: Callable[[Vector, Sequence[int]], list[int]]  # those that θ gets wrong
     update: Callable[[Vector, int], Vector]  # θ after learning from one such row
     weights: Vector
-    positions: Positions = None  # with these, `update` gives only the row's part of θ
+    # For sparse rows: the entries of θ that each can change. `update` gives only those.
+    positions: Sequence[Sequence[int]] = ()
 
 
 class Pocket(NamedTuple):
@@ -61,10 +59,7 @@ def epoch(
 ) -> State:
     """Visit rows in the given order, and learn from each that is wrong at its turn."""
     theta, updates, visits, timed_changes, pocket = state
-    theta, timed_changes = (
-        list(theta),
-        list(timed_changes),
-    )  # copies, to change in place
+    theta, timed_changes = theta[:], timed_changes[:]  # copies, to change in place
     for i in order:
         if learner.mistakes(theta, [i]):
             positions = learner.positions[i] if learner.positions else range(len(theta))

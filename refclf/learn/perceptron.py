@@ -10,12 +10,11 @@ every row y θ·x ≥ γ > 0, then from θ = 0 there are at most (R / γ)² upda
 """
 
 from collections.abc import Sequence
-from typing import Any, Callable
 
 from ..numerics.matrices import Matrix
 from ..numerics.sigmoid import step
-from ..numerics.vectors import Vector, add_scaled, dot, gather, scale
-from .epochs import Learner, Positions
+from ..numerics.vectors import Vector, add_scaled, dot, scale
+from .epochs import Learner
 from .hyperplane import to_signs
 from .online import online_update
 
@@ -72,49 +71,28 @@ def trick(theta: Vector, row: Vector, label: int, rate: float) -> Vector:
 
 
 def rosenblatt_learner(
-    rows: Matrix,
-    labels: list[int],
-    weights: Vector,
-    rate: float,
-    positions: Positions = None,
+    rows: Matrix, labels: list[int], weights: Vector, rate: float
 ) -> Learner:
     """`update` in the form that `epochs` takes. A row's weight multiplies its η."""
-    signs, rates, part = to_signs(labels), scale(rate, weights), parts(rows, positions)
+    signs, rates = to_signs(labels), scale(rate, weights)
 
     def mistakes(theta: Vector, among: Sequence[int]) -> list[int]:
-        return [i for i in among if not signs[i] * dot(part[i](theta), rows[i]) > 0.0]
+        return [i for i in among if not signs[i] * dot(theta, rows[i]) > 0.0]
 
-    def learn(theta: Vector, i: int) -> Vector:
-        return update(part[i](theta), rows[i], signs[i], rates[i])
-
-    return Learner(mistakes, learn, weights, positions)
+    return Learner(
+        mistakes, lambda theta, i: update(theta, rows[i], signs[i], rates[i]), weights
+    )
 
 
 def trick_learner(
-    rows: Matrix,
-    labels: list[int],
-    weights: Vector,
-    rate: float,
-    positions: Positions = None,
+    rows: Matrix, labels: list[int], weights: Vector, rate: float
 ) -> Learner:
     """The same for `trick`, which takes a score of 0 as a prediction of class 0."""
-    rates, part = scale(rate, weights), parts(rows, positions)
+    rates = scale(rate, weights)
 
     def mistakes(theta: Vector, among: Sequence[int]) -> list[int]:
-        return [i for i in among if step(dot(part[i](theta), rows[i])) != labels[i]]
+        return [i for i in among if step(dot(theta, rows[i])) != labels[i]]
 
-    def learn(theta: Vector, i: int) -> Vector:
-        return trick(part[i](theta), rows[i], labels[i], rates[i])
-
-    return Learner(mistakes, learn, weights, positions)
-
-
-def parts(rows: Matrix, positions: Positions) -> list[Callable[[Vector], Any]]:
-    """For each row, a function that picks out the entries of θ that the row meets.
-
-    A zero in x adds nothing to θ·x, and an update leaves its entry of θ alone. So a
-    sparse row lists only its other cells, and the rules run on that part of θ.
-    """
-    if positions is None:
-        return [lambda theta: theta] * len(rows)
-    return list(map(gather, positions))
+    return Learner(
+        mistakes, lambda theta, i: trick(theta, rows[i], labels[i], rates[i]), weights
+    )

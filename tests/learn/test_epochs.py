@@ -213,10 +213,10 @@ def test_on_a_small_table_the_pocket_is_the_best_theta_of_the_run():
 @pytest.mark.parametrize("rule", ["rosenblatt", "trick"])
 def test_sparse_rows_give_exactly_the_theta_of_dense_rows(rule, variant):
     generator = Generator(1)
-    rows = [[generator.normal() * (generator.below(8) == 0) for _ in range(20)] for _ in range(80)]
+    rows = [[generator.normal() * (generator.below(20) == 0) for _ in range(99)] for _ in range(80)]
     labels, weights = [generator.below(2) for _ in rows], [1.0 + generator.below(3) for _ in rows]
     learner = getattr(perceptron, f"{rule}_learner")(with_constant(rows), labels, weights, 1.0)
-    state, _ = epochs.train(learner, [0.0] * 21, variant, "given", 5, Generator(0))
+    state, _ = epochs.train(learner, [0.0] * 100, variant, "given", 5, Generator(0))
     model = Perceptron(rule=rule, variant=variant, order="given", epochs=5, start="zeros")
     assert model.fit(rows, labels, weights).history_[-1].theta == epochs.answer(state, variant)
 

@@ -24,5 +24,6 @@ and certifies it. It never changes the problem, and a first reading can skip the
     patterns             find an RBF kernel once for columns in which rows repeat
     large_svm            the linear SVM for many columns, with no matrix to factor
     rounding             certify a hyperplane in the units in which it is used
+    sparse_perceptron    skip the zeros of a perceptron's rows
     screening            spare the pocket perceptron from counting every mistake
 """
