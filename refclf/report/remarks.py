@@ -10,6 +10,7 @@ from ..fitted.fit import Fit
 from ..fitted.sample import Legend
 from ..learn.inference import Separation
 from ..learn.positive_unlabeled import intercept_shift
+from ..limits import DENSE_UNKNOWNS
 from ..spelling import either, option
 from ..text import counted, joined, listing, number, quote
 from .tables import p_text
@@ -101,7 +102,7 @@ def _partly_finite(details: LogisticDetails, legend: Legend, can_test: bool) -> 
     sentences = [separation_text(details.separation, legend, effect=effect)]
     if len(terms) + len(details.dependent) <= len(legend.terms):
         sentences.append("The other estimates are exact, and are those of the other rows.")
-    sentences.append(f"For prediction, {option('l2', 1)} gives a finite value to each term that lacks one.")
+    sentences.append("For prediction, a penalty gave a finite value to each term that lacks one.")
     firth = f"For an estimate and a p-value for every term, use {option('firth', True)}."
     return " ".join(sentences + [firth] * can_test)
 
@@ -148,9 +149,10 @@ def _perceptron(fit: Fit, details: PerceptronDetails) -> Remarks:
     outcome = f"yes: a clean pass after {work}" if fit.evidence.converged else f"no: stopped after {work}"
     if not fit.evidence.converged:
         lp, epochs = either("--model lp", "LPSeparator()"), either("--epochs", "epochs")
+        suits_lp = not _kernel_facts(fit) and len(fit.terms) <= DENSE_UNKNOWNS
+        overlap = "the classes overlap" + f", which {lp} can prove" * suits_lp
         cautions.append(
-            "The epochs ran out before a clean pass. Either the classes overlap, which "
-            f"{lp} can prove, or it needs more {epochs}."
+            f"The epochs ran out before a clean pass. Either {overlap}, or it needs more {epochs}."
         )
     title = f"Perceptron ({fit.kind.settings['variant']})"
     return Remarks(title, [*_kernel_facts(fit), ("Converged", outcome)], cautions)

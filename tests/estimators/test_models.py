@@ -95,6 +95,14 @@ def test_the_perceptron_gives_its_boundary_and_accuracy_by_epoch():
 
 
 @pytest.mark.parametrize(
+    ("width", "kernel", "can_prove"), [(1, "linear", True), (1, "rbf", False), (2001, "linear", False)]
+)
+def test_the_perceptron_suggests_the_lp_only_where_it_would_answer(width, kernel, can_prove):
+    summary = Perceptron(kernel=kernel, epochs=1).fit([[1] * width] * 2, [0, 1]).summary()
+    assert "epochs ran out" in summary and ("LPSeparator" in summary) == can_prove
+
+
+@pytest.mark.parametrize(
     ("settings", "first"), [({"rule": "trick"}, [1, 1, 1]), ({"start": (3, 2, 1)}, [3, 2, 1])]
 )
 def test_the_perceptron_starts_where_it_is_told(settings, first):
