@@ -20,20 +20,20 @@ def coefficient_tables(table: list[Coefficient]) -> list[Block]:
     has_limits = any(row.limit for row in table)
     if 1 < len(labels) <= WIDEST_TABLE and not has_errors and not has_limits:
         estimates = {(row.term, row.label): row.estimate for row in table}
-        header, terms = ["term", *labels], dict.fromkeys(row.term for row in table)
-        rows = [[term, *(number(estimates.get((term, label)), 5) for label in labels)] for term in terms]
+        terms = list(dict.fromkeys(row.term for row in table))
+        header, more, shown = ["term", *labels], len(terms) - LONGEST_TABLE, terms[:LONGEST_TABLE]
+        rows = [[term, *(number(estimates.get((term, label)), 5) for label in labels)] for term in shown]
     else:
-        header = ["class: term" if labels else "term", "estimate"]
+        header, more = ["class: term" if labels else "term", "estimate"], len(table) - LONGEST_TABLE
         header += ["std error", "z", "p", "odds ratio", "its 95% interval"] if has_errors else []
-        rows = [_cells(row)[: len(header)] for row in table]
+        rows = [_cells(row)[: len(header)] for row in table[:LONGEST_TABLE]]
         if has_limits:
             header.append("predicts with")
             for cells, row in zip(rows, table):
                 cells.append(number(row.estimate, 5) if row.limit else "")
-    more = len(rows) - LONGEST_TABLE
     whole = either("--json", "coefficients() or coef_")
     tail = [f"The table stops here: {whole} gives its other {counted(more, 'row')}."] if more > 0 else []
-    return [Grid([header, *rows[:LONGEST_TABLE]]), *tail]
+    return [Grid([header, *rows]), *tail]
 
 
 def _cells(row: Coefficient) -> list[str]:
