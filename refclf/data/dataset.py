@@ -28,7 +28,7 @@ class Dataset(NamedTuple):
     weights: Optional[list[float]]
     lines: list[int]
     fill: bool
-    is_sparse: bool  # whether the file is, and the scale that was asked for takes account of that
+    is_sparse: bool  # whether the file leaves out its zeros, and the scale is "auto", which keeps them
     rows_dropped: int
     dropped_by: dict[str, int]  # column: rows with a gap in it
     filled: dict[str, int]  # column: gaps that are filled

@@ -33,9 +33,9 @@ def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "auto") -> 
     """Learn fills and scalings from the given rows of the dataset, or all. Levels come from all of them."""
     weights = dataset.row_weights(rows)
     encoding, values = dataset.encoding, [select(column, rows) for column in dataset.values]
-    columns, given = encoding.columns, dataset.weights and weights
+    columns = encoding.columns
     if dataset.fill:
-        columns = [_with_fill(column, cells, given) for column, cells in zip(columns, values)]
+        columns = [_with_fill(c, cells, dataset.weights and weights) for c, cells in zip(columns, values)]
     terms = [t for t in encoding.terms if t.level is None and not all(columns[j].binary for j in t.columns)]
     found: list[Scaling] = []
     if scale != "none":
@@ -120,11 +120,10 @@ def _raw_terms(terms: list[Term], columns: Sequence[Values]) -> Iterator[Entries
         levels = [term.level for term in group]
         values = next(products) if multiplied[1:] else columns[multiplied[0]]
         rows: Sequence[int] = every_row
-        if type(values) is Sparse and (
-            values.default == 0 if None in levels else values.default not in levels
-        ):
+        is_numeric = None in levels
+        if type(values) is Sparse and (values.default == 0 if is_numeric else values.default not in levels):
             rows, values = values.rows, values.values  # its default makes only zeros
-        if None in levels:
+        if is_numeric:
             yield column_of(values) if rows is every_row else column_at(rows, values, height)
         else:
             rows_of = defaultdict(list)

@@ -129,8 +129,10 @@ def pieces_for(model: Encoding, source: Path, **options: Any) -> Iterator[Sequen
 
 
 def _check_commas(model: Encoding, table: Table, is_told: bool) -> None:
-    (first, *others), is_told = model.columns, is_told or table.has_header
-    if table.delimiter == (first.style or PLAIN).decimal_mark and table.names[1:] and not (is_told or others):
+    """Stop where 1,5 could be one number or two cells. `is_told` is whether the user gave the layout."""
+    first, *others = model.columns
+    is_settled = is_told or table.has_header or others
+    if table.delimiter == (first.style or PLAIN).decimal_mark and table.names[1:] and not is_settled:
         raise InputError(
             f"The commas in {table.source} could be decimal marks, as in training, or split its cells. "
             f"Put the name {quote(first.name)} above its column, or pass {option('delimiter')}."
@@ -241,9 +243,8 @@ def _model_levels(cells: Cells, column: Column, exact: bool) -> tuple[Sequence[A
     values = read_levels(cells.texts(), level_of, exact)
     strays = set(stored(values)) - {None, *level_of}
     unseen = {row: str(values[row]) for row in rows_where(strays.__contains__, values)} if strays else {}
-    return mapped(
-        lambda level: level and (level_of.get(level) or column.unseen_level or level), values
-    ), unseen
+    levels = mapped(lambda level: level and (level_of.get(level) or column.unseen_level or level), values)
+    return levels, unseen
 
 
 def read_labels(encoding: Encoding, table: Table, target: Optional[ColumnName] = None) -> list[Optional[int]]:

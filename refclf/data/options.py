@@ -94,9 +94,7 @@ def gap_marks(table: Table, na: Any, pieces: Sequence[Table] = ()) -> Marks:
     marks: Marks = {}
     for text in map(str, listed(na)):
         column, mark = split_setting(text, table)
-        is_mark = not column or (
-            table.find(column) is None and any(_occurs(text, t) for t in pieces or [table])
-        )
+        is_mark = not column or (table.find(column) is None and _occurs(text, pieces or [table]))
         name, mark = ("", text) if is_mark else (table.names[table.index(column, "na")], mark)
         marks.setdefault(name, []).append(mark)
     defaults = {str(column.default) for column in table.columns if type(column) is Sparse} if marks else ()
@@ -106,8 +104,8 @@ def gap_marks(table: Table, na: Any, pieces: Sequence[Table] = ()) -> Marks:
     return marks
 
 
-def _occurs(text: str, table: Table) -> bool:
-    return any(text in str(column if isinstance(column, str) else stored(column)) for column in table.columns)
+def _occurs(text: str, tables: Sequence[Table]) -> bool:
+    return any(text in str(stored(column)) for table in tables for column in table.columns)
 
 
 def split_setting(text: str, table: Table) -> tuple[str, str]:

@@ -16,9 +16,8 @@ REASONS = {FileNotFoundError: "its folder does not exist", PermissionError: "its
 
 def write_text(path: Path, text: Union[str, Iterable[str]]) -> None:
     """Write beside the file and then rename, so that a full disk or Ctrl-C leaves an earlier file whole."""
-    content = (
-        part.encode("utf-8", "backslashreplace") for part in ([text] if isinstance(text, str) else text)
-    )
+    parts = [text] if isinstance(text, str) else text
+    content = (part.encode("utf-8", "backslashreplace") for part in parts)
     try:
         if (stream := _stream(path)) is None:
             return _replace(os.path.realpath(path), content)

@@ -22,10 +22,10 @@ from ..spelling import option
 from .lp import GAP, INTERIOR_POINT, solve_lp
 
 LAGRANGIAN = "the augmented Lagrangian method"
-WORTH_OF_DIGITS = 3e7  # the multiplications that the interior-point method may spend on its extra digits
-# The augmented Lagrangian method is slow where C is large or the optimum is w = 0. Its conjugate gradients
-# stop after so many passes over the rows, or this share of the time that the other method would take.
-MAX_PASSES, PATIENCE = 10_000, 0.35
+MAX_EXTRA_WORK = 3e7  # multiplications; up to this, the interior-point method is preferred for its accuracy
+# The augmented Lagrangian method is slow where C is large or the optimum is w = 0, so it has two limits.
+MAX_PASSES = 10_000  # over the rows, by its conjugate gradients
+PATIENCE = 0.35  # its share of the time that the interior-point method would take
 
 
 class Attempt(NamedTuple):
@@ -43,7 +43,7 @@ def primal(sample: Sample, costs: Vector) -> Attempt:
     interior_work, lagrangian_work, row_work = _work(matrix)
     solvers, max_rows_read = [LAGRANGIAN], float(MAX_PASSES * matrix.height)
     if len(sample.terms) <= limits.DENSE_UNKNOWNS:
-        is_slower = interior_work > lagrangian_work + WORTH_OF_DIGITS
+        is_slower = interior_work > lagrangian_work + MAX_EXTRA_WORK
         solvers = [LAGRANGIAN, INTERIOR_POINT] if is_slower else [INTERIOR_POINT, LAGRANGIAN]
         max_rows_read = min(max_rows_read, PATIENCE * interior_work / row_work)
 

@@ -18,7 +18,7 @@ class Sample(NamedTuple):
     numbers: Sequence[int]  # where each row stood in the caller's data
     terms: list[str]  # the names of the columns
     validation: Any = None  # a Sample of other rows, for an estimator that wants some
-    is_sparse: bool = False  # whether it was given as sparse data, and `auto_scalings` may treat it so
+    is_sparse: bool = False  # whether it came as sparse data, whose zeros `auto_scalings` keeps
 
     @property
     def rows(self) -> Matrix:

@@ -4,13 +4,18 @@ from collections.abc import Sequence
 from itertools import compress
 from typing import Callable, NamedTuple
 
-from .columns import Columns, dense_rows, from_sparse_rows, stored_cells, transposed
+from .columns import (
+    MAX_SPARSE_SHARE,
+    Columns,
+    dense_rows,
+    from_sparse_rows,
+    stored_cells,
+    transposed,
+)
 from .design import Design, dense
 from .matrices import Matrix
 from .sparse import design_of
 from .vectors import Vector, dot, gather, scale
-
-MAX_SPARSE_SHARE = 0.3  # with more of its cells stored, a matrix is read in full
 
 
 class SparseRow(NamedTuple):

@@ -65,13 +65,14 @@ def start(program: Program) -> State:
 
 def measure(program: Program, state: State) -> State:
     """Bring u and the gradient up to date."""
-    u = clipped(state.guess, state.sigma, state.shortfalls, limits(program))
+    u = clipped(state.guess, state.sigma, state.shortfalls, row_costs(program))
     q_theta = multiply(program.quadratic, state.theta)
     gradient = subtract(q_theta, program.design.weighted_sum(u))
     return state._replace(multipliers=u, gradient=gradient)
 
 
-def limits(program: Program) -> Vector:
+def row_costs(program: Program) -> Vector:
+    """A constraint that must hold has an infinite cost."""
     return program.costs or [math.inf] * program.design.height
 
 
@@ -98,12 +99,10 @@ def step(
         renewed = state._replace(guess=state.multipliers, sigma=GROWTH * state.sigma)
         state = measure(program, renewed._replace(roughness=ROUGHEST))
 
-    pairs = enumerate(zip(state.multipliers, limits(program)))
+    pairs = enumerate(zip(state.multipliers, row_costs(program)))
     free = rows([i for i, (u, cost) in pairs if 0.0 < u < cost])
-    share = free.height / design.height
-    direction, products = rough_direction(
-        quadratic, free, scale(share, diagonal), state
-    )
+    free_diagonal = scale(free.height / design.height, diagonal)
+    direction, products = rough_direction(quadratic, free, free_diagonal, state)
     gains = design.times(direction)
     length = best_length(program, state, direction, gains)
     if length == 0.0:
@@ -146,7 +145,7 @@ def best_length(
 
     `gains` is A times the direction. Only the rows whose u changes on the way count.
     """
-    costs, sigma = limits(program), state.sigma
+    costs, sigma = row_costs(program), state.sigma
     unclipped = add_scaled(state.guess, sigma, state.shortfalls)
     ends = zip(state.multipliers, clipped(unclipped, -sigma, gains, costs))
     pick = gather([i for i, (first, last) in enumerate(ends) if first != last])

@@ -1,7 +1,5 @@
 """A sparse file means what the same table means when it is written out in full."""
 
-import tracemalloc
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -85,6 +83,7 @@ def test_a_word_of_one_class_is_named():
 
 @pytest.mark.parametrize("kind", ["libsvm", "real", "{0,1}"])
 def test_memory_follows_the_cells_that_are_not_zero(kind):
+    tracemalloc = pytest.importorskip("tracemalloc")
     size = 1500  # rows, and columns: written out, they would take 18 MB
     text = "".join(f"{i % 2} {i + 1}:3\n" for i in range(size))
     if kind != "libsvm":

@@ -72,9 +72,8 @@ def learn_numbers(cells: Cells, locale: Locale, may_be_text: bool = True) -> Opt
         return plain
     counts = {text: count for text, count in Counter(cells.texts()).items() if not is_missing(text)}
     numeric = sum(count for text, count in counts.items() if looks_numeric(text))
-    if numeric < NUMERIC_SHARE * sum(counts.values()) or (
-        counts and all(t.strip()[-1] in "-+" for t in counts)
-    ):
+    are_groups = counts and all(text.strip()[-1] in "-+" for text in counts)
+    if numeric < NUMERIC_SHARE * sum(counts.values()) or are_groups:
         return None
     return _read_styled(cells, locale, PLAIN, may_be_text)
 
@@ -83,11 +82,8 @@ def read_numbers(cells: Cells, locale: Locale, trained: Optional[NumberStyle] = 
     """A column that must be numbers. New rows may differ from training in style, but not in unit."""
     numbers = read_plain(cells, locale) or _read_styled(cells, locale, trained or PLAIN, may_be_text=False)
     units = numbers.style.unit, (trained or numbers.style).unit
-    if (
-        units[0] != units[1]
-        and (all(units) or "%" in units)
-        and any(abs(x) > 0 for x in stored(numbers.values))
-    ):
+    units_clash = units[0] != units[1] and (all(units) or "%" in units)
+    if units_clash and any(abs(x) > 0 for x in stored(numbers.values)):
         here, there = (f"in {unit}" if unit else "bare numbers" for unit in units)
         raise InputError(
             f"Column {quote(cells.name)} of {cells.source} is {here}, but in training it was {there}. "

@@ -12,7 +12,7 @@ from ...numerics.columns import Columns, take_columns
 from ...numerics.row_subsets import row_subsets
 from ...numerics.vectors import Vector, divide, dot, multiply, norm, scale, subtract
 from ...optimize import augmented_lagrangian
-from ...optimize.augmented_lagrangian import State, limits
+from ...optimize.augmented_lagrangian import State, row_costs
 from ...optimize.driver import run
 from ...optimize.interior_point import Program
 from ..hyperplane import signed_design
@@ -20,7 +20,7 @@ from ..svm import SVMSolution, best_bias, dual_objective, primal_objective
 
 TOLERANCE = 1e-7  # the relative duality gap that the method aims at
 MAX_STEPS = 1000
-# A multiplier's typical size is this share of a cost, or this over ‖x‖², if less.
+# A typical multiplier is about 0.3 C, or 3 / ‖x‖² if that is less.
 UNIT_PER_COST, UNIT_TIMES_LENGTH = 0.3, 3.0
 
 Watch = Optional[Callable[[SVMSolution], None]]
@@ -85,10 +85,8 @@ def solution_at(
     """Make θ and u feasible, so that their values bound the optimum from both sides."""
     theta, margins = state.theta, subtract(program.bounds, state.shortfalls)
     size = dot(multiply(program.quadratic, theta), theta)  # ‖w‖²
-    objective, t = primal_objective(size, margins, limits(program)), 1.0
-    if (
-        least := min(margins)
-    ) > 0.0:  # stretch θ until no row falls short, if that pays
+    objective, t = primal_objective(size, margins, row_costs(program)), 1.0
+    if (least := min(margins)) > 0.0:  # stretch θ until no row falls short, if it pays
         objective, t = min((objective, t), (size / least / least / 2, 1.0 / least))
     alpha = balanced(state.multipliers, signs)
     pull = program.design.weighted_sum(alpha)[1:]  # Σ αyx

@@ -1,6 +1,6 @@
 """The LP and the SVM on raw columns: condition, solve, map back, and certify."""
 
-from ...numerics.columns import Columns, column_of
+from ...numerics.columns import Columns, column_of, from_rows
 from ...numerics.matrices import Matrix
 from ...numerics.sparse import design_of
 from ...numerics.vectors import Vector, norm, scale
@@ -88,9 +88,7 @@ def from_features(
     """
     rule = kernels.expansion(kernel, features, Hyperplane(fit.weights or [], 0.0))
     size = fit.norm or 1.0
-    column = Columns(
-        len(rows), [column_of([kernels.score(rule, x) / size for x in rows])]
-    )
+    column = from_rows([[kernels.score(rule, x) / size] for x in rows])
     plane = Hyperplane([fit.norm], fit.bias)
     plane, objective = best_stretch(plane, column, signs, costs, 1.0)
     gap = relative_gap(objective, fit.objective, fit.gap)

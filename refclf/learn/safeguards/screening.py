@@ -74,7 +74,7 @@ def sample_test(screen: Screen) -> Test:
 
 
 def streak_test(count: int) -> Test:
-    """A candidate passes if it gets some rows right in a row, as in Gallant's pocket.
+    """A candidate passes if it gets a run of rows right, as in Gallant's pocket.
 
     Late in a run, few candidates beat the pocket, and those by little. If the pocket
     errs on a share p of the rows, a θ as good gets m / p of them right with a chance
