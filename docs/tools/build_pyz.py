@@ -25,19 +25,23 @@ if __name__ == "__main__":
 
 
 def content_of(path):
-    """To save room, Python loses its comments and is indented by single spaces. Lines keep their numbers."""
+    """To save room, Python loses its comments and most of its spaces. Lines keep their numbers."""
     source = path.read_bytes()
     if path.suffix != ".py":
         return source
     if not DOCUMENTED.fullmatch(path.relative_to(PACKAGE).as_posix()):
         source = undocumented(source)
-    lines = source.decode().split("\n")
+    lines, indented = source.decode().split("\n"), []
     for token in tokenize.tokenize(io.BytesIO(source).readline):
         row, column = token.start[0] - 1, token.start[1]
         if token.type == tokenize.COMMENT:
             lines[row] = lines[row].removesuffix(token.string).rstrip()
         elif token.string.strip() and token.line[:column].isspace():
             lines[row] = " " * (column // 4) + lines[row].lstrip()
+            indented.append(row)
+    for row in indented:
+        if not re.search("['\"]", lines[row]):  # the spaces in a string must stay
+            lines[row] = lines[row].replace(", ", ",").replace(" = ", "=")
     return "\n".join(lines).encode()
 
 
