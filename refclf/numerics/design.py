@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import compress
 from typing import Callable, NamedTuple
 
-from .matrices import Matrix, Table, identity, times, transpose
+from .matrices import AnyMatrix, Matrix, identity, times, transpose
 from .vectors import Vector, add, multiply
 
 BLOCK = 500  # rows summed at a time, so that they stay in the processor's cache
@@ -32,10 +32,10 @@ def dense(rows: Matrix) -> Design:
     >>> design.weighted_outer_sum([1.0, 10.0])
     [[91.0, 122.0], [122.0, 164.0]]
     """
-    return written_out(rows, [array("d", column) for column in zip(*rows)])
+    return by_row_and_column(rows, [array("d", column) for column in zip(*rows)])
 
 
-def written_out(rows: Table, columns: Table) -> Design:
+def by_row_and_column(rows: AnyMatrix, columns: AnyMatrix) -> Design:
     """The design for a matrix that is given twice, by row and by column."""
     height, width = len(rows), len(columns)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from .vectors import Vector, dot
 
 Matrix = list[Vector]
-Table = Sequence[Sequence[float]]  # a matrix that is only read, in any container
+AnyMatrix = Sequence[Sequence[float]]  # one that is only read, in any container
 
 
 def transpose(matrix: Matrix) -> Matrix:
@@ -30,7 +30,7 @@ def add_diagonal(matrix: Matrix, diagonal: Vector) -> Matrix:
     return result
 
 
-def times(matrix: Table, v: Vector) -> Vector:
+def times(matrix: AnyMatrix, v: Vector) -> Vector:
     """Av: the dot product of each row with v.
 
     >>> times([[1.0, 2.0], [3.0, 4.0]], [1.0, -1.0])

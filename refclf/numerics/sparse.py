@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations_with_replacement
 
 from .columns import Columns, take_columns, transposed
-from .design import Design, written_out
+from .design import Design, by_row_and_column
 from .matrices import Matrix
 from .vectors import Vector, add, dot, gather, multiply
 
@@ -28,7 +28,9 @@ def design_of(matrix: Columns) -> Design:
     columns = [matrix.entries[j].values for j in full]
     rows = zip(*columns)
     is_large = height * len(full) > MANY_CELLS
-    d = written_out([array("d", x) for x in rows] if is_large else list(rows), columns)
+    d = by_row_and_column(
+        [array("d", x) for x in rows] if is_large else list(rows), columns
+    )
     if not rest:
         return d
     s = sparse(take_columns(matrix, rest))

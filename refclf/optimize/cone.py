@@ -5,6 +5,8 @@ Least squares with λ ≥ 0 finds out which (Lawson and Hanson, 1974): either it
 is 0, or the negative of its residual is such a d.
 """
 
+from typing import Optional
+
 from ..numerics.cholesky import cholesky, solve
 from ..numerics.design import Design
 from ..numerics.matrices import Matrix, times, weighted_sum
@@ -13,10 +15,10 @@ from ..numerics.vectors import Vector, add_scaled, argmax, norm, subtract
 TOLERANCE = 1e-7
 
 
-def is_in_cone(design: Design, rows: Matrix, b: Vector) -> bool:
+def is_in_cone(design: Design, rows: Matrix, b: Vector) -> Optional[bool]:
     """For rows, and a b, of length 1. Each step takes in the row that helps the most.
 
-    `design` holds the same rows, and may skip their zeros.
+    `design` holds the same rows, and may skip their zeros. None if it is not settled.
 
     >>> from refclf.numerics.design import dense
     >>> rows = [[1.0, 0.0], [0.6, 0.8]]
@@ -27,10 +29,10 @@ def is_in_cone(design: Design, rows: Matrix, b: Vector) -> bool:
     for _ in range(10 * len(b)):
         gains = design.times(residual)
         if norm(residual) < TOLERANCE or max(gains) < TOLERANCE * norm(residual):
-            break
+            return norm(residual) < TOLERANCE
         active, shares = best_shares([*active, rows[argmax(gains)]], [*shares, 0.0], b)
         residual = subtract(b, weighted_sum(active, shares))
-    return norm(residual) < TOLERANCE
+    return None
 
 
 def best_shares(active: Matrix, shares: Vector, b: Vector) -> tuple[Matrix, Vector]:

@@ -1,5 +1,7 @@
 """A large fit takes shortcuts, and must end where plain Newton's method does."""
 
+import math
+
 import pytest
 from pytest import approx
 
@@ -82,6 +84,14 @@ def test_the_product_with_the_hessian_is_that_of_the_textbooks_matrix(model, cla
     problem, draw = logistic.make_problem(with_constant(rows), labels, weights, l2=0.5), Generator(1)
     theta, v = ([draw.normal() for _ in range(4 * (classes - 1))] for _ in range(2))
     assert curvature.hessian_product(theta, problem)[0](v) == approx(times(model.hessian(theta, problem), v))
+
+
+def test_empty_columns_get_no_coefficients():
+    rows, labels, weights = table(40, 3, width=2)
+    rows = [[0.0, a, 0.0, b] for a, b in rows]
+    fit = fit_penalised(rows, labels, weights, [0.5] * 4, None, start=[[1.0] * 5] * 3)
+    assert flat(fit.thetas) == approx(textbook(rows, labels, weights), abs=1e-6)
+    assert fit_penalised([[0.0]] * 3, [0, 1, 1], [1.0] * 3, [1.0], None).thetas == [approx([math.log(2), 0])]
 
 
 def test_only_newtons_method_is_given_a_head_start():

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...numerics.cholesky import Cholesky, solve, solve_lower
-from ...numerics.columns import Columns, Entries, column_of, expanded
+from ...numerics.columns import Columns, Entries, column_of, expanded, transposed
 from ...numerics.design import Design
 from ...numerics.orthogonal import DEPENDENT
 from ...numerics.sparse import design_of
@@ -27,9 +27,7 @@ class Basis(NamedTuple):
     design: Design  # Z too
     kept: list[int]  # the columns that are not combinations of earlier ones
     lengths: Vector  # of those columns
-    mixing: (
-        Cholesky  # L, with no entries left of the 1 for a column that was kept whole
-    )
+    mixing: Cholesky  # L; a column that was not replaced has an empty row, and a 1
     weights: Vector  # W, under which lengths and angles are measured
     factor: Cholesky  # of ZᵀWZ
 
@@ -40,18 +38,17 @@ def basis_of(matrix: Columns, weights: Vector, tolerance: float = DEPENDENT) -> 
     kept, lengths = list[int](), Vector()
     mixing, factor = Cholesky([], []), Cholesky([], [])
     roots = list(map(math.sqrt, weights))
-    # The rows leave room for only so many columns, so take no more than that at a time.
-    for start in range(0, len(matrix.entries), height):
-        batch = columns + matrix.entries[start : start + height]
+    # The rank is at most the number of distinct rows, so take no more at a time.
+    room = height
+    if len(matrix.entries) > height:
+        room = len({(*places, *x) for places, x in transposed(matrix).entries})
+    for start in range(0, len(matrix.entries), room):
+        batch = columns + matrix.entries[start : start + room]
         design, places = design_of(Columns(height, batch)), list(range(len(columns)))
         gram = design.weighted_outer_sum(weights)
         for j, place in enumerate(range(len(columns), len(batch)), start):
-            length, shares, pivot = (
-                math.sqrt(gram[place][place]),
-                Vector(),
-                1.0,
-            )
-            if length == 0.0 or len(kept) == height:
+            length, shares, pivot = math.sqrt(gram[place][place]), Vector(), 1.0
+            if length == 0.0 or len(kept) == room:
                 continue
             left = solve_lower(factor, [gram[place][k] for k in places])
             if dot(left, left) > (1.0 - NEARLY_DEPENDENT) * gram[place][place]:
@@ -68,16 +65,15 @@ def basis_of(matrix: Columns, weights: Vector, tolerance: float = DEPENDENT) -> 
                     row[place] = entry
                 left = solve_lower(factor, [gram[place][k] for k in places])
             factor.below.append(left)
-            factor.pivots.append(
-                math.sqrt(max(gram[place][place] - dot(left, left), 0))
-            )
+            unexplained = gram[place][place] - dot(left, left)
+            factor.pivots.append(math.sqrt(max(unexplained, 0.0)))
             mixing.below.append(shares)
             mixing.pivots.append(pivot)
             places.append(place)
             columns.append(batch[place])
             kept.append(j)
             lengths.append(length)
-        if len(kept) == height:
+        if len(kept) == room:
             break
     if design.width > len(kept):
         design = design_of(Columns(height, columns))

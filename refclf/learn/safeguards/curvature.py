@@ -23,6 +23,7 @@ from .objectives import objective_of
 Map = Callable[[Vector], Vector]
 
 MAX_COST = 40  # the most that a preconditioner may cost, in products Hv
+WHOLE_GAIN = 2.5  # about how many times fewer products H needs than its blocks do
 NEGLIGIBLE = 0.05  # a row weight below this share of the mean is left out of a block
 
 
@@ -97,10 +98,11 @@ def curvatures(
     cost as much as it will.
     """
     costs = costs_of(matrix, max(problem.labels) + 1)
-    is_whole = costs.hessian < min(MAX_COST * costs.product, 2.5 * costs.blocks)
+    is_whole = costs.hessian < min(MAX_COST * costs.product, WHOLE_GAIN * costs.blocks)
     cost = (costs.hessian if is_whole else costs.blocks) / costs.product
     inverses = [inverse_of(guess)] if guess else []
-    # Keep a guess for longer than usual, and the diagonal for only the first few steps.
+    # The products since the last preconditioner. The count starts so that a guess lasts
+    # twice as long as usual, and the diagonal a quarter as long.
     spent = [-cost if guess else cost if is_near else cost * 0.75]
     squares = cache(lambda: sparse(squared(matrix)))
 

@@ -22,6 +22,7 @@ from .standard_errors import (
 
 NEARLY_FLAT = 0.3  # a squared decrement, for rows of weight 1
 LARGE_MARGIN, HUGE_MARGIN = 4.0, 12.0  # which may be those of separated rows
+SLOW = 0.3  # a little under 1 / e
 SMALL_ERROR = 0.5  # in the probabilities of a class that may be separated
 
 
@@ -43,7 +44,8 @@ def examine(
     `wants_whole` asks for every margin that can be separated, instead of any.
     """
     basis, labels, steps = white.basis, problem.labels, 0
-    flat, falls = NEARLY_FLAT * sum(problem.weights) / len(labels), [math.inf]
+    flat = NEARLY_FLAT * sum(problem.weights) / len(labels)
+    falls = [math.inf]  # the squared decrement at each step so far
 
     def runs_off(state: State) -> bool:
         """J has almost stopped falling, but slowly, and some scores are moving fast.
@@ -51,11 +53,13 @@ def examine(
         A step cuts the cost of separated rows by 1 / e. Near a minimum, by far more.
         """
         falls.append(-dot(state.point.gradient, state.direction))
-        is_slow = falls[-2] < flat and falls[-1] > falls[-2] / 3.3
+        is_slow = falls[-2] < flat and falls[-1] > SLOW * falls[-2]
         return is_slow and not proves_finite(problem, state)
 
     # First pause at the sign of separation. If that finds none, run on and look wider.
-    for pause, large in [(runs_off, HUGE_MARGIN), (None, LARGE_MARGIN)][wants_whole:]:
+    last_try = None, LARGE_MARGIN
+    tries = [last_try] if wants_whole else [(runs_off, HUGE_MARGIN), last_try]
+    for pause, large in tries:
         state, more = probe(
             basis.matrix, problem, METHODS["newton"], start, watch, pause
         )

@@ -74,14 +74,18 @@ def limits_of(
 
     @cache
     def limit(change: tuple[float, ...]) -> str:
-        """A coefficient that is a positive sum of margins must rise as they all do."""
+        """A coefficient that is a positive sum of margins must rise as they all do.
+
+        The result is empty if that is not settled.
+        """
         for sign, name in (1.0, "+inf"), (-1.0, "-inf"):
-            if is_in_cone(design, cone, scale(sign, change)):
-                return name
+            if (found := is_in_cone(design, cone, scale(sign, change))) is not False:
+                return name if found else ""
         return UNDETERMINED
 
     changes = transpose([directions[k] for k in kept])  # of each entry of θ
-    return [limit(unit(row)) if any(row) else FINITE for row in changes], dependent
+    limits = [limit(unit(row)) if any(row) else FINITE for row in changes]
+    return (limits, dependent) if all(limits) else None
 
 
 def null_space(matrix: Columns, white: Whitened) -> dict[int, Vector]:

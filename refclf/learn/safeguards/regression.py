@@ -6,10 +6,10 @@ and the row weights are positive.
 
 from typing import Optional
 
-from ...numerics.columns import Columns
+from ...numerics.columns import Columns, take_columns
 from ...numerics.matrices import Matrix
 from ...numerics.sparse import design_of
-from ...numerics.vectors import Vector, subtract
+from ...numerics.vectors import Vector, gather, subtract
 from ...optimize.minimize import METHODS, Method, Watch, converged, minimize
 from .. import firth, softmax
 from ..logistic import Problem
@@ -47,6 +47,15 @@ def fit_penalised(
     >>> round(fit.thetas[0][1], 6)  # the w that solves w = 2 sigmoid(−w)
     0.674832
     """
+    used = [j for j, column in enumerate(matrix.entries) if column.rows]
+    if len(used) < len(penalties):  # an empty column has a coefficient of 0, at no cost
+        pick, places = gather(used), [0, *(j + 1 for j in used)]
+        start = start and [list(gather(places)(theta_k)) for theta_k in start]
+        data = take_columns(matrix, used), labels, weights, list(pick(penalties))
+        fit = fit_penalised(*data, method, watch, start)
+        found = [dict(zip(places, theta_k)) for theta_k in fit.thetas]
+        every = range(len(penalties) + 1)
+        return fit._replace(thetas=[[t.get(j, 0.0) for j in every] for t in found])
     centred, scalings, rescaled = centre(matrix, penalties, sum(weights))
     problem, theta = Problem(design_of(centred), labels, weights, rescaled), None
     if start is not None:

@@ -17,9 +17,7 @@ from ..softmax import by_class
 from .basis import Basis
 
 FINAL_PRODUCT = 1e-14  # the mean of s u at which the linear program stops
-RISING = (
-    0.1  # a Newton step raises a separated margin by about 1, and others by far less
-)
+RISING = 0.1  # a Newton step raises a separated margin by about 1, and no other much
 FLAT = 1e-9  # a squared pivot, as a share of its entry of AᵀA
 NOISE = 1e-11  # in a direction, an entry below this share of the largest
 
@@ -112,7 +110,7 @@ def margin_design(matrix: Columns, data: Design, labels: list[int]) -> Design:
             table.append([*rivals[:y], sign * sum(rivals), *rivals[y:]])
         return transpose(table)
 
-    def weighted_sum(weights: Vector) -> Vector:
+    def margin_sum(weights: Vector) -> Vector:
         sums = map(data.weighted_sum, per_class(weights, -1.0)[1:])
         return [-entry for part in sums for entry in part]
 
@@ -138,4 +136,4 @@ def margin_design(matrix: Columns, data: Design, labels: list[int]) -> Design:
         return join_blocks(lower)
 
     height, width = (classes - 1) * data.height, (classes - 1) * data.width
-    return Design(height, width, margins, weighted_sum, weighted_outer_sum)
+    return Design(height, width, margins, margin_sum, weighted_outer_sum)
