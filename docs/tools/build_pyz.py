@@ -11,7 +11,11 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parents[2] / "refclf"
 SUFFIXES = (".py", ".typed", ".json", ".csv", ".txt")
 # The files of the names in the API reference, about which users call `help`.
-DOCUMENTED = re.compile(r"\w+\.py|(estimators|evaluation|report/figures)/.*|data/formats/reading\.py")
+DOCUMENTED = re.compile(
+    r"(__init__|errors|model|training|evaluation/(comparison|metrics)|data/formats/reading"
+    r"|estimators/(base|logistic|lp|multiclass|perceptron|positive_unlabeled|svm)"
+    r"|report/figures/(?!contours|geometry|inputs|score|style|svg)\w+)\.py"
+)
 
 # `python -m zipapp` would pack bytecode caches too, and the launcher that it writes drops the exit status.
 LAUNCHER = b"""\
@@ -25,7 +29,7 @@ if __name__ == "__main__":
 
 
 def content_of(path):
-    """To save room, Python loses its comments and most of its spaces. Lines keep their numbers."""
+    """To save room, Python loses its comments and most of its spaces."""
     source = path.read_bytes()
     if path.suffix != ".py":
         return source
@@ -42,7 +46,9 @@ def content_of(path):
     for row in indented:
         if not re.search("['\"]", lines[row]):  # the spaces in a string must stay
             lines[row] = lines[row].replace(", ", ",").replace(" = ", "=")
-    return "\n".join(lines).encode()
+    text = "\n".join(lines)
+    # Blank lines go too, unless a long string could hold some.
+    return (text if '"""' in text else re.sub("\n+", "\n", text)).encode()
 
 
 def undocumented(source):

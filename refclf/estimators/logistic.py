@@ -112,25 +112,26 @@ class LogisticRegression(Classifier, model="logistic"):
     ) -> Fit:
         """For separated data. l2 = 1 on a scaled column is l2 = spread² on the column as it stands."""
         if self.l2 == 0:
+            classes, is_table = max(sample.labels) + 1, ON_COMMAND_LINE.get()
+            advice = ways_out(separation, Legend(sample.terms, [""] * classes), is_table)
             raise NoOptimumError(
                 separation_text(separation, Legend(sample.terms, []), with_rows=False),
-                f"Leave out {option('l2', 0)} to fit with a penalty. {ways_out(ON_COMMAND_LINE.get())}",
+                f"Leave out {option('l2', 0)} to fit with a penalty. {advice}".strip(),
             )
         scalings = auto_scalings(sample.matrix, sample.weights, sample.is_sparse)
         penalties = [spread * spread for _, spread in scalings]
-        if overlap is None:
-            fit = self._penalised(sample, penalties)
-            if separation.kind == SOME_KIND and _separates_every_row(fit, sample):
-                separation = Separation("complete", list(range(len(penalties))), list(sample.numbers))
-            return fit._replace(details=LogisticDetails(1.0, separation, [], None, None))
-        solver, history = "newton" if self.solver == "auto" else self.solver, list[Step]()
-        self._check_converged(overlap, solver)
-        data = sample.matrix, sample.labels, sample.weights
-        estimate = with_finite_values(*data, overlap, limits, penalties, _recorder(history, "newton"))
-        details = self._with_inference(
-            LogisticDetails(1.0, separation, [], None, None, False, limits), estimate
-        )
-        return self._certified(sample, estimate, "newton", history)._replace(details=details)
+        if overlap is not None:
+            self._check_converged(overlap, "newton" if self.solver == "auto" else self.solver)
+            data, history = (sample.matrix, sample.labels, sample.weights), list[Step]()
+            if found := with_finite_values(*data, overlap, limits, penalties, _recorder(history, "newton")):
+                estimate, l2 = found
+                details = LogisticDetails(l2, separation, [], None, None, False, limits)
+                fit = self._certified(sample, estimate, "newton", history)
+                return fit._replace(details=self._with_inference(details, estimate))
+        fit = self._penalised(sample, penalties)
+        if separation.kind == SOME_KIND and _separates_every_row(fit, sample):
+            separation = Separation("complete", list(range(len(penalties))), list(sample.numbers))
+        return fit._replace(details=LogisticDetails(1.0, separation, [], None, None))
 
     def _solve_with_kernel(self, sample: Sample) -> Fit:
         kernel, l2 = kernel_for(self, sample), 1.0 if self.l2 == "auto" else float(self.l2)

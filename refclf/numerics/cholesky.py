@@ -28,13 +28,19 @@ def cholesky(matrix: Matrix, tolerance: float = ROUNDING) -> Cholesky:
     Cholesky(below=[[], [1.0]], pivots=[2.0, 3.0])
     """
     factor = Cholesky([], [])
-    for j, row in enumerate(matrix):
-        left = solve_lower(factor, row[:j])
-        unexplained = row[j] - dot(left, left)  # Lⱼⱼ² = Aⱼⱼ − Σ Lⱼₖ²
-        is_independent = unexplained > tolerance * abs(row[j])
-        factor.below.append(left)
-        factor.pivots.append(math.sqrt(unexplained) if is_independent else 0.0)
+    for row in matrix:
+        append_row(factor, row, tolerance)
     return factor
+
+
+def append_row(factor: Cholesky, row: Vector, tolerance: float = ROUNDING) -> None:
+    """Extend L, in place, by the next row of A."""
+    j = len(factor.pivots)
+    left = solve_lower(factor, row[:j])
+    unexplained = row[j] - dot(left, left)  # Lⱼⱼ² = Aⱼⱼ − Σ Lⱼₖ²
+    is_independent = unexplained > tolerance * abs(row[j])
+    factor.below.append(left)
+    factor.pivots.append(math.sqrt(unexplained) if is_independent else 0.0)
 
 
 def dependent_columns(factor: Cholesky) -> list[int]:

@@ -20,9 +20,7 @@ MOST_CAUTIONS = 6
 def describe(fit: Fit, legend: Legend, more_facts: Sequence[Fact] = ()) -> tuple[str, list[Block]]:
     """A title, then the table of coefficients, the facts of the fit and the cautions."""
     names, parts = zip(*named_leaves(fit, legend.classes))
-    said = [
-        remarks(part, legend if len(parts) == 1 else legend._replace(one_class_levels=())) for part in parts
-    ]
+    said = [remarks(part, legend if len(parts) == 1 else _for_a_part(legend)) for part in parts]
     title, facts = (
         said[0].title,
         [fact for fact in said[0].facts if all(fact in other.facts for other in said)],
@@ -52,11 +50,18 @@ def warn_of_fallback(fit: Fit, legend: Legend, stacklevel: int) -> None:
         details = logistic_details(part.details)
         if details and details.is_separated and details.l2 and not ON_COMMAND_LINE.get():
             can_test = details is part.details and not part.kind.settings["class_weight"]
-            caution = separation_caution(details, legend._replace(one_class_levels=()), can_test)
+            caution = separation_caution(
+                details, _for_a_part(legend) if name else legend._replace(one_class_levels=()), can_test
+            )
             warnings.warn(
                 printable(f"For {name}: {caution}" if name else caution), SeparationWarning, stacklevel
             )
             return
+
+
+def _for_a_part(legend: Legend) -> Legend:
+    """A part has two classes, and the whole table's one-class levels say nothing about it."""
+    return legend._replace(classes=legend.classes[:2], one_class_levels=())
 
 
 def _merged(names: Sequence[Optional[str]], cautions: list[Sequence[str]]) -> list[str]:

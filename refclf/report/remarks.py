@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from .. import limits
 from ..fitted.coefficients import unbounded_terms
 from ..fitted.details import LogisticDetails, LPDetails, PerceptronDetails, PositiveOnlyDetails, SVMDetails
 from ..fitted.fit import Fit
@@ -91,7 +92,8 @@ def separation_caution(details: LogisticDetails, legend: Legend, can_test: bool)
     if not details.l2:
         return f"{cause} Firth's estimate is finite all the same."
     fallback = f"{cause} This fit uses {option('l2', 1)} on scaled columns, and gives no p-values."
-    return f"{fallback} {ways_out(bool(legend.columns))}" if can_test else fallback
+    advice = ways_out(details.separation, legend, bool(legend.columns)) if can_test else ""
+    return f"{fallback} {advice}".strip()
 
 
 def _partly_finite(details: LogisticDetails, legend: Legend, can_test: bool) -> str:
@@ -102,7 +104,14 @@ def _partly_finite(details: LogisticDetails, legend: Legend, can_test: bool) -> 
     sentences = [separation_text(details.separation, legend, effect=effect)]
     if len(terms) + len(details.dependent) <= len(legend.terms):
         sentences.append("The other estimates are exact, and are those of the other rows.")
-    sentences.append("For prediction, a penalty gave a finite value to each term that lacks one.")
+    sentences.append(
+        "For prediction, a penalty gave each term that lacks one a finite value, of either sign."
+    )
+    if details.l2 < 1.0:
+        sentences.append(
+            "That penalty is weaker than usual, because these terms must offset very large estimates. "
+            f"For cautious probabilities, use {option('l2', 1)}."
+        )
     firth = f"For an estimate and a p-value for every term, use {option('firth', True)}."
     return " ".join(sentences + [firth] * can_test)
 
@@ -121,10 +130,17 @@ def separation_text(
     return " ".join([f"{cause}, so {effect}.", *legend.one_class_levels])
 
 
-def ways_out(is_table: bool) -> str:
+def ways_out(separation: Separation, legend: Legend, is_table: bool) -> str:
+    """The ways to p-values that suit this data, if any do."""
     ignore, pool = (f" ({option(name)})" * is_table for name in ("ignore", "min_level"))
-    firth = f"use {option('firth', True)} (two classes)"
-    return f"For p-values, leave out those columns{ignore}, pool any rare levels{pool}, or {firth}."
+    ways = {
+        f"leave out those columns{ignore}": len(separation.columns) <= len(legend.terms) / 2,
+        f"pool any rare levels{pool}": any("=" in legend.terms[j] for j in separation.columns),
+        f"use {option('firth', True)}": len(legend.classes) == 2
+        and len(legend.terms) < limits.DENSE_UNKNOWNS,
+    }
+    suitable = ", or ".join(way for way, suits in ways.items() if suits)
+    return suitable and f"For p-values, {suitable}."
 
 
 def _positive_only(fit: Fit, details: PositiveOnlyDetails, legend: Legend) -> Remarks:

@@ -6,7 +6,7 @@ MISTAKES = [
      "math.hypot(*v)", "math.sqrt(dot(v, v))"),
     ("takes the last of equal entries", "numerics.vectors.argmax",
      "v.index(max(v))", "len(v) - 1 - v[::-1].index(max(v))"),
-    ("a pivot judged by its size", "numerics.cholesky.cholesky",
+    ("a pivot judged by its size", "numerics.cholesky.append_row",
      "tolerance * abs(row[j])", "ROUNDING"),
     ("without its second pass", "numerics.orthogonal.orthonormalize",
      "range(2)", "range(1)"),

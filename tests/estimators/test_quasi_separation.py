@@ -104,3 +104,14 @@ def test_among_more_classes_the_first_proof_is_enough(apart):
     rows = [[a + (y == apart) / 2, b] for (a, b), y in zip(rows, labels)]
     found = LogisticRegression().fit(rows, labels).separation_
     assert found == ("complete or quasi-complete", [0, 1], list(range(1500)))
+
+
+def test_a_huge_finite_estimate_does_not_ruin_the_predictions():
+    # Among those who spend nothing, `share` is noise on a tiny scale. Among the rest it is the spending.
+    counts = {(0.0, 0.0, 0): 20, (0.0, 0.0, 1): 10, (0.0, 1e-4, 0): 25, (0.0, 1e-4, 1): 5}
+    counts |= {(float(spent), spent / 100, 1): 5 for spent in range(1, 21)}
+    rows, labels = [list(key[:2]) for key in counts], [key[2] for key in counts]
+    model = LogisticRegression().fit(rows, labels, list(counts.values()))
+    assert model.fit_.details.limits == ["finite", "+inf", "finite"]
+    assert model.coef_[0][1] == approx(math.log(5 / 25 * 20 / 10) / 1e-4)
+    assert model.predict(rows[4:]) == [1] * 20 and "weaker than usual" in " ".join(model.summary().split())

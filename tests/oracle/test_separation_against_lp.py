@@ -82,6 +82,7 @@ def test_two_classes(seed):
     glm = sm.GLM(y[~apart], whole[~apart][:, columns], sm.families.Binomial(), freq_weights=weights[~apart])
     exact, theta = glm.fit(tol=1e-13), np.r_[model.intercept_, model.coef_[0]]
     assert details.goodness.deviance == approx(exact.deviance, rel=1e-8)
+    assert model.l2_ == (0.1 if seed == 24 else 1)  # there the usual penalty is worse than no model
     gradient = whole.T @ (weights * (special.expit(whole @ theta) - y))
     for j, found in zip(kept, limits):
         if found == "finite":
@@ -91,7 +92,9 @@ def test_two_classes(seed):
         else:  # the penalised cost is flat in it
             is_flag = j > 0 and set(whole[:, j]) == {0, 1}
             penalty = 1 if is_flag else np.cov(whole[:, j], aweights=weights, bias=True)
-            assert gradient[j] + penalty * theta[j] == approx(0, abs=1e-6 * np.abs(whole[:, j]).max())
+            assert gradient[j] + model.l2_ * penalty * theta[j] == approx(
+                0, abs=1e-6 * np.abs(whole[:, j]).max()
+            )
 
 
 @pytest.mark.parametrize("seed", range(15))

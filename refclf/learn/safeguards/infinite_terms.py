@@ -26,14 +26,16 @@ from ...numerics.columns import (
 from ...numerics.matrices import transpose
 from ...numerics.orthogonal import DEPENDENT
 from ...numerics.sparse import design_of
-from ...numerics.vectors import Vector, multiply, norm, scale
-from ...optimize.cone import is_in_cone
+from ...numerics.vectors import Vector, dot, multiply, norm, scale
+from ...optimize.cone import way_out
 from ..hyperplane import to_signs
 from ..inference import FINITE, UNDETERMINED
 from ..scaling import Scaling, rescale, unscale
 from .basis import basis_of, projection
 from .conditioning import Whitened, to_centred
 
+UNSETTLED = "not finite"  # with the sign left unknown
+CLEARLY_OUTSIDE = 1e-4  # the cosine with a direction that leads out of the cone
 NEGLIGIBLE = 1e-7  # in a null vector, an entry below this share of the largest
 
 
@@ -70,22 +72,28 @@ def limits_of(
     dependent = [j - 1 for k, j in enumerate(null) if k not in kept]
     distinct = dict.fromkeys(map(unit, dense_rows(take_columns(moves, kept))))
     cone = list(map(list, distinct))
-    design = design_of(from_rows(cone))
+    design, ways_out = design_of(from_rows(cone)), list[Vector]()
 
     @cache
     def limit(change: tuple[float, ...]) -> str:
-        """A coefficient that is a positive sum of margins must rise as they all do.
-
-        The result is empty if that is not settled.
-        """
+        """A coefficient that is a positive sum of margins must rise as they all do."""
         for sign, name in (1.0, "+inf"), (-1.0, "-inf"):
-            if (found := is_in_cone(design, cone, scale(sign, change))) is not False:
-                return name if found else ""
+            b = scale(sign, change)
+            if all(dot(b, r) < CLEARLY_OUTSIDE for r in ways_out):  # else one is known
+                r = way_out(design, cone, b)
+                if not r:
+                    return UNSETTLED if r is None else name
+                ways_out.append(r)
         return UNDETERMINED
 
     changes = transpose([directions[k] for k in kept])  # of each entry of θ
-    limits = [limit(unit(row)) if any(row) else FINITE for row in changes]
-    return (limits, dependent) if all(limits) else None
+    limits: list[str] = []
+    for change in changes:
+        if not any(change):
+            limits.append(FINITE)
+        else:  # once one is not settled, none will be reported
+            limits.append(UNSETTLED if UNSETTLED in limits else limit(unit(change)))
+    return limits, dependent
 
 
 def null_space(matrix: Columns, white: Whitened) -> dict[int, Vector]:

@@ -18,7 +18,7 @@ from .blame import complete_separation, largest_first, moved_columns
 from .conditioning import Whitened, has_extreme_outlier, to_centred, whiten
 from .examination import examine
 from .finite_fit import finished_fit
-from .infinite_terms import limits_of
+from .infinite_terms import UNSETTLED, limits_of
 from .one_sided import one_sided
 from .separating_program import separating_direction
 from .standard_errors import (
@@ -110,6 +110,8 @@ def two_class_outcome(
     limits, dependent = found
     columns = [j for j, limit in enumerate(limits[1:]) if limit != FINITE]
     separation = Separation("quasi-complete", columns, separated)
+    if UNSETTLED in limits:
+        return Outcome(separation)
     return Outcome(separation, None, fit._replace(dependent=dependent), limits)
 
 
