@@ -54,9 +54,14 @@ class Table:
         for index, name in enumerate(self.names):
             first = self._indices.setdefault(key(name), index)
             if first != index:
+                named = f"both named {quote(name)}"
+                if self.names[first] != name:
+                    named = (
+                        f"named {quote(self.names[first])} and {quote(name)}, which count as the same name"
+                    )
                 raise InputError(
-                    f"In the header of {self.source}, columns {first + 1} and {index + 1} are both named "
-                    f"{quote(name)}. Rename one of them."
+                    f"In the header of {self.source}, columns {first + 1} and {index + 1} are {named}. "
+                    "Rename one of them."
                 )
 
     def __repr__(self) -> str:
