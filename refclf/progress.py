@@ -10,10 +10,12 @@ class Progress(NamedTuple):
     measure: str = ""  # the name of the certificate, if there is one
     optimality: Optional[float] = None  # its value now
     goal: Optional[float] = None  # the value at which the solver stops
+    part: str = ""  # which of several fits this is, such as "3/36"
 
 
 LISTENER = ContextVar[Callable[[Progress], None]]("listener", default=lambda _: None)
+PART = ContextVar[str]("part", default="")
 
 
 def announce(progress: Progress) -> None:
-    LISTENER.get()(progress)
+    LISTENER.get()(progress._replace(part=PART.get()))

@@ -37,12 +37,7 @@ class Status:
             tell(f"{self._eraser()}{printable(line)}\n")
 
     def draw(self) -> None:
-        line, hint = f"{self.activity}, {time.monotonic() - self.started:.0f} s", " (Ctrl-C stops)"
-        if latest := self.latest:
-            line += f": {latest.solver} step {latest.step:,}"
-            line += "" if latest.optimality is None else f", {latest.measure} {latest.optimality:.2g}"
-            line += "" if latest.goal is None else f", goal {latest.goal:.2g}"
-        line = line + hint if len(line + hint) <= _room() else line[: _room()]
+        line = status_line(self.activity, time.monotonic() - self.started, self.latest, _room())
         eraser, self._drawn = self._eraser(), len(line)
         tell(eraser + line)
 
@@ -51,6 +46,23 @@ class Status:
 
     def _eraser(self) -> str:
         return f"\r{' ' * min(self._drawn + len('^C'), _room())}\r" if self._drawn else ""
+
+
+def status_line(activity: str, seconds: float, latest: Optional[Progress], room: int) -> str:
+    """The fullest line that fits. The least useful words go first, and no number of the solver's is cut."""
+    head, hint = f"{activity}, {seconds:.0f} s", " (Ctrl-C stops)"
+    if latest is None:
+        return head + hint if len(head + hint) <= room else head[:room]
+    part, step = latest.part and f"fit {latest.part}, ", f"step {latest.step:,}"
+    value = brief = ""
+    if latest.optimality is not None:
+        value = f", {latest.measure} {latest.optimality:.2g}"
+        brief = f", {latest.measure.rpartition(' ')[2]} {latest.optimality:.2g}"
+    goal = "" if latest.goal is None else f", goal {latest.goal:.2g}"
+    full, short = f"{head}: {part}{latest.solver} {step}{value}{goal}", f"{part}{step}{brief}"
+    lines = [full + hint, full, f"{head}: {part}{step}{value}{goal}", f"{head}: {short}{goal}"]
+    lines += [f"{head}: {short}", short, step + brief, step]
+    return next((line for line in lines if len(line) <= room), activity[:room])
 
 
 def _room() -> int:

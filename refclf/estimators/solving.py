@@ -11,6 +11,7 @@ from ..fitted.fit import Fit, combined, contests, is_sound
 from ..fitted.sample import Legend, Sample
 from ..learn import one_vs_one, one_vs_rest
 from ..learn.inference import class_totals
+from ..progress import PART
 from ..spelling import option
 from ..text import listing, quote
 from .inputs import clone
@@ -51,15 +52,19 @@ def _solve_parts(part: Any, strategy: str, sample: Sample, legend: Legend) -> Fi
     if getattr(part, "kernel", None) in ("poly", "rbf"):  # with one γ, the parts' scores can be compared
         part = clone(part)
         part.gamma = gamma_for(part, sample)
-    pairs = iter(contests(strategy, len(legend.classes)))
+    pairs = contests(strategy, len(legend.classes))
+    numbered = enumerate(pairs, 1)
 
     def fit(members: Sequence[int], sides: list[int]) -> Fit:
-        negative, positive = next(pairs)
+        number, (negative, positive) = next(numbered)
+        token = PART.set(f"{number}/{len(pairs)}")
         try:
             return solve_one(part, sample.subset(members)._replace(labels=sides))
         except (NoOptimumError, ConvergenceError) as error:
             rival = "the rest" if negative is None else quote(legend.classes[negative])
             raise error.reworded(f"For {quote(legend.classes[positive])} against {rival}: ") from None
+        finally:
+            PART.reset(token)
 
     train = one_vs_rest.train if strategy == "ovr" else one_vs_one.train
     return combined(strategy, train(fit, range(sample.matrix.height), sample.labels))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from refclf.cli.status import showing
+from refclf.cli.status import showing, status_line
 from refclf.data.samples import sample_text
 from refclf.progress import Progress, announce
 
@@ -201,6 +201,15 @@ def test_a_terminal_shows_how_near_the_certificate_is(monkeypatch):
             status.draw()
         assert b" s: SMO step 12,000, KKT violation 0.031, goal 1e-06" in os.read(screen, 1000)
     os.close(screen)
+
+
+@pytest.mark.parametrize("room", range(30, 150, 7))
+def test_a_narrow_terminal_loses_words_and_keeps_the_numbers_whole(room):
+    latest = Progress("the interior-point method", 1234, "relative duality gap", 3.1e-5, 1e-11, "3/36")
+    line = status_line("Fitting", 12.0, latest, room)
+    assert len(line) <= room
+    assert re.search(r"step 1,234, [a-z ]*gap 3.1e-05(, goal 1e-11( \(Ctrl-C stops\))?)?$", line)
+    assert room < 79 or ("fit 3/36" in line and "goal" in line)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
