@@ -1,7 +1,8 @@
-"""Solve the SVM for its coefficients, by whichever of two methods should be quicker."""
+"""Solve the SVM for its coefficients, by whichever method should be quickest."""
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from .. import limits
@@ -11,11 +12,13 @@ from ..fitted.sample import Sample
 from ..learn import svm
 from ..learn.hyperplane import to_signs
 from ..learn.safeguards import large_svm
-from ..learn.safeguards.margins import centre_for_svm, certified
+from ..learn.safeguards.margins import centre_for_svm, certified, fit_wide_svm
+from ..learn.safeguards.narrowing import is_wide
 from ..learn.svm import SVMSolution
 from ..numerics.columns import Columns, stored_cells, transposed
 from ..numerics.sparse import design_of
 from ..numerics.vectors import Vector
+from ..optimize.interior_point import State
 from ..optimize.interior_point_safeguards import CERTIFIED, TOLERANCE
 from ..progress import Progress, announce
 from ..spelling import option
@@ -36,9 +39,34 @@ class Attempt(NamedTuple):
     margins: Sequence[float] = ()  # as in `Fit`
 
 
+class Trace:
+    """Announces each step of a solver, and keeps the objective there, in the solver's own unit."""
+
+    def __init__(self, solver: str) -> None:
+        self.solver, self.values = solver, Vector()
+
+    def add(self, value: float, gap: float, goal: float) -> None:
+        announce(Progress(self.solver, len(self.values), GAP, gap, goal))
+        self.values.append(value)
+
+    def watch(self, now: State) -> None:
+        self.add(now.value, now.optimality, TOLERANCE)
+
+    def attempt(self, fit: SVMSolution) -> Attempt:
+        last = self.values[-1] or 1.0
+        objectives = [value / last * fit.objective for value in self.values if value < math.inf]
+        return Attempt(fit, linear_rule([[fit.bias, *(fit.weights or [])]]), self.solver, objectives)
+
+
 def primal(sample: Sample, costs: Vector) -> Attempt:
-    """Try the quicker method, and the other if that ends with no certificate."""
+    """Try the quickest method, and the next if that ends with no certificate."""
     signs = to_signs(sample.labels)
+    if _is_quicker_by_rows(sample.matrix):
+        trace = Trace(INTERIOR_POINT)
+        with suppress(OverflowError, ZeroDivisionError):  # the columns are not yet scaled
+            fit = fit_wide_svm(sample.matrix, signs, costs, trace.watch)
+            if fit and fit.gap <= CERTIFIED:
+                return trace.attempt(fit)
     matrix, scalings, penalties = centre_for_svm(sample.matrix, costs)
     interior_work, lagrangian_work, row_work = _work(matrix)
     solvers, max_rows_read = [LAGRANGIAN], float(MAX_PASSES * matrix.height)
@@ -48,12 +76,7 @@ def primal(sample: Sample, costs: Vector) -> Attempt:
         max_rows_read = min(max_rows_read, PATIENCE * interior_work / row_work)
 
     def attempt(solver: str) -> Attempt:
-        values: Vector = []  # in the solver's own unit
-
-        def watch(value: float, gap: float, goal: float) -> None:
-            announce(Progress(solver, len(values), GAP, gap, goal))
-            values.append(value)
-
+        trace = Trace(solver)
         if solver == LAGRANGIAN:
             if math.inf in costs:
                 _refuse_equal_rows(sample)
@@ -63,27 +86,27 @@ def primal(sample: Sample, costs: Vector) -> Attempt:
                 costs,
                 penalties[1:],
                 max_rows_read,
-                lambda now: watch(now.objective, now.gap, large_svm.TOLERANCE),
+                lambda now: trace.add(now.objective, now.gap, large_svm.TOLERANCE),
             )
         else:
             if math.inf in costs and solve_lp(sample, _give_a_finite_cost()).proof is not None:
                 raise no_hard_margin("the classes overlap")
-            fit = svm.train(
-                design_of(matrix),
-                signs,
-                costs,
-                penalties[1:],
-                lambda now: watch(now.value, now.optimality, TOLERANCE),
-            )
-        fit = certified(fit, scalings, sample.matrix, signs, costs)
-        objectives = [value / (values[-1] or 1.0) * fit.objective for value in values if value < math.inf]
-        return Attempt(fit, linear_rule([[fit.bias, *(fit.weights or [])]]), solver, objectives)
+            fit = svm.train(design_of(matrix), signs, costs, penalties[1:], trace.watch)
+        return trace.attempt(certified(fit, scalings, sample.matrix, signs, costs))
 
     first = attempt(solvers[0])
     if first.solution.gap <= CERTIFIED or not solvers[1:]:
         return first
     second = attempt(solvers[1])
     return second if second.solution.gap <= CERTIFIED else first
+
+
+def _is_quicker_by_rows(matrix: Columns) -> bool:
+    """Whether to form the rows' dot products, and take interior-point steps with a column for each row."""
+    if not is_wide(matrix) or matrix.height > limits.DENSE_UNKNOWNS:
+        return False
+    work = matrix.height * stored_cells(matrix) / 2 + 25 * (2 / 3) * matrix.height**3
+    return work < _work(matrix)[1] + MAX_EXTRA_WORK
 
 
 def _work(matrix: Columns) -> tuple[float, float, float]:

@@ -10,6 +10,7 @@ from refclf.errors import ConvergenceError, NoOptimumError
 from refclf.learn import svm
 from refclf.learn.safeguards import large_svm
 from refclf.numerics.generator import Generator
+from refclf.progress import LISTENER
 
 WIDE = limits.DENSE_UNKNOWNS + 1000
 
@@ -52,6 +53,37 @@ def test_uneven_weights_and_equal_rows_in_both_classes(c):
     rows, labels = rows + rows[:10], labels + [1 - y for y in labels[:10]]
     weights = [10.0 ** (i % 3 - 1) for i in range(160)]
     assert_optimal(SVM(C=c).fit(rows, labels, weights), rows, labels, [c * weight for weight in weights])
+
+
+def dense_wide(count, width):
+    generator = Generator(1)
+    return [{j: generator.normal() for j in range(width)} for _ in range(count)]
+
+
+@pytest.mark.parametrize(("c", "repeats"), [(1e-4, 0), (1.0, 0), (math.inf, 0), (1.0, 3)])
+def test_a_few_long_rows_are_solved_from_their_dot_products(c, repeats):
+    rows, labels = dense_wide(12, WIDE), [0, 1, 1] * 4 + [1] * repeats
+    rows += rows[:repeats]
+    model = SVM(C=c).fit(rows, labels)
+    assert "interior-point" in model.fit_.evidence.solver
+    assert_optimal(model, rows, labels, [c] * len(rows))
+
+
+def test_columns_that_the_dot_products_round_away_still_count():
+    rows, labels = dense_wide(12, 60), [0, 1, 1] * 4
+    near, far = (SVM().fit([{**row, 60: x} for row in rows], labels) for x in (0.0, 1e7))
+    assert far.coef_[0] == approx(near.coef_[0], abs=1e-4)
+
+
+@pytest.mark.parametrize(("strategy", "count"), [("ovo", 6), ("ovr", 4)])
+def test_each_part_announces_its_number(strategy, count):
+    heard = []
+    token = LISTENER.set(heard.append)
+    SVM(multiclass=strategy).fit(dense_wide(8, 3), [0, 1, 2, 3] * 2)
+    SVM().fit([[0], [1]], [0, 1])
+    LISTENER.reset(token)
+    parts = list(dict.fromkeys(progress.part for progress in heard))
+    assert parts == [f"{k + 1}/{count}" for k in range(count)] + [""]
 
 
 def test_the_bias_is_not_penalised_so_moving_a_column_changes_no_coefficient():

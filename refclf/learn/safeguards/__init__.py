@@ -10,6 +10,7 @@ and certifies it. It never changes the problem, and a first reading can skip the
     quick_newton         reach the optimum of a large problem with few Hessians
     head_start           start it from the answer to a smaller one
     curvature            products with the Hessian, and preconditioners for them
+    narrowing            a wide table, posed with a column for each row
     maximum_likelihood   the unpenalised fit, or the reason that there is none
     examination          run Newton's method, and prove what its steps suggest
     finite_fit           finish a fit that is known to exist

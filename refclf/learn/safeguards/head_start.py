@@ -3,26 +3,18 @@
 import math
 from typing import Callable, NamedTuple, Optional
 
-from ...numerics.cholesky import HALF_THE_DIGITS, cholesky, solve_upper
-from ...numerics.columns import (
-    Columns,
-    column_at,
-    from_rows,
-    stored_cells,
-    take_rows,
-    transposed,
-)
+from ...numerics.columns import Columns, take_rows
 from ...numerics.sparse import design_of
-from ...numerics.vectors import Vector, multiply, scale
+from ...numerics.vectors import Vector, scale
 from ..inference import class_totals
 from ..logistic import Problem
 from ..softmax import by_class
+from .narrowing import is_wide, narrowed
 from .objectives import zeros_for
 
 STRIDE = 11  # a prime, so that a table in a repeating order is still sampled fairly
 MIN_SAMPLE_ROWS = 500
 MIN_ROWS_PER_UNKNOWN = 20  # with fewer, the sample's optimum is too far off to help
-WIDE = 1.5  # a table is wide if its cells outnumber its pairs of rows by this factor
 
 
 class Smaller(NamedTuple):
@@ -69,34 +61,15 @@ def part_of(problem: Problem, sample: Smaller) -> Optional[Problem]:
 
 
 def row_space(matrix: Columns, problem: Problem) -> Optional[Smaller]:
-    """For a wide table under a penalty, the same problem with a column for each row.
-
-    The best w is Λ⁻¹Xᵀβ for some β, where Λ = diag(λ). If XΛ⁻¹Xᵀ = LLᵀ and v = Lᵀβ,
-    then the scores Xw are Lv, and the penalty is ½‖v‖². So L can take the place of X.
-    """
-    height, width = matrix.height, problem.design.width
-    if stored_cells(matrix) < WIDE * height * (height + 1) or not all(
-        problem.penalties[1:]
-    ):
+    """For a wide table under a penalty, the same problem with a column for each row."""
+    if not is_wide(matrix) or not all(problem.penalties[1:]):
         return None
-    shares = [0.0] + [1.0 / penalty for penalty in problem.penalties[1:]]  # Λ⁻¹
-    rows = [column_at(*row, width) for row in transposed(matrix).entries]
-    by_row = design_of(Columns(width, rows))  # Xᵀ
-    factor = cholesky(by_row.weighted_outer_sum(shares), HALF_THE_DIGITS)
-    lower = from_rows(
-        [
-            [1.0, *left, pivot] + [0.0] * (height - 1 - len(left))
-            for left, pivot in zip(*factor)
-        ]
-    )
+    lower, widen = narrowed(matrix, problem.penalties)
+    penalties = [0.0] + [1.0] * matrix.height
 
-    def widen(theta: Vector) -> Vector:
-        wide: Vector = []
-        for b, *v in by_class(theta, height + 1)[1:]:
-            wide += [b, *multiply(shares, by_row.times(solve_upper(factor, v)))[1:]]
-        return wide
+    def to_whole(theta: Vector) -> Vector:
+        return [x for part in by_class(theta, len(penalties))[1:] for x in widen(part)]
 
-    penalties = [0.0] + [1.0] * height
     return Smaller(
-        lower, problem._replace(design=design_of(lower), penalties=penalties), widen
+        lower, problem._replace(design=design_of(lower), penalties=penalties), to_whole
     )

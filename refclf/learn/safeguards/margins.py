@@ -1,15 +1,20 @@
 """The LP and the SVM on raw columns: condition, solve, map back, and certify."""
 
-from ...numerics.columns import Columns, column_of, from_rows
+import math
+from typing import Optional
+
+from ...numerics.columns import Columns, column_of, from_rows, take_columns
 from ...numerics.matrices import Matrix
 from ...numerics.sparse import design_of
-from ...numerics.vectors import Vector, norm, scale
+from ...numerics.vectors import Vector, dot, gather, multiply, norm, scale
 from ...optimize.interior_point_safeguards import Watch
 from .. import kernels, lp, svm
 from ..hyperplane import Hyperplane, from_theta
 from ..kernels import Expansion, Features, Kernel
-from ..scaling import Scaling, unscale
+from ..scaling import UNSCALED, Scaling, unscale
 from .conditioning import Centred, centre, to_raw, whiten
+from .large_svm import balanced
+from .narrowing import narrowed
 from .rounding import best_stretch, flattened, relative_gap
 
 CANCELLED = 1e-8  # a sum below this share of its terms is rounding
@@ -41,6 +46,33 @@ def fit_linear_svm(
     centred, scalings, penalties = centre_for_svm(matrix, costs)
     fit = svm.train(design_of(centred), signs, costs, penalties[1:], watch)
     return certified(fit, scalings, matrix, signs, costs)
+
+
+def fit_wide_svm(
+    matrix: Columns, signs: Vector, costs: Vector, watch: Watch = None
+) -> Optional[svm.SVMSolution]:
+    """`svm.train`, from the rows' dot products. None if a hard margin may not exist."""
+    width = len(matrix.entries)
+    whole = Columns(matrix.height, [column_of([1.0] * matrix.height), *matrix.entries])
+    lower, widen = narrowed(whole, [0.0] + [1.0] * width)
+    if math.inf in costs and not all(any(x) for _, x in lower.entries):
+        return None  # only independent rows are sure to be separable
+    fit = fit_linear_svm(
+        take_columns(lower, range(1, matrix.height + 1)), signs, costs, watch
+    )
+    b, *w = widen([fit.bias, *(fit.weights or [])])
+    # The lower bound, too, must come from the real columns.
+    alpha = balanced(fit.alpha, signs)
+    beta = multiply(signs, alpha)
+    pull = [
+        dot(x, beta if len(x) == len(beta) else gather(rows)(beta))
+        for rows, x in matrix.entries
+    ]
+    bound = svm.dual_objective(dot(pull, pull), alpha)
+    fit = fit._replace(
+        bias=b, weights=w, gap=max(relative_gap(fit.objective, bound, 0.0), fit.gap)
+    )
+    return certified(fit, [UNSCALED] * width, matrix, signs, costs)
 
 
 def centre_for_svm(matrix: Columns, costs: Vector) -> Centred:
