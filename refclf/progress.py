@@ -10,7 +10,7 @@ class Progress(NamedTuple):
     measure: str = ""  # the name of the certificate, if there is one
     optimality: Optional[float] = None  # its value now
     goal: Optional[float] = None  # the value at which the solver stops
-    part: str = ""  # which of several fits this is, such as "3/36"
+    part: str = ""  # which of several fits this is, such as "pair 3/36"
 
 
 LISTENER = ContextVar[Callable[[Progress], None]]("listener", default=lambda _: None)

@@ -53,7 +53,7 @@ def status_line(activity: str, seconds: float, latest: Optional[Progress], room:
     head, hint = f"{activity}, {seconds:.0f} s", " (Ctrl-C stops)"
     if latest is None:
         return head + hint if len(head + hint) <= room else head[:room]
-    part, step = latest.part and f"fit {latest.part}, ", f"step {latest.step:,}"
+    part, step = latest.part and f"{latest.part}, ", f"step {latest.step:,}"
     value = brief = ""
     if latest.optimality is not None:
         value = f", {latest.measure} {latest.optimality:.2g}"

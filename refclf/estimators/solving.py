@@ -57,7 +57,7 @@ def _solve_parts(part: Any, strategy: str, sample: Sample, legend: Legend) -> Fi
 
     def fit(members: Sequence[int], sides: list[int]) -> Fit:
         number, (negative, positive) = next(numbered)
-        token = PART.set(f"{number}/{len(pairs)}")
+        token = PART.set(f"{'class' if negative is None else 'pair'} {number}/{len(pairs)}")
         try:
             return solve_one(part, sample.subset(members)._replace(labels=sides))
         except (NoOptimumError, ConvergenceError) as error:

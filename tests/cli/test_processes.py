@@ -205,11 +205,11 @@ def test_a_terminal_shows_how_near_the_certificate_is(monkeypatch):
 
 @pytest.mark.parametrize("room", range(30, 150, 7))
 def test_a_narrow_terminal_loses_words_and_keeps_the_numbers_whole(room):
-    latest = Progress("the interior-point method", 1234, "relative duality gap", 3.1e-5, 1e-11, "3/36")
+    latest = Progress("the interior-point method", 1234, "relative duality gap", 3.1e-5, 1e-11, "pair 3/36")
     line = status_line("Fitting", 12.0, latest, room)
     assert len(line) <= room
     assert re.search(r"step 1,234, [a-z ]*gap 3.1e-05(, goal 1e-11( \(Ctrl-C stops\))?)?$", line)
-    assert room < 79 or ("fit 3/36" in line and "goal" in line)
+    assert room < 79 or ("pair 3/36" in line and "goal" in line)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

@@ -75,15 +75,15 @@ def test_columns_that_the_dot_products_round_away_still_count():
     assert far.coef_[0] == approx(near.coef_[0], abs=1e-4)
 
 
-@pytest.mark.parametrize(("strategy", "count"), [("ovo", 6), ("ovr", 4)])
-def test_each_part_announces_its_number(strategy, count):
+@pytest.mark.parametrize(("strategy", "name", "count"), [("ovo", "pair", 6), ("ovr", "class", 4)])
+def test_each_part_announces_its_number(strategy, name, count):
     heard = []
     token = LISTENER.set(heard.append)
     SVM(multiclass=strategy).fit(dense_wide(8, 3), [0, 1, 2, 3] * 2)
     SVM().fit([[0], [1]], [0, 1])
     LISTENER.reset(token)
     parts = list(dict.fromkeys(progress.part for progress in heard))
-    assert parts == [f"{k + 1}/{count}" for k in range(count)] + [""]
+    assert parts == [f"{name} {k + 1}/{count}" for k in range(count)] + [""]
 
 
 def test_the_bias_is_not_penalised_so_moving_a_column_changes_no_coefficient():
