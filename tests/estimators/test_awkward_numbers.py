@@ -117,7 +117,7 @@ def failure(table, estimator, **options):
     ],
 )
 def test_a_failure_names_the_far_values_and_its_advice_works(estimator, classes, scale):
-    code = "9" * (9 if scale != "none" else 15)
+    code = "9" * (11 if scale != "none" else 15)
     table = as_table(*patients("paired codes", 0, classes=classes, code=float(code))[:2])
     message = failure(table, estimator, scale=scale)
     assert f"'pulse' is {code} in line 1, 2; 'visits' is {code} in line 1, 2." in message

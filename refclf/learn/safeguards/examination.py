@@ -57,9 +57,8 @@ def examine(
         return is_slow and not proves_finite(problem, state)
 
     # First pause at the sign of separation. If that finds none, run on and look wider.
-    last_try = None, LARGE_MARGIN
-    tries = [last_try] if wants_whole else [(runs_off, HUGE_MARGIN), last_try]
-    for pause, large in tries:
+    for is_first in [False] if wants_whole else [True, False]:
+        pause, large = (runs_off, HUGE_MARGIN) if is_first else (None, LARGE_MARGIN)
         state, more = probe(
             basis.matrix, problem, METHODS["newton"], start, watch, pause
         )
