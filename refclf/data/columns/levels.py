@@ -21,8 +21,7 @@ def totals(values: Sequence[Any], weights: Weights) -> dict[Any, float]:
     if type(values) is Sparse:
         listed = totals(values.values, weights and select(weights, values.rows))
         if len(values.rows) < len(values):
-            total: float = len(values) if weights is None else sum(weights)
-            others = total - sum(listed.values())
+            others = (len(values) if weights is None else sum(weights, 0.0)) - sum(listed.values())
             listed[values.default] = listed.get(values.default, 0) + others
         return listed
     if weights is None:
