@@ -112,10 +112,10 @@ class LogisticRegression(Classifier, model="logistic"):
     ) -> Fit:
         """For separated data. l2 = 1 on a scaled column is l2 = spread² on the column as it stands."""
         if self.l2 == 0:
-            classes, is_table = max(sample.labels) + 1, ON_COMMAND_LINE.get()
-            advice = ways_out(separation, Legend(sample.terms, [""] * classes), is_table)
+            legend = Legend(sample.terms, [""] * (max(sample.labels) + 1))
+            advice = ways_out(separation, legend, ON_COMMAND_LINE.get())
             raise NoOptimumError(
-                separation_text(separation, Legend(sample.terms, []), with_rows=False),
+                separation_text(separation, legend, with_rows=False),
                 f"Leave out {option('l2', 0)} to fit with a penalty. {advice}".strip(),
             )
         scalings = auto_scalings(sample.matrix, sample.weights, sample.is_sparse)

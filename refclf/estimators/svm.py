@@ -7,8 +7,8 @@ from ..errors import ConvergenceError
 from ..fitted.details import SVMDetails
 from ..fitted.fit import Evidence, Fit, Step
 from ..fitted.sample import Sample
-from ..numerics.columns import transposed
-from ..numerics.vectors import Vector, norm, scale
+from ..numerics.columns import row_lengths
+from ..numerics.vectors import Vector, scale
 from ..optimize.interior_point_safeguards import CERTIFIED
 from ..spelling import option
 from .base import Classifier
@@ -78,7 +78,7 @@ def _evidence(attempt: Attempt, sample: Sample, indefinite: bool) -> Evidence:
     if indefinite:
         return Evidence(solver, None, False, "", None, fit.steps)
     if not fit.gap <= CERTIFIED:
-        is_scaled = max(norm(values) for _, values in transposed(sample.matrix).entries) < MAX_SCALED_LENGTH
+        is_scaled = max(row_lengths(sample.matrix)) < MAX_SCALED_LENGTH
         raise ConvergenceError(
             f"No certified answer: {solver} stopped with a {GAP} of {fit.gap:.1e}.",
             fit.last_step,

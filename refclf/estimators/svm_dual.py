@@ -18,7 +18,7 @@ from ..optimize.interior_point_safeguards import CERTIFIED
 from ..progress import Progress, announce
 from .kernels import written_out
 from .lp import GAP
-from .svm_primal import Attempt, no_hard_margin, primal
+from .svm_primal import Attempt, no_hard_margin, primal, refuse_equal_rows
 
 SMO = "SMO"
 MAX_FEATURES = 500  # past this, writing a kernel's features out costs more than it can save
@@ -31,9 +31,7 @@ def dual(kernel: Kernel, sample: Sample, costs: Vector, indefinite: bool) -> Att
     if math.inf in costs:
         if indefinite:
             raise no_hard_margin("the kernel is indefinite")
-        sides = {tuple(row): y for row, y in zip(rows, signs)}
-        if any(sides[tuple(row)] != y for row, y in zip(rows, signs)):
-            raise no_hard_margin("two equal rows differ in class")
+        refuse_equal_rows(sample)
 
     def watch(now: SVMSolution) -> None:
         objectives.append(now.objective)

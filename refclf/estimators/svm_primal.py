@@ -79,7 +79,7 @@ def primal(sample: Sample, costs: Vector) -> Attempt:
         trace = Trace(solver)
         if solver == LAGRANGIAN:
             if math.inf in costs:
-                _refuse_equal_rows(sample)
+                refuse_equal_rows(sample)
             fit = large_svm.train(
                 matrix,
                 signs,
@@ -122,7 +122,7 @@ def _work(matrix: Columns) -> tuple[float, float, float]:
     return 25 * interior_step, 65 * newton_step + 1000 * product, row
 
 
-def _refuse_equal_rows(sample: Sample) -> None:
+def refuse_equal_rows(sample: Sample) -> None:
     rows = [(*positions, *values) for positions, values in transposed(sample.matrix).entries]
     if len(set(zip(rows, sample.labels))) > len(set(rows)):
         raise no_hard_margin("two equal rows differ in class")

@@ -114,6 +114,11 @@ def take_columns(matrix: Columns, chosen: Iterable[int]) -> Columns:
     return Columns(matrix.height, [matrix.entries[j] for j in chosen])
 
 
+def with_ones(matrix: Columns) -> Columns:
+    """The matrix after a column of ones, for the intercept."""
+    return Columns(matrix.height, [column_of([1.0] * matrix.height), *matrix.entries])
+
+
 def scale_rows(matrix: Columns, factors: Vector) -> Columns:
     """Each row times its factor."""
     scaled = [multiply(x, gather(rows)(factors)) for rows, x in matrix.entries]

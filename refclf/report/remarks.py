@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .. import limits
 from ..fitted.coefficients import unbounded_terms
 from ..fitted.details import LogisticDetails, LPDetails, PerceptronDetails, PositiveOnlyDetails, SVMDetails
 from ..fitted.fit import Fit
@@ -136,8 +135,7 @@ def ways_out(separation: Separation, legend: Legend, is_table: bool) -> str:
     ways = {
         f"leave out those columns{ignore}": len(separation.columns) <= len(legend.terms) / 2,
         f"pool any rare levels{pool}": any("=" in legend.terms[j] for j in separation.columns),
-        f"use {option('firth', True)}": len(legend.classes) == 2
-        and len(legend.terms) < limits.DENSE_UNKNOWNS,
+        f"use {option('firth', True)}": len(legend.classes) == 2 and len(legend.terms) < DENSE_UNKNOWNS,
     }
     suitable = ", or ".join(way for way, suits in ways.items() if suits)
     return suitable and f"For p-values, {suitable}."

@@ -11,7 +11,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...numerics.cholesky import log_determinant, solve_upper
-from ...numerics.columns import Columns, Entries, column_of, row_lengths, take_columns
+from ...numerics.columns import (
+    Columns,
+    Entries,
+    column_of,
+    row_lengths,
+    take_columns,
+    with_ones,
+)
 from ...numerics.vectors import Vector, dot, norm
 from ..scaling import UNSCALED, Scaling, rescale, unscale
 from .basis import Basis, basis_of
@@ -57,14 +64,14 @@ def centre(matrix: Columns, penalties: Vector, total_weight: float) -> Centred:
 
 def scaled_columns(matrix: Columns, scalings: list[Scaling]) -> Columns:
     """A column of ones, then each column rescaled. A sparse one has its centre at 0."""
-    columns = [column_of([1.0] * matrix.height)]
+    columns = []
     for column, scaling in zip(matrix.entries, scalings):
         if scaling != UNSCALED:
             values = list(rescale(column.values, scaling))
             is_dense = len(values) == matrix.height
             column = column_of(values) if is_dense else Entries(column.rows, values)
         columns.append(column)
-    return Columns(matrix.height, columns)
+    return with_ones(Columns(matrix.height, columns))
 
 
 def scaled_theta(theta: Vector, scalings: list[Scaling]) -> Vector:

@@ -3,7 +3,7 @@
 import math
 from typing import Optional
 
-from ...numerics.columns import Columns, column_of, from_rows, take_columns
+from ...numerics.columns import Columns, from_rows, take_columns, with_ones
 from ...numerics.matrices import Matrix
 from ...numerics.sparse import design_of
 from ...numerics.vectors import Vector, dot, gather, multiply, norm, scale
@@ -25,14 +25,14 @@ def fit_lp(
 ) -> lp.Separator:
     """`lp.train`, on columns of which none is near the span of the others."""
     white = whiten(matrix)
-    fit = lp.train(design_of(white.basis.matrix), signs, weights, watch)
+    fit = lp.train(white.basis.design, signs, weights, watch)
     theta = to_raw(white, [fit.plane.bias, *fit.plane.weights])
     plane, objective = best_stretch(from_theta(theta), matrix, signs, weights, 0.0)
     state = fit.last_step
     if objective == 0.0:
         return lp.Separator(plane, 0.0, 0.0, None, state, fit.steps)
     gap = relative_gap(objective, state.value, state.optimality)
-    raw = Columns(matrix.height, [column_of([1.0] * matrix.height), *matrix.entries])
+    raw = with_ones(matrix)
     proof = lp.overlap(design_of(raw), signs, state.point.multipliers)
     return lp.Separator(
         flattened(plane, matrix), objective, gap, proof, state, fit.steps
@@ -53,7 +53,7 @@ def fit_wide_svm(
 ) -> Optional[svm.SVMSolution]:
     """`svm.train`, from the rows' dot products. None if a hard margin may not exist."""
     width = len(matrix.entries)
-    whole = Columns(matrix.height, [column_of([1.0] * matrix.height), *matrix.entries])
+    whole = with_ones(matrix)
     lower, widen = narrowed(whole, [0.0] + [1.0] * width)
     if math.inf in costs and not all(any(x) for _, x in lower.entries):
         return None  # only independent rows are sure to be separable
