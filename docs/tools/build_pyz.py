@@ -4,12 +4,14 @@ import argparse
 import ast
 import io
 import re
-import tokenize
+import string
+import symtable
 import zipfile
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[2] / "refclf"
 SUFFIXES = (".py", ".typed", ".json", ".csv", ".txt")
+DEFINITIONS = (ast.Module, ast.ClassDef, ast.FunctionDef)
 # The files of the names in the API reference, about which users call `help`.
 DOCUMENTED = re.compile(
     r"(__init__|errors|model|training|evaluation/(comparison|metrics)|data/formats/reading"
@@ -29,43 +31,102 @@ if __name__ == "__main__":
 
 
 def content_of(path):
-    """To save room, Python loses its comments and most of its spaces."""
-    source = path.read_bytes()
+    """To save room, Python loses all that neither running it nor `help` needs."""
     if path.suffix != ".py":
-        return source
-    if not DOCUMENTED.fullmatch(path.relative_to(PACKAGE).as_posix()):
-        source = undocumented(source)
-    lines, indented = source.decode().split("\n"), []
-    for token in tokenize.tokenize(io.BytesIO(source).readline):
-        row, column = token.start[0] - 1, token.start[1]
-        if token.type == tokenize.COMMENT:
-            lines[row] = lines[row].removesuffix(token.string).rstrip()
-        elif token.string.strip() and token.line[:column].isspace():
-            lines[row] = " " * (column // 4) + lines[row].lstrip()
-            indented.append(row)
-    for row in indented:
-        if not re.search("['\"]", lines[row]):  # the spaces in a string must stay
-            lines[row] = lines[row].replace(", ", ",").replace(" = ", "=")
-    text = "\n".join(lines)
-    # Blank lines go too, unless a long string could hold some.
-    return (text if '"""' in text else re.sub("\n+", "\n", text)).encode()
+        return path.read_bytes()
+    source = path.read_text(encoding="utf-8")
+    tree = ast.parse(source)
+    is_documented = DOCUMENTED.fullmatch(path.relative_to(PACKAGE).as_posix())
+    for node in ast.walk(tree):
+        if isinstance(node, DEFINITIONS) and (is_private(node) or not is_documented):
+            undocument(node)
+    if path.stem != "__init__":  # which imports names for others to use
+        drop_unused_imports(tree)
+    keywords = {keyword.arg for keyword in every(ast.keyword, tree)}
+    for function in outer_functions(tree):
+        shorten_variables(function, keywords)
+    return without_spaces(tree, source).encode()
 
 
-def undocumented(source):
-    """The source with its docstrings emptied, and with no types on its functions."""
-    lines, cuts = source.split(b"\n"), []
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, (ast.Module, ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(node):
-            cuts.append((node.body[0], b"", b'""'))
-        if isinstance(node, ast.FunctionDef) and node.returns:
-            cuts.append((node.returns, b" -> ", b""))
-        if isinstance(node, ast.arg) and node.annotation:
-            cuts.append((node.annotation, b": ", b""))
-    for node, before, new in sorted(cuts, key=lambda cut: (cut[0].lineno, cut[0].col_offset), reverse=True):
-        first, last = node.lineno - 1, node.end_lineno - 1
-        line = lines[first][: node.col_offset].removesuffix(before) + new + lines[last][node.end_col_offset :]
-        lines[first : last + 1] = [line] + [b""] * (last - first)
-    return b"\n".join(lines)
+def outer_functions(node):
+    """The functions and methods that no function encloses."""
+    if isinstance(node, (ast.Module, ast.ClassDef)):
+        return [function for member in node.body for function in outer_functions(member)]
+    return [node] if isinstance(node, ast.FunctionDef) else []
+
+
+def is_private(node):
+    return re.fullmatch("_[^_].*", getattr(node, "name", ""))
+
+
+def every(kind, tree):
+    return [node for node in ast.walk(tree) if isinstance(node, kind)]
+
+
+def undocument(node):
+    """Remove a docstring, and a function's types."""
+    if ast.get_docstring(node):
+        node.body = node.body[1:] or [ast.Pass()]
+    if isinstance(node, ast.FunctionDef):
+        node.returns = None
+        for parameter in every(ast.arg, node):
+            parameter.annotation = None
+
+
+def drop_unused_imports(tree):
+    """These are the types that only the removed annotations named."""
+    used = {name.id for name in every(ast.Name, tree)}
+    for node in tree.body[:]:
+        if isinstance(node, ast.ImportFrom):
+            node.names = [alias for alias in node.names if (alias.asname or alias.name) in used]
+            if not node.names:
+                tree.body.remove(node)
+
+
+def shorten_variables(function, keywords):
+    """Call a function's own variables a, b, c and so on. A parameter that a caller could name stays."""
+    names, parameters = every(ast.Name, function), every(ast.arg, function)
+    given = [parameter.arg for parameter in parameters]
+    kept = globals_in(symtable.symtable(ast.unparse(function), "", "exec"))
+    kept.update(keywords.intersection(given) if is_private(function) else given)
+    kept.update(name.id for text in every(ast.JoinedStr, function) for name in every(ast.Name, text))
+    kept.update(name for node in every(ast.Nonlocal, function) for name in node.names)
+    assigned = [name.id for name in names if isinstance(name.ctx, ast.Store)]
+    own = [name for name in dict.fromkeys(given + assigned) if name not in kept]
+    taken = {*given, *(name.id for name in names)}.difference(own)
+    short = dict(zip(own, [letter for letter in string.ascii_letters if letter not in taken]))
+    for name in names:
+        name.id = short.get(name.id, name.id)
+    for parameter in parameters:
+        parameter.arg = short.get(parameter.arg, parameter.arg)
+
+
+def globals_in(table):
+    found = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_global()}
+    return found.union(*map(globals_in, table.get_children()))
+
+
+def without_spaces(tree, source):
+    """The tree as text, with only the spaces that it needs. The strings are set aside meanwhile."""
+    strings, lines = [], source.encode().split(b"\n")
+
+    class SetAside(ast.NodeTransformer):
+        def visit_Constant(self, node):
+            return self.marker(repr(node.value)) if isinstance(node.value, (str, bytes)) else node
+
+        def visit_JoinedStr(self, node):  # copied, since Python 3.12 would write quotes that 3.9 cannot read
+            parts = lines[node.lineno - 1 : node.end_lineno]
+            parts[-1] = parts[-1][: node.end_col_offset]
+            parts[0] = parts[0][node.col_offset :]
+            return self.marker(b" ".join(map(bytes.strip, parts)).decode())
+
+        def marker(self, text):
+            strings.append(text)
+            return ast.Name(f"__{len(strings) - 1}__")
+
+    text = ast.unparse(SetAside().visit(tree)).replace("    ", "\t")
+    text = re.sub(r"\B | \B|(?<=\n)\n", "", text)
+    return re.sub(r"__(\d+)__", lambda match: strings[int(match[1])], text)
 
 
 def archive():

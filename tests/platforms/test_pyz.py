@@ -1,12 +1,13 @@
 """refclf.pyz works alone: -I -S leaves Python nothing but its standard library."""
 
 import ast
+import symtable
 import sys
 import zipfile
 
 import pytest
 
-from docs.tools.build_pyz import archive
+from docs.tools.build_pyz import DEFINITIONS, every, globals_in, outer_functions, undocument
 from refclf.conformance import load_cases
 from refclf.data.samples import NAMES
 from tests.platforms.support import COMPARISON, MAIN_JOB, ROOT, check_main_job, run, scores
@@ -22,29 +23,41 @@ from refclf.data.samples import NAMES
 print(refclf.__file__.startswith("refclf.pyz"), len(load_cases()))
 print(len([refclf.read_table(f"sample:{name}") for name in NAMES]))
 """
+PARAMETERS = """
+import importlib, inspect, pkgutil, sys
+sys.path.insert(0, sys.argv[1])
+import refclf
+for _, module, _ in pkgutil.walk_packages(refclf.__path__, "refclf."):
+    for name, function in inspect.getmembers(importlib.import_module(module), inspect.isfunction):
+        if function.__module__ == module and not name.startswith("_"):
+            print(module, name, *inspect.signature(function).parameters)
+"""
 
 
-def test_the_documented_command_builds_the_same_file_every_time(tmp_path):
+def test_the_documented_command_builds_the_same_file_every_time(tmp_path, pyz):
     run(*BARE, BUILD, cwd=tmp_path)
-    assert (tmp_path / "refclf.pyz").read_bytes() == archive()
+    assert (tmp_path / "refclf.pyz").read_bytes() == pyz
 
 
 def test_a_path_that_cannot_be_written_gets_a_message(tmp_path):
     assert b"cannot write" in run(*BARE, BUILD, "absent/refclf.pyz", cwd=tmp_path, status=2).stderr
 
 
-def test_it_is_at_most_300_kb():
-    assert len(archive()) <= 300_000
+def test_it_is_at_most_300_kb(pyz):
+    assert len(pyz) <= 300_000
 
 
 def code_of(source):
-    """The syntax tree, without its docstrings or the types of its functions."""
+    """The syntax tree, without docstrings, imports or functions' types, and with its variables numbered."""
     tree = ast.parse(source)
-    for node in ast.walk(tree):
-        if isinstance(node, (ast.Module, ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(node):
-            node.body[0].value.value = ""
-        if isinstance(node, (ast.FunctionDef, ast.arg)):
-            node.returns = node.annotation = None
+    for node in every(DEFINITIONS, tree):
+        undocument(node)
+    tree.body = [node for node in tree.body if not isinstance(node, (ast.ImportFrom, ast.Pass))]
+    for function in outer_functions(tree):
+        numbers = {name: name for name in globals_in(symtable.symtable(ast.unparse(function), "", "exec"))}
+        for node in every((ast.Name, ast.arg), function):
+            field = "id" if isinstance(node, ast.Name) else "arg"
+            setattr(node, field, numbers.setdefault(getattr(node, field), len(numbers)))
     return ast.dump(tree)
 
 
@@ -56,6 +69,12 @@ def test_it_holds_every_file_of_the_package(folder):
         for name in [name for name in wanted if name.endswith(".py")]:
             assert code_of(packed.read(name)) == code_of((ROOT / name).read_bytes())
         assert b"Learn from rows of numbers" in packed.read("refclf/estimators/base.py")
+
+
+def test_every_module_imports_and_its_functions_keep_their_parameters(folder):
+    packed = run(*BARE, "-c", PARAMETERS, "refclf.pyz", cwd=folder).stdout
+    assert b"refclf.learn.perceptron train rows signs max_epochs" in packed
+    assert packed == run(*BARE, "-c", PARAMETERS, ROOT, cwd=folder).stdout
 
 
 def test_it_runs_the_main_job(folder):
