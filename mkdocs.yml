@@ -91,6 +91,7 @@ nav:
       - manual/commands.md
       - manual/files.md
       - manual/python.md
+      - manual/choosing.md
       - manual/figures.md
       - manual/limits.md
       - manual/translation.md

@@ -9,6 +9,7 @@ ONE_VS_ONE_CLASSES = 200
 KERNEL_ROWS = 20_000  # kernel SVM and kernel perceptron
 KERNEL_LOGISTIC_ROWS = 2_000
 DENSE_UNKNOWNS = 2_000  # the side of the largest matrix that a solver will factor
+CANDIDATES = 200  # of one tuning: every combination of the listed values
 DEGREE = 100  # of explicit polynomial features
 FILE_BYTES = 500_000_000  # of text, as held in memory
 LINES = 5_000_000

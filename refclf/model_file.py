@@ -20,14 +20,25 @@ from .data.records import INFINITIES, as_json, from_json, readable
 from .data.terms import Encoding, make_terms
 from .errors import InputError, LimitError
 from .estimators.catalogue import MODELS, WRAPPER
-from .estimators.settings import check_settings, is_finite
+from .estimators.settings import SETTINGS, check_settings, is_finite
 from .fitted.fit import Evidence, Fit, Kind, Rule, combined, is_sound
+from .fitted.tuning import Tuning, is_sound_tuning
 from .numerics.vectors import all_finite
 from .spelling import either
 from .text import printable, quote
 
 FORMAT = "refclf model"
-VERSION = 4
+VERSION = 5
+# The keys and settings that each version added. In an older file they take their defaults.
+ADDED = {
+    4: ["limits"],
+    5: [
+        *("tuning", "folds", "seed"),
+        *("l1",),
+        *("calibrate", "calibration"),
+        *("threshold",),
+    ],
+}
 
 
 class StoredFit(NamedTuple):
@@ -47,12 +58,16 @@ class Document(NamedTuple):
     encoding: Encoding
     fit: StoredFit
     account: Account
+    tuning: Optional[Tuning] = None
+    threshold: Optional[float] = None
+    calibration: Any = None
 
 
 def model_text(encoding: Encoding, fit: Fit, account: Account) -> str:
     pairs = zip(encoding.labels, encoding.classes)  # JSON has no dates, so such a label is saved as its text
     encoding = encoding._replace(labels=[x if _is_storable(x) else text for x, text in pairs])
     document = Document(FORMAT, VERSION, _stored_kind(fit.kind), encoding, _stored(fit), account)
+    document = document._replace(tuning=fit.tuning, threshold=fit.threshold, calibration=fit.calibration)
     return readable(as_json(document, keep_infinite=True), only_ascii=False) + "\n"
 
 
@@ -74,7 +89,7 @@ def _stored_kind(kind: Any) -> Kind:
 
 
 def _is_known(kind: Kind) -> bool:
-    return kind.model in MODELS and set(kind.settings) == set(MODELS[kind.model].settings)
+    return kind.model in MODELS and set(kind.settings) == set(MODELS[kind.model].kept_settings)
 
 
 def _stored_setting(name: str, value: Any) -> Any:
@@ -129,13 +144,16 @@ def parse_model(text: str, name: str) -> tuple[Encoding, Fit, Account]:
             _upgrade_from_1(content.get("encoding"))
         if content["version"] < 3 and isinstance(encoding := content.get("encoding"), dict):
             encoding["labels"] = encoding.get("classes")  # they were always text
-        if content["version"] < 4:
-            _add_limits(content.get("fit"))
-        return _restore(from_json(Document, content, "model"))
+        absent = _added_after(content["version"])
+        return _restore(from_json(Document, content, "model", absent), absent)
     except InputError as error:
         raise _damaged(name, error.problem) from None
     except RecursionError:
         raise _damaged(name, "it is nested too deeply") from None
+
+
+def _added_after(version: int) -> set[str]:
+    return {name for later, names in ADDED.items() if later > version for name in names}
 
 
 def _upgrade_from_1(encoding: Any) -> None:
@@ -143,26 +161,12 @@ def _upgrade_from_1(encoding: Any) -> None:
     place, columns = "model.encoding.columns", []
     for entry in from_json(list[Any], from_json(dict[str, Any], encoding, place).get("columns"), place):
         added = {"fill_level": None, "unseen_level": None}
-        column = from_json(Column, from_json(dict[str, Any], entry, place) | added, place)
+        column = from_json(Column, from_json(dict[str, Any], entry, place) | added, place, _added_after(1))
         level_of = {key(level): level for level in column.levels or []}
         level_of.update((key(level), POOLED_LEVEL) for level in column.pooled or [])
         columns.append(column._replace(fill_level=level_of.get(MISSING_LEVEL)))
     terms = make_terms(columns, encoding.get("degree"), 1)
     encoding.update(na={}, exact=[], columns=as_json(columns), terms=as_json(terms))
-
-
-def _add_limits(record: Any) -> None:
-    """Before version 4, a penalty for separated data was on every coefficient."""
-    if isinstance(record, dict):
-        if "separation" in record:
-            record["limits"] = None
-        parts = record.get("parts")
-        for inner in [
-            record.get("details"),
-            record.get("logistic"),
-            *(parts if isinstance(parts, list) else []),
-        ]:
-            _add_limits(inner)
 
 
 def check_encoding(encoding: Encoding) -> None:
@@ -198,11 +202,18 @@ def _is_sound(column: Column) -> bool:
     return is_styled and is_filled and column.levels != [] and stand_ins <= {None, *(column.levels or [])}
 
 
-def _restore(document: Document) -> tuple[Encoding, Fit, Account]:
+def _restore(document: Document, absent: set[str]) -> tuple[Encoding, Fit, Account]:
     encoding, account = document.encoding, document.account
     check_encoding(encoding)
-    kind = _loaded_kind(document.estimator)
-    fit = _loaded(document.fit, kind, encoding.term_names)._replace(classes=encoding.labels)
+    kind = _loaded_kind(document.estimator, absent)
+    fit = _loaded(document.fit, kind, encoding.term_names, absent)._replace(
+        classes=encoding.labels,
+        tuning=document.tuning,
+        threshold=document.threshold,
+        calibration=document.calibration,
+    )
+    if fit.tuning is not None and not is_sound_tuning(fit.tuning):
+        raise InputError("its tuning does not match its candidates")
     if not is_sound(fit):
         raise InputError("its numbers are not finite, or do not match its columns and classes")
     totals = account.class_totals
@@ -211,29 +222,32 @@ def _restore(document: Document) -> tuple[Encoding, Fit, Account]:
     return encoding, fit, account
 
 
-def _loaded_kind(kind: Kind) -> Kind:
+def _loaded_kind(kind: Kind, absent: set[str]) -> Kind:
     if kind.model not in MODELS:
         raise InputError(f"there is no model {quote(kind.model)}")
+    defaults = {name: SETTINGS[name].default for name in MODELS[kind.model].kept_settings if name in absent}
+    kind = kind._replace(settings=defaults | kind.settings)
     if not _is_known(kind):
         raise InputError(f"its settings are not those of the model {quote(kind.model)}")
     settings = {name: INFINITIES.get(x, x) if isinstance(x, str) else x for name, x in kind.settings.items()}
     if "estimator" in settings:
         settings["estimator"] = _loaded_kind(
-            from_json(Kind, settings["estimator"], "model.estimator.settings")
+            from_json(Kind, settings["estimator"], "model.estimator.settings"), absent
         )
     check_settings(settings)
     return Kind(kind.model, settings)
 
 
-def _loaded(stored: StoredFit, kind: Kind, terms: list[str]) -> Fit:
+def _loaded(stored: StoredFit, kind: Kind, terms: list[str], absent: set[str]) -> Fit:
     inner, entry = kind.settings.get("estimator", kind), MODELS[kind.model]
     if stored.strategy in ("ovr", "ovo") and stored.parts and stored.rule is None:
         parts = [
-            _loaded(from_json(StoredFit, part, "model.fit.parts"), inner, terms) for part in stored.parts
+            _loaded(from_json(StoredFit, part, "model.fit.parts"), inner, terms, absent)
+            for part in stored.parts
         ]
         fit = combined(stored.strategy, parts)._replace(evidence=stored.evidence)
     elif not (stored.strategy or stored.parts) and inner is kind:
-        details = from_json(entry.details, stored.details, "model.fit.details")
+        details = from_json(entry.details, stored.details, "model.fit.details", absent)
         fit = Fit(stored.rule, stored.evidence, details, link=entry.link)
     else:
         raise InputError("its fit does not match its settings")

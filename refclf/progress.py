@@ -1,5 +1,7 @@
 """Long work says here how far it has got. Nothing is shown unless someone listens, as a terminal does."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Callable, NamedTuple, Optional
 
@@ -18,4 +20,14 @@ PART = ContextVar[str]("part", default="")
 
 
 def announce(progress: Progress) -> None:
-    LISTENER.get()(progress._replace(part=PART.get()))
+    LISTENER.get()(progress._replace(part=", ".join(filter(None, [PART.get(), progress.part]))))
+
+
+@contextmanager
+def working_on(part: str) -> Iterator[None]:
+    """Name the part of the work that the solvers' steps belong to."""
+    token = PART.set(", ".join(filter(None, [PART.get(), part])))
+    try:
+        yield
+    finally:
+        PART.reset(token)

@@ -89,7 +89,7 @@ def fit(
         others, _, notes = labelled_rows(encoding, other_table, None, weights)
         dataset = dataset._replace(notes=dataset.notes + notes)
     try:
-        result, sample = fit_rows(estimator, dataset, encoding, used, others)
+        result, sample = fit_rows(estimator, dataset, encoding, used, scale, others)
     except NoOptimumError as error:
         levels = one_class_sentences(one_class_levels(dataset, used))
         raise error.reworded(advice=" ".join([error.advice, *levels])) from None

@@ -9,6 +9,7 @@ from ..data.output import check_output
 from ..errors import InputError
 from ..estimators.catalogue import MODELS, WRAPPER, estimator_of
 from ..estimators.settings import SETTINGS
+from ..estimators.solving import tuned_settings
 from ..fitted.fit import Kind
 from ..spelling import flag
 from ..training import fit
@@ -37,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     models = [name for name, entry in MODELS.items() if entry.settings != WRAPPER]
     group.add_argument("--model", choices=models, default="logistic", help="(default: logistic)")
     for name in OPTIONS:
-        options.add_setting(group, name, ", ".join(_takers(name)) + ": ")
+        options.add_setting(group, name, "" if _takers(name) == models else ", ".join(_takers(name)) + ": ")
     group.add_argument(
         "--validation", metavar="FILE", help="pu: the rows on which to estimate the label frequency"
     )
@@ -87,12 +88,22 @@ def chosen_estimator(arguments: argparse.Namespace) -> Any:
         "kernel_degree": settings.get("kernel") != "poly" and "it needs --kernel poly",
         "gamma": settings.get("kernel", "linear") == "linear" and "it needs --kernel poly or rbf",
         "l2": arguments.firth and "--firth takes its place",
-        "folds": arguments.validation is not None and "--validation takes its place",
+        **dict.fromkeys(["folds", "jobs"], _why_no_folds(arguments, estimator)),
     }
     for name in settings:
         if idle.get(name):
             raise InputError(f"This model does not use {flag(name)}: {idle[name]}.")
     return estimator
+
+
+def _why_no_folds(arguments: argparse.Namespace, estimator: Any) -> str:
+    if tuned_settings(estimator) or arguments.calibrate:
+        return ""
+    if arguments.model == "pu":
+        return "" if arguments.validation is None else "--validation takes its place"
+    ways = [f"{flag(name)} cv" for name in ("l2", "C") if arguments.model in _takers(name)]
+    ways += ["--calibrate"] * (arguments.model in _takers("calibrate"))
+    return f"it needs cross-validation, as with {' or '.join(ways)}"
 
 
 def _takers(setting: str) -> list[str]:

@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+from collections.abc import Container
 from functools import cache
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
@@ -48,8 +49,11 @@ def readable(value: Any, only_ascii: bool = True, indent: str = "") -> str:
     return f"{opening}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{closing}"
 
 
-def from_json(kind: Any, value: Any, place: str) -> Any:
-    """The value as the given type, or an InputError that says where it is not one."""
+def from_json(kind: Any, value: Any, place: str, absent: Container[str] = ()) -> Any:
+    """The value as the given type, or an InputError that says where it is not one.
+
+    A record may lack the keys in `absent`, if it has defaults for them.
+    """
     origin, arguments = get_origin(kind), get_args(kind)
     if kind is float:
         if type(value) in (int, float) and abs(value) <= sys.float_info.max:
@@ -59,18 +63,19 @@ def from_json(kind: Any, value: Any, place: str) -> Any:
     elif kind is Any or type(value) is kind:
         return value
     elif origin is Union:  # always Optional
-        return None if value is None else from_json(arguments[0], value, place)
+        return None if value is None else from_json(arguments[0], value, place, absent)
     elif origin is list and isinstance(value, list):
-        return [from_json(arguments[0], entry, place) for entry in value]
+        return [from_json(arguments[0], entry, place, absent) for entry in value]
     elif origin is dict and isinstance(value, dict):
-        return {name: from_json(arguments[1], entry, place) for name, entry in value.items()}
+        return {name: from_json(arguments[1], entry, place, absent) for name, entry in value.items()}
     elif hasattr(kind, "_fields") and isinstance(value, dict):
-        return _record(kind, value, place)
+        return _record(kind, value, place, absent)
     raise InputError(f"{place} has a value of the wrong type")
 
 
-def _record(kind: Any, fields: dict[str, Any], place: str) -> Any:
-    if fields.keys() != set(kind._fields):
+def _record(kind: Any, fields: dict[str, Any], place: str, absent: Container[str]) -> Any:
+    defaults = {name: value for name, value in kind._field_defaults.items() if name in absent}
+    if fields.keys() | defaults.keys() != set(kind._fields):
         raise InputError(f"{place} must have exactly the keys {', '.join(kind._fields)}")
     types = _field_types(kind)
-    return kind(**{name: from_json(types[name], value, f"{place}.{name}") for name, value in fields.items()})
+    return kind(**{name: from_json(types[name], x, f"{place}.{name}", absent) for name, x in fields.items()})

@@ -15,7 +15,7 @@ from ..text import as_text, distinct_terms
 from . import inputs, settings
 from .catalogue import MODELS, WRAPPER, estimator_of
 from .design_input import Expected, checked_design
-from .solving import solve
+from .fitting import solve
 
 TAKES_ANY_KEYWORD = 0x08  # inspect.CO_VARKEYWORDS, without the time that importing inspect takes
 
@@ -119,11 +119,17 @@ class Classifier:
         """The estimator that solves each of those fits."""
         return self
 
+    def _tuned_by(self) -> "Classifier":
+        """The estimator whose scores on held-out rows choose this one's settings."""
+        return self
+
     def _link(self) -> Optional[str]:
         return MODELS[self._model].link if self._model in MODELS else None
 
     def _kind(self) -> Kind:
-        params = {name: getattr(self, name) for name in MODELS[self._model].settings} if self._model else {}
+        params = (
+            {name: getattr(self, name) for name in MODELS[self._model].kept_settings} if self._model else {}
+        )
         inner = {name: value._kind() for name, value in params.items() if isinstance(value, Classifier)}
         return Kind(self._model or type(self).__name__, params | inner)
 

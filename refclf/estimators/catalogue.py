@@ -15,24 +15,31 @@ class Entry(NamedTuple):
     details: Any = type(None)
     link: Optional[str] = None
 
+    @property
+    def kept_settings(self) -> list[str]:
+        """Those that a fit remembers. The number of processes changes no result."""
+        return [name for name in self.settings if name != "jobs"]
+
 
 KERNEL = ("kernel", "gamma", "kernel_degree", "coef0")
 CLASSES = ("multiclass", "class_weight")
-REGRESSION = ("l2", "solver", "firth", *KERNEL)
-EPOCHS = ("variant", "epochs", "learning_rate", "rule", "order", "start", "seed")
+REGRESSION = ("l2", "l1", "solver", "firth", *KERNEL)
+FOLDS = ("folds", "seed", "jobs")
+MARGINS = (*CLASSES, "calibrate", *FOLDS)
+EPOCHS = ("variant", "epochs", "learning_rate", "rule", "order", "start")
 WRAPPER = ("estimator",)
 
 MODELS = {
     "logistic": Entry(
-        ".logistic", "LogisticRegression", (*REGRESSION, *CLASSES), details.LogisticDetails, LOGISTIC
+        ".logistic", "LogisticRegression", (*REGRESSION, *CLASSES, *FOLDS), details.LogisticDetails, LOGISTIC
     ),
-    "perceptron": Entry(".perceptron", "Perceptron", (*EPOCHS, *KERNEL, *CLASSES), details.PerceptronDetails),
-    "lp": Entry(".lp", "LPSeparator", CLASSES, details.LPDetails),
-    "svm": Entry(".svm", "SVM", ("C", *KERNEL, *CLASSES), details.SVMDetails),
+    "perceptron": Entry(".perceptron", "Perceptron", (*EPOCHS, *KERNEL, *MARGINS), details.PerceptronDetails),
+    "lp": Entry(".lp", "LPSeparator", MARGINS, details.LPDetails),
+    "svm": Entry(".svm", "SVM", ("C", *KERNEL, *MARGINS), details.SVMDetails),
     "pu": Entry(
         ".positive_unlabeled",
         "PositiveUnlabeled",
-        ("folds", "seed", *REGRESSION),
+        (*FOLDS, *REGRESSION),
         details.PositiveOnlyDetails,
         POSITIVE_ONLY,
     ),

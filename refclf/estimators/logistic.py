@@ -28,6 +28,7 @@ from ..spelling import ON_COMMAND_LINE, option
 from ..text import counted
 from .base import Classifier
 from .kernels import check_kernel_rows, found_indefinite, kernel_for, written_out
+from .settings import is_tuned
 
 MAX_NEWTON_UNKNOWNS = 200  # past this, a Hessian costs more than the steps that it saves
 MAX_SAFE_TERM = 1e7  # terms below this size leave a score right to 1e-9
@@ -58,7 +59,7 @@ class LogisticRegression(Classifier, model="logistic"):
                 "Firth's estimate has its own penalty and solver.",
                 f"Leave out {option('l2')}, {option('kernel')} and {option('solver')}.",
             )
-        if self.kernel != "linear" and self.l2 == 0:
+        if self.kernel != "linear" and not is_tuned(self.l2) and self.l2 == 0:
             raise InputError("A kernel can fit nearly any labels, so it needs a penalty.", _give_a_penalty())
 
     def _check_size(self, rows: int, width: int, classes: int) -> None:
@@ -67,7 +68,7 @@ class LogisticRegression(Classifier, model="logistic"):
             _check_dense(min(rows, width + 1), "Firth's estimate", _in_place_of_firth())
 
     def _has_penalty(self) -> bool:
-        return bool(self.kernel != "linear" or self.l2 not in ("auto", 0))
+        return bool(self.kernel != "linear" or is_tuned(self.l2) or self.l2 not in ("auto", 0))
 
     def _depends_on_units(self) -> bool:
         return self._has_penalty()

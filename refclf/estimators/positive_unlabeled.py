@@ -1,5 +1,6 @@
 """Learning from positive and unlabelled rows, as an estimator."""
 
+from functools import partial
 from typing import Any, Optional
 
 from ..errors import ConvergenceError, InputError, NoOptimumError
@@ -7,14 +8,15 @@ from ..fitted import predict
 from ..fitted.details import LogisticDetails, PositiveOnlyDetails
 from ..fitted.fit import MIN_LABEL_FREQUENCY, Fit
 from ..fitted.sample import Sample
-from ..learn.folds import stratified_folds
+from ..learn.cross_validation import make_splits
 from ..learn.positive_unlabeled import Scored, full_std_error, intercept_shift, label_frequency
 from ..numerics.generator import Generator
 from ..numerics.sigmoid import sigmoid
 from ..numerics.vectors import Vector
 from ..spelling import option
 from .base import Classifier
-from .catalogue import REGRESSION
+from .catalogue import FOLDS, REGRESSION
+from .cross_validation import out_of_fold
 from .logistic import LogisticRegression
 from .solving import solve_one
 
@@ -29,7 +31,10 @@ class PositiveUnlabeled(Classifier, model="pu"):
 
     def _regression(self) -> LogisticRegression:
         """The estimator of h."""
-        return LogisticRegression(**{name: getattr(self, name) for name in REGRESSION})
+        return LogisticRegression(**{name: getattr(self, name) for name in (*REGRESSION, *FOLDS)})
+
+    def _tuned_by(self) -> Classifier:
+        return self._regression()  # only h can be scored, since the true classes are unknown
 
     def _check_settings(self) -> None:
         super()._check_settings()
@@ -87,19 +92,11 @@ class PositiveUnlabeled(Classifier, model="pu"):
         if min(sample.labels.count(0), sample.labels.count(1)) < 2:
             advice = f"Give more, or {option('validation')}."
             raise InputError("Cross-fitting needs two labelled and two unlabelled rows.", advice)
-        fold_of = stratified_folds(sample.labels, folds, Generator(int(self.seed)))
-        scores: dict[int, float] = {}
-        for fold in range(folds):
-            try:
-                h = solve_one(
-                    self._regression(), sample.subset([i for i, f in enumerate(fold_of) if f != fold])
-                )
-            except (NoOptimumError, ConvergenceError) as error:
-                place = f"Cross-fitting failed without fold {fold + 1}; {option('validation')} avoids it. "
-                raise error.reworded(place) from None
-            held_out = [i for i, f in enumerate(fold_of) if f == fold]
-            scores.update(zip(held_out, _scores(h, sample.subset(held_out))))
-        return [scores[i] for i in range(len(fold_of))]
+        splits = make_splits(sample.labels, folds, Generator(int(self.seed)))
+        try:
+            return out_of_fold(partial(_held_out_scores, self._regression()), sample, splits, self.jobs)
+        except (NoOptimumError, ConvergenceError) as error:
+            raise error.reworded(f"Cross-fitting failed; {option('validation')} avoids it. ") from None
 
     @property
     def label_frequency_(self) -> float:
@@ -111,6 +108,10 @@ class PositiveUnlabeled(Classifier, model="pu"):
         """Its standard error, which covers the fit of h. None from one row, or with fractional weights."""
         error: Optional[float] = self._details()[0].frequency.std_error
         return error
+
+
+def _held_out_scores(regression: LogisticRegression, training: Sample, held_out: Sample) -> Vector:
+    return _scores(solve_one(regression, training), held_out)
 
 
 def _scores(fit: Fit, sample: Sample) -> Vector:

@@ -6,7 +6,7 @@ The constructors, their documentation, their checks and the options of `refclf f
 import math
 import operator
 from collections.abc import Mapping, Sequence
-from typing import Any, Callable, NamedTuple, Optional, Union
+from typing import Any, Callable, NamedTuple, Optional
 
 from .. import limits
 from ..errors import InputError
@@ -47,8 +47,31 @@ def whole(least: int, most: float = math.inf) -> Values:
     return Values(words, lambda x: hasattr(x, "__index__") and least <= operator.index(x) <= most, int)
 
 
-def penalty(text: str) -> Union[str, float]:
-    return text if text == "auto" else float(text)
+def is_tuned(value: Any) -> bool:
+    """Whether a setting's value asks for cross-validation: it is "cv", or a list of candidates."""
+    if isinstance(value, str):
+        return value == "cv"
+    return hasattr(value, "__iter__") and getattr(value, "ndim", 1) > 0
+
+
+def tunable(number: Values, *names: str) -> Values:
+    """Such a number, a list of them, or one of the names."""
+
+    def accepts(value: Any) -> bool:
+        if isinstance(value, (str, bytes, Mapping)):
+            return value in (*names, "cv")
+        if not is_tuned(value):
+            return number.accepts(value)
+        return hasattr(value, "__len__") and len(value) > 0 and all(map(number.accepts, value))
+
+    def parse(text: str) -> Any:
+        try:
+            return list(map(float, text.split(","))) if "," in text else float(text)
+        except ValueError:
+            return text  # a name, or else a mistake that `accepts` reports
+
+    words = f"{number.words}; or a list of such numbers; or {' or '.join(map(repr, [*names, 'cv']))}"
+    return Values(words, accepts, parse)
 
 
 def _are_class_weights(value: Any) -> bool:
@@ -57,17 +80,17 @@ def _are_class_weights(value: Any) -> bool:
 
 FINITE = Values("a finite number", is_finite, float)
 POSITIVE = Values("a finite number above 0", lambda x: is_finite(x) and x > 0, float)
-COST = Values("a number above 0, or inf", lambda x: POSITIVE.accepts(x) or x == math.inf, float)
-PENALTY = Values(
-    "'auto' or a finite number, 0 or more", lambda x: x >= 0 if is_finite(x) else x == "auto", penalty
-)
+COST = Values("a number above 0, or inf", lambda x: POSITIVE.accepts(x) or str(x) == "inf", float)
+PENALTY = Values("a finite number, 0 or more", lambda x: is_finite(x) and x >= 0, float)
+SWITCH = Values("True or False", lambda x: x in (False, True))
 
 SETTINGS = {
     "l2": Setting(
         "auto",
-        PENALTY,
+        tunable(PENALTY, "auto"),
         "the L2 penalty; auto is none, but 1 under a kernel or, on scaled columns, for separated data",
     ),
+    "l1": Setting(0.0, tunable(PENALTY), "the lasso's penalty, which sets some coefficients to exactly 0"),
     "solver": Setting(
         "auto",
         one_of("auto", "newton", "gd", "cg", "bfgs", "lbfgs"),
@@ -75,10 +98,12 @@ SETTINGS = {
     ),
     "firth": Setting(
         False,
-        Values("True or False", lambda x: x in (False, True)),
+        SWITCH,
         "use Firth's estimate, for two classes, which is finite on separated data",
     ),
-    "C": Setting(1.0, COST, "the price of each unit by which a row falls short; inf is the hard margin"),
+    "C": Setting(
+        1.0, tunable(COST), "the price of each unit by which a row falls short; inf is the hard margin"
+    ),
     "variant": Setting(
         "pocket", one_of("pocket", "plain", "averaged"), "keep the best coefficients, the last, or their mean"
     ),
@@ -97,13 +122,15 @@ SETTINGS = {
         one_of("zeros", "ones", "random", other="a list (b, w...)", is_other=lambda _: True),
         "the first coefficients; by default zeros, or ones for the trick",
     ),
-    "folds": Setting(5, whole(2), "the folds that estimate the label frequency, without validation rows"),
+    "calibrate": Setting(False, SWITCH, "give probabilities, by Platt's method on out-of-fold scores"),
+    "folds": Setting(5, whole(2), "the folds that tune, calibrate or estimate the label frequency"),
+    "jobs": Setting(1, whole(1), "the processes that share the folds, which changes no result"),
     "seed": Setting(0, whole(0), "the seed of every random choice"),
     "kernel": Setting(
         "linear", one_of(*KERNELS, other="a function of two rows", is_other=callable), "the kernel"
     ),
     "gamma": Setting(
-        None, POSITIVE, "the scale of poly and rbf; by default 1 / (columns x variance of the cells)"
+        None, tunable(POSITIVE), "the scale of poly and rbf; by default 1 / (columns x variance of the cells)"
     ),
     "kernel_degree": Setting(3, whole(1, limits.DEGREE), "the degree of poly"),
     "coef0": Setting(1.0, FINITE, "the constant of poly"),

@@ -1,4 +1,4 @@
-"""The one route from checked rows to a `Fit`: weight the classes, split them if need be, and solve."""
+"""Fit at settings that need no tuning: weight the classes, split them if need be, and solve."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,28 +8,35 @@ from .. import limits
 from ..data.cells import key
 from ..errors import ConvergenceError, InputError, LimitError, NoOptimumError
 from ..fitted.fit import Fit, combined, contests, is_sound
-from ..fitted.sample import Legend, Sample
+from ..fitted.sample import Sample
+from ..fitted.tuning import TUNABLE
 from ..learn import one_vs_one, one_vs_rest
 from ..learn.inference import class_totals
-from ..progress import PART
+from ..progress import working_on
 from ..spelling import option
 from ..text import listing, quote
 from .inputs import clone
 from .kernels import check_cells, gamma_for, out_of_range
+from .settings import is_tuned
 
 
-def solve(estimator: Any, sample: Sample, classes: list[Any], legend: Legend) -> Fit:
-    """Fit, and leave the estimator as it was. An error names its cause in the legend's terms."""
-    estimator._check_settings()
-    check_size(estimator, sample.labels, len(sample.terms))
+def tuned_settings(estimator: Any) -> dict[str, Any]:
+    """Those that are a list or "cv"."""
+    given = vars(estimator._part())
+    return {name: given[name] for name in TUNABLE if is_tuned(given.get(name))}
+
+
+def with_settings(estimator: Any, settings: Mapping[str, Any]) -> Any:
+    """An unfitted copy with these settings. In a wrapper, they are the inner estimator's."""
+    copy = clone(estimator)
+    vars(copy._part()).update(settings)
+    return copy
+
+
+def solve_settled(estimator: Any, sample: Sample, classes: list[Any]) -> Fit:
     part, strategy = estimator._part(), estimator._strategy(len(classes))
-    sample = _with_class_weights(sample, classes, getattr(part, "class_weight", None))
-    try:
-        fit = _solve_parts(part, strategy, sample, legend) if strategy else solve_one(estimator, sample)
-    except ConvergenceError as error:
-        from ..report.diagnosis import diagnosed
-
-        raise diagnosed(error, sample, legend) from None
+    sample = with_class_weights(estimator, sample, classes)
+    fit = _solve_parts(part, strategy, sample, classes) if strategy else solve_one(estimator, sample)
     return fit._replace(kind=estimator._kind(), classes=classes, terms=sample.terms)
 
 
@@ -48,29 +55,29 @@ def solve_one(estimator: Any, sample: Sample) -> Fit:
     raise out_of_range()
 
 
-def _solve_parts(part: Any, strategy: str, sample: Sample, legend: Legend) -> Fit:
+def _solve_parts(part: Any, strategy: str, sample: Sample, classes: list[Any]) -> Fit:
     if getattr(part, "kernel", None) in ("poly", "rbf"):  # with one γ, the parts' scores can be compared
-        part = clone(part)
-        part.gamma = gamma_for(part, sample)
-    pairs = contests(strategy, len(legend.classes))
+        part = with_settings(part, {"gamma": gamma_for(part, sample)})
+    pairs = contests(strategy, len(classes))
     numbered = enumerate(pairs, 1)
 
     def fit(members: Sequence[int], sides: list[int]) -> Fit:
         number, (negative, positive) = next(numbered)
-        token = PART.set(f"{'class' if negative is None else 'pair'} {number}/{len(pairs)}")
+        restart = sample.restart and sample.restart[number - 1]
         try:
-            return solve_one(part, sample.subset(members)._replace(labels=sides))
+            with working_on(f"{'class' if negative is None else 'pair'} {number}/{len(pairs)}"):
+                return solve_one(part, sample.subset(members)._replace(labels=sides, restart=restart))
         except (NoOptimumError, ConvergenceError) as error:
-            rival = "the rest" if negative is None else quote(legend.classes[negative])
-            raise error.reworded(f"For {quote(legend.classes[positive])} against {rival}: ") from None
-        finally:
-            PART.reset(token)
+            rival = "the rest" if negative is None else quote(str(classes[negative]))
+            raise error.reworded(f"For {quote(str(classes[positive]))} against {rival}: ") from None
 
     train = one_vs_rest.train if strategy == "ovr" else one_vs_one.train
-    return combined(strategy, train(fit, range(sample.matrix.height), sample.labels))
+    parts = train(fit, range(sample.matrix.height), sample.labels)
+    return combined(strategy, parts)._replace(restart=[part.restart for part in parts])
 
 
-def _with_class_weights(sample: Sample, classes: list[Any], class_weight: Any) -> Sample:
+def with_class_weights(estimator: Any, sample: Sample, classes: list[Any]) -> Sample:
+    class_weight = getattr(estimator._part(), "class_weight", None)
     if class_weight is None:
         return sample
     if isinstance(class_weight, Mapping):

@@ -3,48 +3,40 @@
 import math
 import os
 import time
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any, Callable, NamedTuple, Optional, Union
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
+from typing import Any, Callable, NamedTuple, Optional
 
 from ..data.dataset import Dataset, prepare
 from ..data.encoding import SCALES, learn_encoding
 from ..data.formats.reading import Data, paths_of, read_table
 from ..data.output import Path, check_output, write_text
 from ..data.records import as_json
-from ..errors import InputError, RefclfError
+from ..errors import ConvergenceError, InputError, RefclfError
 from ..estimators.base import Classifier
+from ..estimators.cross_validation import Trial, cross_validate, splits_of
+from ..estimators.fitting import fit_sample
 from ..estimators.logistic import LogisticRegression
 from ..estimators.lp import LPSeparator
 from ..estimators.perceptron import Perceptron
 from ..estimators.settings import Values, check_settings, one_of, require, whole
 from ..estimators.svm import SVM
 from ..fitted.performance import CrossValidation, Entry
-from ..learn.folds import stratified_folds
+from ..fitted.sample import Legend, Sample
+from ..learn.cross_validation import Split, score_of
 from ..learn.inference import class_totals
-from ..learn.scaling import moments
-from ..numerics.generator import Generator
 from ..numerics.vectors import argmax, dot
+from ..report.diagnosis import diagnosed
 from ..report.performance import describe_comparison
-from ..spelling import ON_COMMAND_LINE, option
-from ..text import as_text, counted, quote
+from ..text import as_text
 from .metrics import assess
-from .parallel import results_of
-from .splits import check_labels, encoded_sample, fit_rows, scale_for
+from .splits import check_labels, encoded_sample, scale_for, splittable
 
 BASELINE = "majority"
 ESTIMATORS = Values(
     "a dict from names to refclf's estimators",
     lambda x: isinstance(x, Mapping) and all(isinstance(estimator, Classifier) for estimator in x.values()),
 )
-
-
-class Plan(NamedTuple):
-    dataset: Dataset
-    fold_of: list[int]
-    estimators: dict[str, Classifier]
-    scale: str
-    on_command_line: bool
 
 
 class FoldScore(NamedTuple):
@@ -124,10 +116,11 @@ def compare(
     for estimator in chosen.values():
         estimator._check_settings()
         check_labels(estimator, dataset, columns.get("positive"))
-    _check_folds(dataset, folds)
-    learn_encoding(dataset, scale=scale)  # a fault here is the input's, not one model's
-    fold_of = stratified_folds(dataset.labels, folds, Generator(seed))
-    plan = Plan(dataset, fold_of, dict(chosen), scale, ON_COMMAND_LINE.get())
+    splits = splits_of(dataset.labels, folds, seed, dataset.encoding.classes)
+    entries = {-1: _entry(BASELINE, [_majority(dataset, split) for split in splits])}
+    for place, entry in _entries(dataset, chosen, scale, splits, jobs, progress):
+        entries[place] = entry
+        finished(entry)
     result = Comparison(
         source=os.path.basename(dataset.source),
         target=dataset.encoding.target,
@@ -140,7 +133,7 @@ def compare(
         left_out=dataset.left_out,
         folds=folds,
         seed=seed,
-        models=_entries(plan, folds, jobs, progress, finished),
+        models=[entries[place] for place in sorted(entries)],
         notes=dataset.notes,
     )
     result.inputs = paths_of(data)
@@ -148,56 +141,42 @@ def compare(
 
 
 def _entries(
-    plan: Plan, folds: int, jobs: int, progress: Callable[[str], object], finished: Callable[[Entry], object]
-) -> list[Entry]:
-    """The baseline, and then each model."""
-    tasks = [(name, fold) for name in plan.estimators for fold in range(folds)]
-    scores: dict[str, dict[int, Union[FoldScore, str]]] = {name: {} for name in plan.estimators}
-    entries = {}
-    for done, ((name, fold), score) in enumerate(results_of(score_fold, plan, tasks, jobs), 1):
-        scores[name][fold] = score
-        progress(f"{done} of {len(tasks)} fits done")
-        if len(scores[name]) == folds:
-            entries[name] = _entry(str(name), [scores[name][k] for k in range(folds)])
-            finished(entries[name])
-    baseline = _entry(BASELINE, [_majority(plan, fold) for fold in range(folds)])
-    return [baseline, *(entries[name] for name in plan.estimators)]
+    dataset: Dataset,
+    estimators: Mapping[str, Classifier],
+    scale: str,
+    splits: list[Split],
+    jobs: int,
+    progress: Callable[[str], object],
+) -> Iterator[tuple[int, Entry]]:
+    """Each model's place and entry, as its last fold is done."""
+
+    @cache
+    def encoded(scale: str) -> tuple[Sample, Legend]:
+        encoding = learn_encoding(dataset, scale=scale)  # a fault here is the input's, not one model's
+        return splittable(encoded_sample(dataset, encoding, None), dataset, scale), encoding.legend
+
+    names, rows = list(estimators), [encoded(scale_for(each, scale)) for each in estimators.values()]
+    trials = [
+        Trial(partial(_fold_score, estimator, dataset.encoding.labels), sample)
+        for estimator, (sample, _) in zip(estimators.values(), rows)
+    ]
+    for place, results in cross_validate(trials, splits, jobs, progress):
+        errors, name = [result for result in results if isinstance(result, RefclfError)], str(names[place])
+        if errors and isinstance(errors[0], ConvergenceError):
+            errors[0] = diagnosed(errors[0], *rows[place])
+        yield place, Entry(name, error=str(errors[0])) if errors else _entry(name, results)
 
 
-def _check_folds(dataset: Dataset, folds: int) -> None:
-    label, count = Counter(dataset.labels).most_common()[-1]
-    if count < folds:
-        fewer = f"Use {option('folds', count)}, or merge" if count > 1 else "Merge"
-        raise InputError(
-            f"The class {quote(dataset.encoding.classes[label])} has {counted(count, 'row')}, "
-            f"too few for {folds:,} folds, which each need one. {fewer} or remove that class."
-        )
-
-
-def _split(plan: Plan, fold: int) -> tuple[list[int], list[int]]:
-    rows = list(enumerate(plan.fold_of))
-    return [i for i, f in rows if f != fold], [i for i, f in rows if f == fold]
-
-
-def score_fold(plan: Plan, task: tuple[str, int]) -> Union[FoldScore, str]:
-    """Fit one model without one fold, and score it there; or say why that cannot be done."""
-    name, fold = task
-    started, dataset, (used, held_out) = time.perf_counter(), plan.dataset, _split(plan, fold)
-    ON_COMMAND_LINE.set(plan.on_command_line)  # a new process does not inherit it
-    try:
-        encoding = learn_encoding(dataset, used, scale_for(plan.estimators[name], plan.scale))
-        fit, _ = fit_rows(plan.estimators[name], dataset, encoding, used)
-        result = assess(fit, encoded_sample(dataset, encoding, held_out), encoding.classes)
-    except RefclfError as error:
-        return str(error)
+def _fold_score(estimator: Classifier, classes: list[Any], training: Sample, held_out: Sample) -> FoldScore:
+    started = time.perf_counter()
+    result = assess(fit_sample(estimator, training, classes), held_out, list(map(str, classes)))
     if result.rows_skipped:
-        return "Some rows are so large that their scores overflow."
+        raise InputError("Some rows are so large that their scores overflow.")
     return FoldScore(result.accuracy, result.log_loss, result.auc, time.perf_counter() - started)
 
 
-def _majority(plan: Plan, fold: int) -> FoldScore:
+def _majority(dataset: Dataset, split: Split) -> FoldScore:
     """Answer the training rows' commonest class, with their shares of the classes as probabilities."""
-    dataset, split = plan.dataset, _split(plan, fold)
     known, found = (
         class_totals([dataset.labels[i] for i in rows], dataset.row_weights(rows)) for rows in split
     )
@@ -205,13 +184,7 @@ def _majority(plan: Plan, fold: int) -> FoldScore:
     return FoldScore(found[argmax(known)] / sum(found), log_loss, 0.5, 0.0)
 
 
-def _entry(name: str, results: list[Union[FoldScore, str]]) -> Entry:
-    scores = [result for result in results if isinstance(result, FoldScore)]
-    if len(scores) < len(results):
-        return Entry(name, error=next(result for result in results if isinstance(result, str)))
+def _entry(name: str, scores: list[FoldScore]) -> Entry:
     accuracies, log_losses, aucs, seconds = zip(*scores)
-    count = len(scores)
-    [(mean, deviation)] = moments([accuracies], [1.0] * count)
-    std_error = deviation / math.sqrt(count - 1)
-    log_loss, auc = (None if None in values else sum(values) / count for values in (log_losses, aucs))
-    return Entry(name, mean, std_error, log_loss, auc, sum(seconds), list(accuracies))
+    log_loss, auc = (None if None in values else sum(values) / len(scores) for values in (log_losses, aucs))
+    return Entry(name, *score_of(list(accuracies)), log_loss, auc, sum(seconds), list(accuracies))

@@ -2,21 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from typing import Optional
 
 from ..data.columns.levels import totals
 from ..data.columns.target import check_positive_is_plain
 from ..data.dataset import Dataset
-from ..data.encoding import encode
+from ..data.encoding import encode, learn_encoding
 from ..data.sparse import rows_where
 from ..data.table import select
 from ..data.terms import Encoding
 from ..errors import InputError
 from ..estimators.base import Classifier
-from ..estimators.solving import check_size, solve
+from ..estimators.fitting import solve
+from ..estimators.solving import check_size
 from ..fitted.fit import Fit
 from ..fitted.sample import Sample
 from ..learn.folds import shuffled_classes
+from ..numerics.columns import Columns
 from ..numerics.generator import Generator
 from ..spelling import option
 
@@ -34,6 +37,20 @@ def encoded_sample(dataset: Dataset, encoding: Encoding, rows: Optional[Sequence
     )
 
 
+def splittable(sample: Sample, dataset: Dataset, scale: str) -> Sample:
+    """The same rows of the dataset, which will learn their encoding anew inside each fold."""
+    return sample._replace(encoder=partial(_encode_fold, dataset, scale))
+
+
+def _encode_fold(
+    dataset: Dataset, scale: str, used_lines: Sequence[int], held_out_lines: Sequence[int]
+) -> tuple[Columns, Columns, list[str]]:
+    row_at = dict(zip(dataset.lines, range(len(dataset.lines))))
+    used, held_out = [row_at[line] for line in used_lines], [row_at[line] for line in held_out_lines]
+    encoding = learn_encoding(dataset, used, scale)
+    return encode(dataset, encoding, used), encode(dataset, encoding, held_out), encoding.term_names
+
+
 def check_labels(estimator: Classifier, dataset: Dataset, positive: Optional[str]) -> None:
     if estimator._model == "pu" and positive is None:
         check_positive_is_plain(dataset.encoding.classes)
@@ -48,12 +65,13 @@ def fit_rows(
     dataset: Dataset,
     encoding: Encoding,
     rows: Optional[Sequence[int]],
+    scale: str,
     validation: Optional[Sample] = None,
 ) -> tuple[Fit, Sample]:
     """Encode some rows, or all, and fit them. Encoding takes the most memory, so the size comes first."""
     check_size(estimator, select(dataset.labels, rows), len(encoding.terms))
     sample = encoded_sample(dataset, encoding, rows)._replace(validation=validation)
-    return solve(estimator, sample, encoding.labels, encoding.legend), sample
+    return solve(estimator, splittable(sample, dataset, scale), encoding.labels, encoding.legend), sample
 
 
 def holdout_split(dataset: Dataset, share: float, seed: int) -> tuple[list[int], list[int]]:

@@ -11,6 +11,7 @@ from ..learn.one_vs_one import class_pairs
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, all_finite
 from .details import Details, ForeignDetails, PositiveOnlyDetails, logistic_details
+from .tuning import Tuning
 
 KERNELS = ("linear", "poly", "rbf")
 MIN_LABEL_FREQUENCY = 1e-300
@@ -50,7 +51,7 @@ class Step(NamedTuple):
 
 
 class Kind(NamedTuple):
-    """What was asked for. In one-vs-rest and one-vs-one, the setting `estimator` is another Kind."""
+    """What was asked for, after any tuning. In a wrapper, the setting `estimator` is another Kind."""
 
     model: str
     settings: dict[str, Any]
@@ -71,6 +72,10 @@ class Fit(NamedTuple):
     classes: Sequence[Any] = (0, 1)
     terms: Sequence[str] = ()
     margins: Sequence[float] = ()  # y × score at each support vector, if SMO found them; not saved
+    restart: Any = None  # what a fit to the same rows at a nearby setting can reuse; only tuning sees it
+    tuning: Optional[Tuning] = None
+    threshold: Optional[float] = None  # the probability above which a row is positive, if one was given
+    calibration: Any = None
 
 
 def linear_rule(thetas: Matrix) -> Rule:

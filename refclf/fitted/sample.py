@@ -1,12 +1,16 @@
 """The rows that a model is fitted to or scored on, and what their numbers mean."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Callable, NamedTuple, Optional
 
 from ..learn.scaling import Scaling
 from ..numerics.columns import Columns, dense_rows, take_rows
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector
+
+# From the numbers of some rows of a table and of some others: their two matrices under an encoding that is
+# learned from the first alone, and the names of its terms.
+Encoder = Callable[[Sequence[int], Sequence[int]], tuple[Columns, Columns, list[str]]]
 
 
 class Sample(NamedTuple):
@@ -19,6 +23,8 @@ class Sample(NamedTuple):
     terms: list[str]  # the names of the columns
     validation: Any = None  # a Sample of other rows, for an estimator that wants some
     is_sparse: bool = False  # whether it came as sparse data, whose zeros `auto_scalings` keeps
+    encoder: Optional[Encoder] = None  # if the rows were encoded from a table
+    restart: Any = None  # the `Fit.restart` of a more regularised fit to these same rows
 
     @property
     def rows(self) -> Matrix:
@@ -26,14 +32,19 @@ class Sample(NamedTuple):
         return dense_rows(self.matrix)
 
     def subset(self, chosen: Sequence[int]) -> "Sample":
-        return Sample(
-            take_rows(self.matrix, chosen),
-            [self.labels[i] for i in chosen],
-            [self.weights[i] for i in chosen],
-            [self.numbers[i] for i in chosen],
-            self.terms,
-            is_sparse=self.is_sparse,
-        )
+        return self._rows_at(chosen, take_rows(self.matrix, chosen), self.terms)
+
+    def split(self, used: Sequence[int], held_out: Sequence[int]) -> tuple["Sample", "Sample"]:
+        """Rows to learn from and rows to be judged on. No scaling, fill or word comes from the second."""
+        if self.encoder is None:
+            return self.subset(used), self.subset(held_out)
+        first, second, terms = self.encoder(*([self.numbers[i] for i in rows] for rows in (used, held_out)))
+        return self._rows_at(used, first, terms), self._rows_at(held_out, second, terms)
+
+    def _rows_at(self, chosen: Sequence[int], matrix: Columns, terms: list[str]) -> "Sample":
+        labels, weights = [self.labels[i] for i in chosen], [self.weights[i] for i in chosen]
+        numbers = [self.numbers[i] for i in chosen]
+        return Sample(matrix, labels, weights, numbers, terms, None, self.is_sparse, self.encoder)
 
 
 class Legend(NamedTuple):

@@ -26,6 +26,10 @@ compares the losses of chapters 2, 3 and 7.
     11  positive_unlabeled   learn when only some positives are labelled
         folds                split rows for cross-validation
 
+These help to choose a model:
+
+        cross_validation     judge on rows that were held out, and tune a penalty
+
 The perceptron and the regressions take rows that begin with a 1, from `with_constant`.
 Least squares, the LP, the SVM and the kernel models take rows without it. `labels`
 count from 0, and `signs` are −1 and +1, from `to_signs`. A `watch` is called with each

@@ -11,7 +11,7 @@ from unittest.mock import Mock
 import pytest
 
 from refclf import InputError
-from refclf.evaluation import parallel
+from refclf.estimators import parallel
 
 FIT = "fit sample:exams --target admitted -o m.json"
 

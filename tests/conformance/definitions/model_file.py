@@ -2,11 +2,10 @@
 
 import json
 import math
-import re
 
 import refclf
 from refclf import SVM, LogisticRegression, LPSeparator, OneVsOne, OneVsRest, Perceptron, PositiveUnlabeled
-from refclf.model_file import model_text
+from refclf.model_file import ADDED, model_text
 from tests.conformance.definitions.vocabulary import CLOSE, OVERLAPPING, SEPARABLE, SMALL, THREE, Stage, blobs
 
 PLACES = 6  # of each number in a model, whose last bits differ between runtimes
@@ -27,10 +26,18 @@ def asked(**cells):
     return [{name: values[i % len(values)] for name, values in cells.items()} for i in range(4)]
 
 
+def older(record):
+    """The record without the keys that came after version 2."""
+    later = {*ADDED[4], *ADDED[5]} - ({"seed"} if "variant" in record else set())
+    if "frequency" in record or ("firth" in record and "multiclass" not in record):
+        later -= {"folds", "seed"}
+    return {name: value for name, value in record.items() if name not in later}
+
+
 def predict(name, catches, estimator, data, rows=None, **options):
     model = refclf.fit(data, estimator, target="y", **options)
-    text = re.sub(r',\s*"limits": null', "", model_text(model.encoding, model.fit_, model.account))
-    saved = json.loads(text, parse_float=lambda digits: round(float(digits), PLACES))
+    text = model_text(model.encoding, model.fit_, model.account)
+    saved = json.loads(text, parse_float=lambda digits: round(float(digits), PLACES), object_hook=older)
     # The suite's files are of version 2. Later versions only add keys that no prediction here reads.
     saved["version"] = 2
     del saved["encoding"]["labels"]

@@ -1,0 +1,35 @@
+"""The one route from checked rows to a `Fit`: tune the settings if need be, and then solve."""
+
+from typing import Any
+
+from ..errors import ConvergenceError
+from ..fitted.fit import Fit
+from ..fitted.sample import Legend, Sample
+from .solving import check_size, solve_settled, tuned_settings, with_settings
+
+
+def solve(estimator: Any, sample: Sample, classes: list[Any], legend: Legend) -> Fit:
+    """Fit, and leave the estimator as it was. An error names its cause in the legend's terms."""
+    try:
+        return fit_sample(estimator, sample, classes)
+    except ConvergenceError as error:
+        from ..report.diagnosis import diagnosed
+
+        raise diagnosed(error, sample, legend) from None
+
+
+def fit_sample(estimator: Any, sample: Sample, classes: list[Any]) -> Fit:
+    """The same, with no search for the cause of an error."""
+    estimator._check_settings()
+    check_size(estimator, sample.labels, len(sample.terms))
+    tuning = None
+    if tuned_settings(estimator):
+        from .tuning import tune  # most fits need none of it, so they do not wait for it to load
+
+        tuning = tune(estimator._tuned_by(), sample, classes)
+        estimator = with_settings(estimator, tuning.chosen)
+    return _without_restarts(solve_settled(estimator, sample, classes))._replace(tuning=tuning)
+
+
+def _without_restarts(fit: Fit) -> Fit:
+    return fit._replace(restart=None, parts=list(map(_without_restarts, fit.parts)) or fit.parts)

@@ -1,0 +1,65 @@
+"""The candidates for "cv". They follow the size of the data, so they suit it in any units."""
+
+import math
+from statistics import median
+from typing import Any
+
+from ..fitted.sample import Sample
+from ..learn.cross_validation import geometric_grid
+from ..learn.kernels import gram_diagonal
+from ..learn.scaling import moments, with_zeros_merged
+from ..numerics.vectors import Vector, dot
+from .kernels import gamma_for, kernel_for, out_of_range, written_out
+from .solving import with_settings
+
+
+def grid_for(name: str, estimator: Any, sample: Sample) -> Vector:
+    """Values of one setting, with two digits so that they can be read and typed."""
+    grid = GRIDS[name](estimator, sample)
+    if not all(0.0 < value < math.inf for value in grid):
+        raise out_of_range()
+    return [float(f"{value:.2g}") for value in grid]
+
+
+def _l2_grid(estimator: Any, sample: Sample) -> Vector:
+    """From a penalty that outweighs any column, to one that a single row outweighs."""
+    if estimator.kernel != "linear":
+        size = _squared_length(estimator, sample)
+        return geometric_grid(size * 10, size / 1000, 7)
+    squares = _sums_of_squares(sample)
+    per_row = [total / len(column.rows) for total, column in zip(squares, sample.matrix.entries) if total]
+    return geometric_grid(max(squares) or 1.0, median(per_row or [1.0]) / 100, 8)
+
+
+def _cost_grid(estimator: Any, sample: Sample) -> Vector:
+    """Multiplying the rows by t has the same effect as multiplying C by t²."""
+    size = _squared_length(estimator, sample)
+    return geometric_grid(0.1 / size, 300 / size, 8)
+
+
+def _gamma_grid(estimator: Any, sample: Sample) -> Vector:
+    """Round the default."""
+    usual = gamma_for(with_settings(estimator, {"gamma": None}), sample)
+    return geometric_grid(usual / 16, usual * 16, 5)
+
+
+def _squared_length(estimator: Any, sample: Sample) -> float:
+    """The mean of a row's weight times its K(x, x). A linear model measures from the mean row."""
+    if estimator.kernel == "linear":
+        total = sum(_sums_of_squares(sample))
+    else:
+        gamma = estimator.gamma if isinstance(estimator.gamma, (int, float)) else None
+        kernel = kernel_for(with_settings(estimator, {"gamma": gamma}), sample)
+        total = abs(dot(sample.weights, gram_diagonal(kernel, written_out(sample))))
+    return total / sample.matrix.height or 1.0
+
+
+def _sums_of_squares(sample: Sample) -> Vector:
+    """Σ c (x − mean)² for each column."""
+    total = sum(sample.weights)
+    merged = (with_zeros_merged(column, sample.weights, total) for column in sample.matrix.entries)
+    spreads = [moments([values], weights)[0][1] for values, weights in merged]
+    return [total * spread * spread for spread in spreads]
+
+
+GRIDS = {"l2": _l2_grid, "C": _cost_grid, "gamma": _gamma_grid}

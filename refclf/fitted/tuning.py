@@ -1,0 +1,37 @@
+"""How a fit's settings were chosen by cross-validation. The fields are keys of the model file."""
+
+from typing import NamedTuple, Optional
+
+LOG_LOSS, ACCURACY = "log_loss", "accuracy"
+
+# What can be tuned, each with 1 if a larger value regularises more, and else −1.
+# Candidates are ordered by the first of these in which they differ.
+TUNABLE = {"l1": 1, "l2": 1, "C": -1, "gamma": -1}
+
+
+class Candidate(NamedTuple):
+    settings: dict[str, float]
+    score: Optional[float]  # the mean over the folds
+    std_error: Optional[float]
+    error: Optional[str]  # why it has no score
+
+
+class Tuning(NamedTuple):
+    folds: int
+    metric: str
+    candidates: list[Candidate]  # the most regularised first
+    chosen: dict[str, float]
+
+    def values_of(self, name: str) -> list[float]:
+        """The values that one setting took, from the most regularised to the least."""
+        return list(dict.fromkeys(candidate.settings[name] for candidate in self.candidates))
+
+
+def is_sound_tuning(tuning: Tuning) -> bool:
+    scored = [c.settings for c in tuning.candidates if c.score is not None and c.std_error is not None]
+    return (
+        tuning.metric in (LOG_LOSS, ACCURACY)
+        and tuning.chosen in scored
+        and len(scored) == sum(c.error is None for c in tuning.candidates) <= len(tuning.candidates)
+        and all(c.settings.keys() == tuning.chosen.keys() <= TUNABLE.keys() for c in tuning.candidates)
+    )
