@@ -83,9 +83,9 @@ class Model:
         """The coefficients in the data's own units, with their standard errors where those are valid."""
         return coefficients(self.fit_, self.legend)
 
-    def summary(self) -> str:
-        """What `refclf fit` prints."""
-        return as_text(describe_model(self))
+    def summary(self, all_terms: bool = False) -> str:
+        """What `refclf fit` prints. A wide model shows only its largest terms, unless `all_terms` is true."""
+        return as_text(describe_model(self, all_terms))
 
     def to_dict(self) -> dict[str, Any]:
         """What `refclf fit --json` prints."""

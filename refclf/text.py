@@ -2,12 +2,14 @@
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import accumulate
 from textwrap import wrap
 from typing import NamedTuple, Optional, Union
 
 LONGEST_QUOTE = 40
 LONGEST_LIST = 12
 WIDTH = 100
+BRIEF_LIST = 140  # characters, which leaves room on two lines for a label and a count
 JOINERS = "\u200c\u200d"  # invisible, but part of the spelling of Persian and of Indic scripts
 
 
@@ -21,6 +23,7 @@ class Grid(NamedTuple):
     """A table whose first row is its header and whose first column names the rows."""
 
     rows: list[list[str]]
+    left: Sequence[int] = (0,)  # the columns of words, which are aligned on the left
 
 
 # A summary is a list of blocks, which a terminal and a web page each lay out in their own way.
@@ -51,6 +54,17 @@ def quote(text: str) -> str:
 def joined(texts: Sequence[str], most: int = LONGEST_LIST) -> str:
     """The first few texts, and the number of the rest."""
     return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+
+
+def fitting(texts: Sequence[str], width: int) -> Sequence[str]:
+    """The first text, and as many more as fit in so many characters with commas between them."""
+    ends = accumulate(len(text) + len(", ") for text in texts)
+    return texts[: max(1, sum(end <= width + len(", ") for end in ends))]
+
+
+def joined_briefly(texts: Sequence[str], most: int = LONGEST_LIST) -> str:
+    """As `joined`, but in at most two lines."""
+    return joined(texts, len(fitting(texts[:most], BRIEF_LIST)))
 
 
 def listing(texts: Sequence[str]) -> str:
@@ -103,7 +117,7 @@ def as_text(blocks: Sequence[Block]) -> str:
     paragraphs = []
     for block in blocks:
         if isinstance(block, Grid):
-            lines = _aligned([list(map(printable, row)) for row in block.rows])
+            lines = _aligned([list(map(printable, row)) for row in block.rows], block.left)
         elif isinstance(block, Facts):
             indent = max(len(label) for label, _ in block.items) + 2
             lines = [line for label, fact in block.items for line in _wrapped(label.ljust(indent), fact)]
@@ -125,12 +139,12 @@ def _wrapped(label: str, text: str) -> list[str]:
     )
 
 
-def _aligned(rows: list[list[str]]) -> list[str]:
+def _aligned(rows: list[list[str]], left: Sequence[int]) -> list[str]:
     widths = [max(map(_columns_taken, column)) for column in zip(*rows)]
     lines = []
     for row in rows:
         gaps = [" " * (width - _columns_taken(cell)) for cell, width in zip(row, widths)]
-        cells = [row[0] + gaps[0]] + [gap + cell for gap, cell in zip(gaps[1:], row[1:])]
+        cells = [cell + gap if j in left else gap + cell for j, (cell, gap) in enumerate(zip(row, gaps))]
         lines.append("  ".join(cells).rstrip(" "))
     return lines
 

@@ -27,6 +27,7 @@ from .learn.inference import class_totals
 from .model import Model, labelled_rows
 from .numerics.columns import take_columns
 from .report.description import warn_of_fallback
+from .report.largest import with_spreads
 from .report.rows import one_class_sentences, reference_sentences
 from .spelling import either, option
 
@@ -94,6 +95,7 @@ def fit(
         levels = one_class_sentences(one_class_levels(dataset, used))
         raise error.reworded(advice=" ".join([error.advice, *levels])) from None
     dataset, result, sample = _without_idle_columns(dataset._replace(encoding=encoding), result, sample)
+    result = with_spreads(result, sample) if scale == "none" else result
     model = Model(dataset.encoding, result, _account(dataset, used, sample, result, scale))
     model.training = sample
     model.inputs = paths_of(data, validation)

@@ -32,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="keep a share such as 0.2 out of the fit, and score on it",
     )
     parser.add_argument("--seed", metavar="N", type=int, help="of every random choice (default: 0)")
+    parser.add_argument("--all-terms", action="store_true", help="list every term of a wide model")
     options.add_json(parser)
     options.add_columns(parser)
     group = parser.add_argument_group("model")
@@ -69,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
             status.begin("Writing the report")
             model.report(arguments.report)
     terminal.note(model.account.notes if arguments.json else [])  # the summary has them
-    terminal.show(model, arguments.json)
+    terminal.show(model, arguments.json, all_terms=arguments.all_terms)
     terminal.note(f"Wrote {path}" for path in outputs)
     return 0
 

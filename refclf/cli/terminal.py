@@ -39,8 +39,8 @@ def discard(stream: TextIO) -> None:
         os.dup2(null.fileno(), stream.fileno())
 
 
-def show(result: Result, as_json: bool) -> None:
-    print(readable(result.to_dict()) if as_json else result.summary(), flush=True)
+def show(result: Result, as_json: bool, **layout: bool) -> None:
+    print(readable(result.to_dict()) if as_json else result.summary(**layout), flush=True)
 
 
 def note(lines: Iterable[str]) -> None:

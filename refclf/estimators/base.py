@@ -10,7 +10,8 @@ from ..fitted.fit import LOGISTIC, Fit, Kind, Rule, Step, leaves
 from ..fitted.sample import Legend, Sample
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, all_finite, dot
-from ..report.description import describe, warn_of_fallback
+from ..report.description import describe_fit, warn_of_fallback
+from ..report.largest import with_spreads
 from ..text import as_text, distinct_terms
 from . import inputs, settings
 from .catalogue import MODELS, WRAPPER, estimator_of
@@ -91,7 +92,7 @@ class Classifier:
         vars(self).pop("_fitted", None)  # a fit that fails leaves the estimator unfitted
         sample, classes, habits = inputs.checked_sample(X, y, sample_weight, validation)
         legend = Legend(distinct_terms(sample.terms), list(map(str, classes)))
-        self._fitted, self._habits = solve(self, sample, classes, legend), habits
+        self._fitted, self._habits = with_spreads(solve(self, sample, classes, legend), sample), habits
         warn_of_fallback(self._fitted, legend, stacklevel=4)
         return self
 
@@ -280,8 +281,7 @@ class Classifier:
         """The solver's steps, or a perceptron's epochs."""
         return self.fit_.evidence.iterations
 
-    def summary(self) -> str:
-        """The coefficients and the evidence of convergence, as text."""
+    def summary(self, all_terms: bool = False) -> str:
+        """The evidence of convergence and the coefficients: of many, only the largest, unless `all_terms`."""
         legend = Legend(distinct_terms(self.fit_.terms), list(map(str, self.fit_.classes)))
-        title, blocks = describe(self.fit_, legend)
-        return as_text([title, *blocks])
+        return as_text(describe_fit(self.fit_, legend, all_terms))

@@ -71,6 +71,7 @@ class Fit(NamedTuple):
     kind: Kind = Kind("", {})
     classes: Sequence[Any] = (0, 1)
     terms: Sequence[str] = ()
+    spreads: Optional[Vector] = None  # the deviation of each term, for ranking many that were not scaled
     margins: Sequence[float] = ()  # y × score at each support vector, if SMO found them; not saved
     restart: Any = None  # what a fit to the same rows at a nearby setting can reuse; only tuning sees it
     tuning: Optional[Tuning] = None

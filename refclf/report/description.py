@@ -5,20 +5,40 @@ from collections.abc import Sequence
 from typing import Optional
 
 from ..errors import SeparationWarning
-from ..fitted.coefficients import coefficients, named_leaves
+from ..fitted.coefficients import Coefficient, named_leaves
 from ..fitted.details import logistic_details
 from ..fitted.fit import Fit
 from ..fitted.sample import Legend
 from ..spelling import ON_COMMAND_LINE
-from ..text import Block, Facts, counted, number, printable
+from ..text import Block, Facts, counted, joined, number, printable
+from .largest import LONGEST_WHOLE_TABLE, largest_terms
+from .performance import WIDEST_CONFUSION
 from .remarks import Fact, remarks, separation_caution
-from .tables import coefficient_tables
+from .tables import coefficient_grid, is_side_by_side, listed_coefficients
 
 MOST_CAUTIONS = 6
+MOST_BRIEF_CAUTIONS = 2  # of a fit in parts, each of which can have its own
 
 
-def describe(fit: Fit, legend: Legend, more_facts: Sequence[Fact] = ()) -> tuple[str, list[Block]]:
-    """A title, then the table of coefficients, the facts of the fit and the cautions."""
+def describe_fit(fit: Fit, legend: Legend, all_terms: bool) -> list[Block]:
+    """The summary of an estimator."""
+    table = listed_coefficients(fit, legend)
+    is_brief = not all_terms and is_wide(table, legend)
+    title, facts, notes = describe(fit, legend, is_brief)
+    result: list[Block] = [Facts(facts), *notes] if facts else notes
+    if is_brief:
+        return [title, *result, *largest_terms(table, fit, legend, [title, *result])]
+    return [title, *([coefficient_grid(table)] if table else []), *result]
+
+
+def is_wide(table: list[Coefficient], legend: Legend) -> bool:
+    """Whether the whole summary is too long for a screen."""
+    rows = len({row.term for row in table}) if is_side_by_side(table) else len(table)
+    return rows > LONGEST_WHOLE_TABLE or len(legend.classes) > WIDEST_CONFUSION
+
+
+def describe(fit: Fit, legend: Legend, is_brief: bool) -> tuple[str, list[Fact], list[Block]]:
+    """A title, the facts of the fit, and the notes that go under them."""
     names, parts = zip(*named_leaves(fit, legend.classes))
     said = [remarks(part, legend if len(parts) == 1 else _for_a_part(legend)) for part in parts]
     title, facts = (
@@ -35,13 +55,8 @@ def describe(fit: Fit, legend: Legend, more_facts: Sequence[Fact] = ()) -> tuple
         facts.append(
             ("Converged", f"yes: {measure} {optimality:.0e} after {counted(steps, 'step')} of {solver}")
         )
-    facts += more_facts
-    cautions = _merged(names, [remark.cautions for remark in said])
-    return title, [
-        *coefficient_tables(coefficients(fit, legend)),
-        *([Facts(facts)] if facts else []),
-        *cautions,
-    ]
+    most = MOST_BRIEF_CAUTIONS if is_brief and len(parts) > 1 else MOST_CAUTIONS
+    return title, facts, [*_merged(names, [remark.cautions for remark in said], most)]
 
 
 def warn_of_fallback(fit: Fit, legend: Legend, stacklevel: int) -> None:
@@ -64,12 +79,12 @@ def _for_a_part(legend: Legend) -> Legend:
     return legend._replace(classes=legend.classes[:2], one_class_levels=())
 
 
-def _merged(names: Sequence[Optional[str]], cautions: list[Sequence[str]]) -> list[str]:
+def _merged(names: Sequence[Optional[str]], cautions: list[Sequence[str]], most: int) -> list[str]:
     """Each caution once, with the parts that it is about unless it is about all."""
     about: dict[str, list[str]] = {}
     for name, texts in zip(names, cautions):
         for text in texts:
             about.setdefault(text, []).append(name or "")
-    merged = [text if len(of) == len(names) else f"For {', '.join(of)}: {text}" for text, of in about.items()]
-    more = len(merged) - MOST_CAUTIONS
-    return merged[:MOST_CAUTIONS] + ([f"There are {counted(more, 'more such note')}."] if more > 0 else [])
+    merged = [text if len(of) == len(names) else f"For {joined(of)}: {text}" for text, of in about.items()]
+    more = len(merged) - most
+    return merged[:most] + ([f"There are {counted(more, 'more such note')}."] if more > 0 else [])

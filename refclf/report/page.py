@@ -12,6 +12,7 @@ from .performance import describe_comparison
 from .summary import Trained, describe_model
 
 _NO_ROWS = "A model file does not hold the training rows, so there are no figures. Fit it again to see them."
+_LONGEST_TABLE = 20_000  # rows, which take a megabyte or two
 
 _STYLE = """
 :root { color-scheme: light dark; --paper: #fff; --ink: #1f2328; --faint: #59616b; --rule: #d5d9de }
@@ -34,6 +35,8 @@ dd { margin: 0 }
 table { width: max-content; border-collapse: collapse; font-size: .93rem; font-variant-numeric: tabular-nums }
 th, td { padding: .25rem .6rem; border-bottom: 1px solid var(--rule); text-align: right }
 td { white-space: nowrap }
+.words { text-align: left }
+summary { cursor: pointer; font-weight: bold }
 thead th { border-color: var(--faint); vertical-align: bottom }
 tbody th { font-weight: normal }
 th:first-child { position: sticky; left: 0; max-width: min(24rem, 40vw); padding-left: 0; text-align: left;
@@ -62,9 +65,10 @@ footer { margin: 2.5rem 0 1rem }
 
 def model_page(model: Trained) -> str:
     """The report of one fit."""
+    summary, whole = describe_model(model), describe_model(model, all_terms=True)
     if model.training is None:
-        return _page([*describe_model(model), _NO_ROWS], [])
-    return _page(describe_model(model), list(model_exhibits(model).values()))
+        return _page([*summary, _NO_ROWS], [], whole * (whole != summary))
+    return _page(summary, list(model_exhibits(model).values()), whole * (whole != summary))
 
 
 def comparison_page(comparison: CrossValidation) -> str:
@@ -78,8 +82,9 @@ def fragment(blocks: Sequence[Block]) -> str:
     return '<div class="tex2jax_ignore mathjax_ignore">\n' + "\n".join(parts) + "\n</div>"
 
 
-def _page(blocks: Sequence[Block], exhibits: Sequence[Exhibit]) -> str:
-    """The first block is the title."""
+def _page(blocks: Sequence[Block], exhibits: Sequence[Exhibit], whole: Sequence[Block] = ()) -> str:
+    """The first block is the title. If the blocks are a brief summary, the `whole` one opens under them."""
+    opener = "<details><summary>Show everything, with every term</summary>"
     title = escaped(str(blocks[0]))
     figures = ['<h2 id="figures">Figures</h2>', '<div class="figures">', *map(_figure, exhibits), "</div>"]
     lines = [
@@ -98,6 +103,7 @@ def _page(blocks: Sequence[Block], exhibits: Sequence[Exhibit]) -> str:
         *(['<nav><a href="#figures">Go to the figures</a></nav>'] if len(exhibits) > 1 else []),
         "<h2>Summary</h2>",
         *map(_block, blocks[1:]),
+        *([opener, *map(_block, whole[1:]), "</details>"] if whole else []),
         *(figures if exhibits else []),
         "</main>",
         f"<footer>Made by refclf {__version__}.</footer>",
@@ -113,17 +119,20 @@ def _block(block: Block) -> str:
         return f"<dl>\n{''.join(items)}</dl>"
     if isinstance(block, Grid):
         header, *rows = block.rows
-        head = _cells("th", header, ' scope="col"')
+        sides = [' class="words"' if j in block.left else "" for j in range(1, len(header))]
+        head = _cells("th", header, [f' scope="col"{side}' for side in ["", *sides]])
         body = "".join(
-            f'<tr><th scope="row">{escaped(row[0])}</th>{_cells("td", row[1:])}</tr>\n' for row in rows
+            f'<tr><th scope="row">{escaped(row[0])}</th>{_cells("td", row[1:], sides)}</tr>\n'
+            for row in rows[:_LONGEST_TABLE]
         )
         table = f"<table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody></table>"
-        return f'<div class="table" tabindex="0">{table}</div>'
+        rest = f"<p>The page stops at {_LONGEST_TABLE:,} of this table's {len(rows):,} rows.</p>"
+        return f'<div class="table" tabindex="0">{table}</div>' + rest * (len(rows) > _LONGEST_TABLE)
     return f"<p>{escaped(block)}</p>"
 
 
-def _cells(tag: str, texts: Iterable[str], attributes: str = "") -> str:
-    return "".join(f"<{tag}{attributes}>{escaped(text)}</{tag}>" for text in texts)
+def _cells(tag: str, texts: Iterable[str], attributes: Iterable[str]) -> str:
+    return "".join(f"<{tag}{more}>{escaped(text)}</{tag}>" for text, more in zip(texts, attributes))
 
 
 def _figure(exhibit: Exhibit) -> str:

@@ -27,6 +27,21 @@ def describe_metrics(metrics: Metrics) -> list[Block]:
     return [Facts(facts), confusion, Grid(scores)]
 
 
+def brief_facts(metrics: Metrics) -> list[tuple[str, str]]:
+    """The same in two lines, which go under the accuracy."""
+    figures = {"AUC": metrics.auc, "log loss": metrics.log_loss}
+    scores = ", ".join(f"{name} {value:.4f}" for name, value in figures.items() if value is not None)
+    if len(metrics.classes) == 2:
+        label, _, precision, recall, f1 = _class_cells(metrics.by_class[1])
+        classes = f"for {label}: precision {precision}, recall {recall}, F1 {f1}"
+    else:
+        recalls = sorted(
+            (score.recall, score.label) for score in metrics.by_class if score.recall is not None
+        )
+        classes = "lowest recall: " + ", ".join(f"{label} ({recall:.3f})" for recall, label in recalls[:3])
+    return [("", text) for text in (scores, classes) if text]
+
+
 def _class_cells(score: ClassScore) -> list[str]:
     shares = ["-" if x is None else f"{x:.3f}" for x in (score.precision, score.recall, score.f1)]
     return [score.label, number(score.support, 9), *shares]

@@ -1,6 +1,6 @@
 """What a summary says about the data that was used."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Union
 
 from ..data.account import Account
@@ -11,27 +11,29 @@ from ..text import counted, joined, number, quote
 MOST_LEVELS = 8
 
 
-def data_facts(record: Union[Account, CrossValidation], classes: list[str]) -> list[tuple[str, str]]:
+def data_facts(
+    record: Union[Account, CrossValidation], classes: list[str], join: Callable[..., str] = joined
+) -> list[tuple[str, str]]:
     """Which classes, rows and columns were used."""
     totals, used = record.class_totals, record.rows_used
     sizes = [f"{label} ({number(total, 9)})" for label, total in zip(classes, totals)]
-    facts = [("Classes", f"positive is {sizes[1]}, against {sizes[0]}" if len(sizes) == 2 else joined(sizes))]
+    facts = [("Classes", f"positive is {sizes[1]}, against {sizes[0]}" if len(sizes) == 2 else join(sizes))]
     rows = f"{used:,} used" + (f", of total weight {number(sum(totals), 9)}" if sum(totals) != used else "")
     if record.rows_dropped:
         rows += f", {record.rows_dropped:,} dropped"
-        rows += f" (gaps: {_counts(record.dropped_by)})" if record.dropped_by else ""
+        rows += f" (gaps: {_counts(record.dropped_by, join)})" if record.dropped_by else ""
     if isinstance(record, Account) and record.rows_held_out:
         rows += f", {record.rows_held_out:,} held out"
     facts.append(("Rows", rows))
     if record.filled:
-        facts.append(("Filled", _counts(record.filled)))
+        facts.append(("Filled", _counts(record.filled, join)))
     if record.left_out:
-        facts.append(("Left out", joined([f"{name} ({why})" for name, why in record.left_out.items()], 40)))
+        facts.append(("Left out", join([f"{name} ({why})" for name, why in record.left_out.items()], 40)))
     return facts
 
 
-def _counts(by_column: dict[str, int]) -> str:
-    return joined([f"{count:,} in {name}" for name, count in by_column.items()])
+def _counts(by_column: dict[str, int], join: Callable[..., str]) -> str:
+    return join([f"{count:,} in {name}" for name, count in by_column.items()])
 
 
 def one_class_sentences(levels: Sequence[tuple[str, float, str]]) -> list[str]:

@@ -13,10 +13,13 @@ from ..fitted.sample import Legend, Sample
 from ..learn.positive_unlabeled import intercept_shift
 from ..learn.scaling import UNSCALED
 from ..spelling import either, option
-from ..text import Block, Facts, counted, joined, percent
-from .description import describe
-from .performance import describe_metrics
+from ..text import Block, Facts, counted, joined, joined_briefly, percent
+from .description import describe, is_wide
+from .largest import largest_terms
+from .performance import brief_facts, describe_metrics
+from .remarks import Fact
 from .rows import data_facts
+from .tables import coefficient_grid, listed_coefficients
 
 SCALES = {
     "auto": "divided by their largest size if mostly zero, else to mean 0 and deviation 1",
@@ -37,20 +40,43 @@ class Trained(Protocol):
     holdout: Any  # the `Metrics` of the held-out rows, if there are any
 
 
-def describe_model(model: Trained) -> list[Block]:
-    """A title, the data that was used, the fit's own description, and how it scored."""
-    fit, encoding, account = model.fit_, model.encoding, model.account
-    title, blocks = describe(fit, model.legend, _accuracy_facts(account))
-    facts, first = data_facts(account, encoding.classes), leaves(fit)[0]
+def describe_model(model: Trained, all_terms: bool = False) -> list[Block]:
+    """A title, the data that was used, the fit's own description, and how it scored.
+
+    If that is too long for a screen, the result comes first, and then only the largest terms.
+    """
+    fit, table = model.fit_, listed_coefficients(model.fit_, model.legend)
+    is_brief = not all_terms and is_wide(table, model.legend)
+    title, facts, notes = describe(fit, model.legend, is_brief)
+    title += f": {model.encoding.target} in {model.account.source}"
+    data, accuracy = _data_facts(model, is_brief), _accuracy_facts(model.account)
+    notes += scoring_notes(fit) + _class_size_notes(model)
+    if is_brief:
+        accuracy += brief_facts(model.holdout) if model.holdout else []
+        blocks = [title, Facts(accuracy + facts), *notes, Facts(data)]
+        return blocks + largest_terms(table, fit, model.legend, blocks)
+    held_out = ["On the held-out rows:", *describe_metrics(model.holdout)] if model.holdout else []
+    grids = [coefficient_grid(table)] if table else []
+    return [title, Facts(data), *grids, Facts(facts + accuracy), *notes, *held_out]
+
+
+def _data_facts(model: Trained, is_brief: bool) -> list[Fact]:
+    encoding, account, rule = model.encoding, model.account, leaves(model.fit_)[0].rule
+    join = joined_briefly if is_brief else joined
+    facts = data_facts(account, encoding.classes, join)
     if references := [f"{column.name}={column.levels[0]}" for column in encoding.columns if column.levels]:
-        facts.append(("Reference", joined(references)))
+        facts.append(("Reference", join(references)))
     if account.scale in SCALES and any(scaling != UNSCALED for scaling in encoding.scalings):
-        units = "; coefficients are in the data's own units" if first.rule and not first.rule.kernel else ""
+        units = "; coefficients are in the data's own units" if rule and not rule.kernel else ""
         facts.append(("Scaling", f"numeric columns {SCALES[account.scale]}{units}"))
-    facts += [("Note", note) for note in account.notes]
-    blocks += scoring_notes(fit)
+    return facts + [("Note", note) for note in account.notes]
+
+
+def _class_size_notes(model: Trained) -> list[str]:
+    """What to beware of when the classes were weighted, or one of them is never predicted."""
+    fit, encoding, account, notes = model.fit_, model.encoding, model.account, []
     threshold = option("threshold")
-    if fit.link and (class_weight := first.kind.settings.get("class_weight")):
+    if fit.link and (class_weight := leaves(fit)[0].kind.settings.get("class_weight")):
         effect = (
             "The classes were weighted, so these probabilities are for other class sizes than the data's."
         )
@@ -59,17 +85,15 @@ def describe_model(model: Trained) -> list[Block]:
                 "The classes were weighted equally, so these probabilities are for equal class sizes, and "
                 "overstate a rare class."
             )
-        blocks.append(f"{effect} For real risks, fit without class weights and lower the {threshold}.")
+        notes.append(f"{effect} For real risks, fit without class weights and lower the {threshold}.")
     if account.only_prediction is not None:
         advice = ""
         if fit.link and len(encoding.classes) == 2:
             share = account.class_totals[1] / sum(account.class_totals)
             way = "higher" if account.only_prediction == encoding.classes[1] else "lower"
             advice = f" To find the other class, give predict a {way} {threshold}, such as {share:.3g}."
-        blocks.append(f"This model predicts {account.only_prediction} for every training row.{advice}")
-    if model.holdout is not None:
-        blocks += ["On the held-out rows:", *describe_metrics(model.holdout)]
-    return [f"{title}: {encoding.target} in {account.source}", Facts(facts), *blocks]
+        notes.append(f"This model predicts {account.only_prediction} for every training row.{advice}")
+    return notes
 
 
 def scoring_notes(fit: Fit) -> list[str]:

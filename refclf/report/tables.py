@@ -3,37 +3,45 @@
 import math
 from typing import Optional
 
-from ..fitted.coefficients import Coefficient
+from ..fitted.coefficients import Coefficient, coefficients
+from ..fitted.fit import Fit, leaves
+from ..fitted.sample import Legend
 from ..learn.inference import LARGEST_EXPONENT, odds_ratio
-from ..spelling import either
-from ..text import Block, Grid, counted, number
+from ..text import Grid, number
 
-LONGEST_TABLE = 150
 WIDEST_TABLE = 7
 
 
-def coefficient_tables(table: list[Coefficient]) -> list[Block]:
-    if not table:
-        return []
+def listed_coefficients(fit: Fit, legend: Legend) -> list[Coefficient]:
+    """Those that a summary lists: all but the terms that the lasso set to 0."""
+    is_lasso = leaves(fit)[0].kind.settings.get("l1")
+    return [
+        row for row in coefficients(fit, legend) if row.estimate or row.term == "intercept" or not is_lasso
+    ]
+
+
+def is_side_by_side(table: list[Coefficient]) -> bool:
+    """Whether the table has a column for each class, and so only one row for each term."""
+    labels = {row.label for row in table}
+    return 1 < len(labels) <= WIDEST_TABLE and all(row.std_error is None and not row.limit for row in table)
+
+
+def coefficient_grid(table: list[Coefficient]) -> Grid:
     labels = list(dict.fromkeys(row.label for row in table if row.label is not None))
-    has_errors = any(row.std_error is not None for row in table)
-    has_limits = any(row.limit for row in table)
-    if 1 < len(labels) <= WIDEST_TABLE and not has_errors and not has_limits:
+    if is_side_by_side(table):
         estimates = {(row.term, row.label): row.estimate for row in table}
-        terms = list(dict.fromkeys(row.term for row in table))
-        header, more, shown = ["term", *labels], len(terms) - LONGEST_TABLE, terms[:LONGEST_TABLE]
-        rows = [[term, *(number(estimates.get((term, label)), 5) for label in labels)] for term in shown]
-    else:
-        header, more = ["class: term" if labels else "term", "estimate"], len(table) - LONGEST_TABLE
-        header += ["std error", "z", "p", "odds ratio", "its 95% interval"] if has_errors else []
-        rows = [_cells(row)[: len(header)] for row in table[:LONGEST_TABLE]]
-        if has_limits:
-            header.append("predicts with")
-            for cells, row in zip(rows, table):
-                cells.append(number(row.estimate, 5) if row.limit else "")
-    whole = either("--json", "coefficients() or coef_")
-    tail = [f"The table stops here: {whole} gives its other {counted(more, 'row')}."] if more > 0 else []
-    return [Grid([header, *rows]), *tail]
+        terms = dict.fromkeys(row.term for row in table)
+        rows = [[term, *(number(estimates.get((term, label)), 5) for label in labels)] for term in terms]
+        return Grid([["term", *labels], *rows])
+    header = ["class: term" if labels else "term", "estimate"]
+    if any(row.std_error is not None for row in table):
+        header += ["std error", "z", "p", "odds ratio", "its 95% interval"]
+    rows = [_cells(row)[: len(header)] for row in table]
+    if any(row.limit for row in table):
+        header.append("predicts with")
+        for cells, row in zip(rows, table):
+            cells.append(number(row.estimate, 5) if row.limit else "")
+    return Grid([header, *rows])
 
 
 def _cells(row: Coefficient) -> list[str]:
