@@ -37,6 +37,7 @@ ADDED = {
         *("l1",),
         *("calibrate", "calibration"),
         *("threshold",),
+        *("text",),
     ],
 }
 
@@ -176,8 +177,12 @@ def check_encoding(encoding: Encoding) -> None:
     names = [encoding.target, *(column.name for column in columns)]
     levels: list[Sequence[Optional[str]]] = [column.levels or [None] for column in columns]
     lists: list[Sequence[Any]] = [list(map(key, names)), positions, classes, *levels]
-    factors = {(j, term.level) for term in terms for j in term.columns}
-    possible = {(j, level) for j, names in enumerate(levels) for level in names}
+    texts = {j for j, column in enumerate(columns) if column.text}
+    others = [
+        term for term in terms if not (term.level and len(term.columns) == 1 and term.columns[0] in texts)
+    ]
+    factors = {(j, term.level) for term in others for j in term.columns}
+    possible = {(j, level) for j, names in enumerate(levels) for level in names if j not in texts}
     rules = {
         "its format is unknown": encoding.format in FORMATS and encoding.index_base in (0, 1),
         "it has too many columns": encoding.width <= limits.COLUMNS + 2,
@@ -198,8 +203,9 @@ def check_encoding(encoding: Encoding) -> None:
 def _is_sound(column: Column) -> bool:
     stand_ins = {column.fill_level, column.unseen_level, POOLED_LEVEL if column.pooled else None}
     is_styled = column.style is None or column.style.decimal_mark in (".", ",")
-    is_filled = column.fill is None or (column.levels is None and math.isfinite(column.fill))
-    return is_styled and is_filled and column.levels != [] and stand_ins <= {None, *(column.levels or [])}
+    is_filled = column.fill is None or (column.is_numeric and math.isfinite(column.fill))
+    is_one_kind = column.levels is None or (bool(column.levels) and not column.text)
+    return is_styled and is_filled and is_one_kind and stand_ins <= {None, *(column.levels or [])}
 
 
 def _restore(document: Document, absent: set[str]) -> tuple[Encoding, Fit, Account]:

@@ -11,13 +11,21 @@ from .data.formats.reading import Data, paths_of, read_table
 from .data.new_rows import read_for
 from .data.separating_levels import better_references, one_class_levels
 from .data.table import select
+from .data.terms import check_vocabularies
 from .errors import InputError, NoOptimumError
 from .estimators.base import Classifier
 from .estimators.catalogue import estimator_of
 from .estimators.inputs import Habits
 from .estimators.settings import Values, check_settings, is_finite, one_of, require, whole
 from .evaluation.metrics import assess
-from .evaluation.splits import check_labels, encoded_sample, fit_rows, holdout_split, scale_for
+from .evaluation.splits import (
+    check_labels,
+    encoded_sample,
+    fit_rows,
+    holdout_split,
+    scale_for,
+    with_word_penalty,
+)
 from .fitted.coefficients import dependent_terms
 from .fitted.fit import Fit, Kind
 from .fitted.predict import training_classes
@@ -62,8 +70,8 @@ def fit(
         holdout: The share of each class to keep out of the fit, and score it on.
         validation: For `PositiveUnlabeled`: the rows on which to estimate the label frequency.
         seed: Of the held-out rows. An estimator that needs a seed has its own.
-        **columns: `target`, `features`, `ignore`, `categorical`, `exact`, `na`, `weights`, `positive`,
-            `reference` (a dict), `min_level` and `missing`, as the options of those names.
+        **columns: `target`, `features`, `ignore`, `categorical`, `exact`, `text`, `na`, `weights`,
+            `positive`, `reference` (a dict), `min_level` and `missing`, as the options of those names.
     """
     estimator = estimator_of(Kind("logistic", {})) if estimator is None else estimator
     require("estimator", estimator, ESTIMATOR)
@@ -78,10 +86,12 @@ def fit(
 
     table = read_table(data)
     dataset = prepare(table, degree=int(degree), scale=scale, **columns)
+    estimator = with_word_penalty(estimator, dataset)
     scale = scale_for(estimator, scale)
     check_labels(estimator, dataset, columns.get("positive"))
     used, held_out = holdout_split(dataset, holdout, int(seed)) if holdout else (None, [])
     encoding = learn_encoding(dataset, used, scale)
+    check_vocabularies(encoding)
     others = None
     if validation is not None:
         other_table = read_for(encoding, validation)

@@ -46,6 +46,7 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
     add("--ignore", metavar="A,B", action="append", help="leave these out")
     add("--categorical", metavar="A,B", action="append", help="treat these numbers as categories")
     add("--exact", metavar="A,B", action="append", help="keep their spellings apart, as in AA and Aa")
+    add("--text", metavar="A,B", action="append", help="free text: make a 0/1 term for each word")
     add("--weights", metavar="COL", help="a row of weight k counts k times")
     add(
         "--reference", metavar="COL=LEVEL", action="append", help="a column's base level (default: the first)"
@@ -62,7 +63,7 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
 
 def columns(arguments: argparse.Namespace, table: Table) -> dict[str, Any]:
     options = given(arguments, ["target", "positive", "weights", "min_level", "missing", "scale", "degree"])
-    for name, lists in given(arguments, ["features", "ignore", "categorical", "exact", "na"]).items():
+    for name, lists in given(arguments, ["features", "ignore", "categorical", "exact", "text", "na"]).items():
         options[name] = names(lists, table)
     if arguments.reference:
         options["reference"] = dict(_reference(text, table) for text in arguments.reference)

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..spelling import option
 from ..text import counted, joined, listing, quote
 from .cells import is_missing, key
-from .columns import features, levels, target
+from .columns import features, levels, prose, target
 from .columns.column import Cells, Column, Variable, Weights, cells_of, gaps_in
 from .columns.numbers import PLAIN, learn_numbers, locale_of, read_numbers, read_weights
 from .columns.rows import check_one_header, ends_with_totals
@@ -22,7 +22,9 @@ from .terms import Encoding, make_terms
 
 class Dataset(NamedTuple):
     source: str
-    encoding: Encoding  # still without fills and scalings, which are learned from the training rows alone
+    encoding: (
+        Encoding  # still without fills, words and scalings, which are learned from the training rows alone
+    )
     values: list[Sequence[Any]]  # of each of its columns
     labels: list[int]  # positions in its classes
     weights: Optional[list[float]]
@@ -71,6 +73,7 @@ class _Draft:
         self.dropped_by: dict[str, int] = {}
         self.filled: dict[str, int] = {}
         self.left_out: dict[str, str] = {}
+        self.prose: list[str] = []  # the columns that would do better as text
         self.notes = list(table.notes)
         self.guesses: dict[str, list[str]] = {}  # each with the columns that it was made for
 
@@ -104,7 +107,7 @@ class _Draft:
         table, index = self.table, self.roles.weights
         marks = frozenset(key(mark) for marks in self.na.values() for mark in marks)
         check_one_header(table, Known(words=marks), self.roles.target)
-        if ends_with_totals(table):
+        if ends_with_totals(table, self.roles.text):
             self.drop([table.row_count - 1])
             self.notes.append(f"Left out line {table.lines[-1]}, which is a row of totals.")
         if index is not None:
@@ -155,6 +158,9 @@ class _Draft:
                 self.left_out[cells.name] = why
             else:
                 usable.append(variable)
+            is_used = cells.name not in self.left_out
+            if index not in self.roles.categorical and prose.is_prose(variable.column, is_used):
+                self.prose.append(cells.name)
         for variable in usable:
             if len(usable) > 1 and variable.index not in insisted and features.is_numbering(variable):
                 self.left_out[variable.column.name] = features.IDENTIFIER
@@ -165,6 +171,8 @@ class _Draft:
             target.check_not_frequencies(table, self.rows, self.target, free)
 
     def read_variable(self, index: int, cells: Cells) -> Variable:
+        if index in self.roles.text:
+            return Variable(Column(cells.name, index + 1, text=True), prose.read_bags(cells))
         kind = "string" if index in self.roles.categorical else self.table.declared.get(index)
         read = read_numbers if kind == "numeric" else learn_numbers
         if kind in ("numeric", None) and (numbers := read(cells, self.locale)):
@@ -200,9 +208,9 @@ class _Draft:
             )
         for variable in variables:
             index, (column, values) = variable.index, variable
-            if column.levels is None:
+            if column.is_numeric:
                 column = column._replace(binary=features.is_binary(values))
-            else:
+            elif not column.text:
                 choices = self.options.min_level or 0, roles.reference.get(index), index in roles.exact
                 column, values = levels.settle_levels(variable, self.weights, *choices)
                 self.guess(index, "Pooled {} as (other)", listing(column.pooled or []))
@@ -210,6 +218,12 @@ class _Draft:
                 self.variables.append(Variable(column, values))
             else:
                 self.left_out[column.name] = f"{features.CONSTANT} in the rows and levels in use"
+
+    def text_advice(self) -> str:
+        if not self.prose:
+            return ""
+        names = [self.table.names[index] for index in sorted(self.roles.text)] + self.prose
+        return f"To use the words of the free text in {listing(self.prose)}, pass {option('text', names)}."
 
     def dataset(self) -> Dataset:
         table, (name, position, found, *_), degree = self.table, self.target.column, self.options.degree
@@ -219,8 +233,10 @@ class _Draft:
             reasons = joined([f"{quote(name)} ({why})" for name, why in self.left_out.items()])
             raise InputError(
                 f"{table.source} has no column left to predict from{reasons and '; left out: ' + reasons}. "
-                f"Name some with {option('features')}."
+                + (self.text_advice() or f"Name some with {option('features')}.")
             )
+        if self.prose:
+            self.notes.append(self.text_advice())
         if lost := [level for level in found or [] if level not in classes]:
             self.notes.append(f"Left out the classes that have no complete row: {listing(lost)}.")
         for guess, names in self.guesses.items():

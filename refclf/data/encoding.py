@@ -1,4 +1,4 @@
-"""Learn the fills and scalings from the training rows, and turn values into a matrix of numbers."""
+"""Learn the fills, words and scalings from the training rows, and turn values into a matrix of numbers."""
 
 import math
 from array import array
@@ -12,6 +12,7 @@ from .. import limits
 from ..errors import InputError
 from ..learn.features import polynomial_features
 from ..learn.scaling import UNSCALED, Scaling, auto_scalings, range_scaling, rescale, with_zeros_merged
+from ..learn.words import vocabulary, word_columns
 from ..numerics.columns import Columns, Entries, column_at, column_of, expanded
 from ..numerics.vectors import all_finite, dot
 from ..spelling import option
@@ -21,25 +22,29 @@ from .columns.levels import totals
 from .dataset import Dataset
 from .sparse import Sparse, mapped, rows_where, stored
 from .table import select
-from .terms import Encoding, Term
+from .terms import Encoding, Term, check_vocabularies, with_words
 
 SCALES = ("auto", "standard", "range", "none")
 
-Values = Sequence[Any]  # of one column: its numbers, or its levels
+Values = Sequence[Any]  # of one column: its numbers, its levels or its bags of words
 Rows = Optional[Sequence[int]]  # positions in the dataset, or None for all
 
 
 def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "auto") -> Encoding:
-    """Learn fills and scalings from the given rows of the dataset, or all. Levels come from all of them."""
+    """Learn fills, words and scalings from the given rows, or all. Levels come from all the rows."""
     weights = dataset.row_weights(rows)
     encoding, values = dataset.encoding, [select(column, rows) for column in dataset.values]
     columns = encoding.columns
+    if vocabularies := {j: vocabulary(values[j], weights) for j, column in enumerate(columns) if column.text}:
+        encoding = encoding._replace(terms=with_words(encoding, vocabularies))
+        if not encoding.terms:  # with other terms, a fold can do without words
+            check_vocabularies(encoding)
     if dataset.fill:
         columns = [_with_fill(c, cells, dataset.weights and weights) for c, cells in zip(columns, values)]
     terms = [t for t in encoding.terms if t.level is None and not all(columns[j].binary for j in t.columns)]
     found: list[Scaling] = []
     if scale != "none":
-        raw = list(_raw_terms(terms, list(map(filled, values, columns))))
+        raw = list(_raw_terms(terms, columns, list(map(filled, values, columns))))
         _check_finite(terms, (column.values for column in raw))
         if scale == "range":
             total = sum(weights)
@@ -54,6 +59,8 @@ def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "auto") -> 
 
 def _with_fill(column: Column, values: Values, weights: Weights) -> Column:
     """Gaps take the mean. Among levels they have their own if training had gaps, and else the commonest."""
+    if column.text:
+        return column
     if column.levels is not None:
         counts = totals(values, weights)
         commonest = max(column.levels, key=lambda level: counts.get(level, 0.0))
@@ -95,7 +102,7 @@ def filled(values: Values, column: Column) -> Values:
 
 def encode_values(encoding: Encoding, columns: Sequence[Values]) -> Columns:
     """Make the terms, and scale them."""
-    height, raw = len(columns[0]), list(_raw_terms(encoding.terms, columns))
+    height, raw = len(columns[0]), list(_raw_terms(encoding.terms, encoding.columns, columns))
     sizes = (height if centre else len(rows) for (rows, _), (centre, _) in zip(raw, encoding.scalings))
     advice = f"Use fewer rows; or fit with {option('scale', 'auto')}, which keeps a sparse file's zeros."
     limits.check_sparse_size("Encoding would make", sum(sizes), len(raw), advice)
@@ -111,14 +118,17 @@ def _scaled(column: Entries, scaling: Scaling, height: int) -> Entries:
     return column_of(list(rescale(expanded(column, height), scaling)))
 
 
-def _raw_terms(terms: list[Term], columns: Sequence[Values]) -> Iterator[Entries]:
-    """Each term's column, before scaling. The terms of a factor stand together, and take one pass."""
+def _raw_terms(terms: list[Term], kinds: list[Column], columns: Sequence[Values]) -> Iterator[Entries]:
+    """Each term's column, unscaled. The terms of a factor or a text stand together, and take one pass."""
     height = len(columns[0])
     every_row = list(range(height))  # the factors share these objects, which saves most of their memory
     products = _products([term.columns for term in terms if len(term.columns) > 1], columns)
     for multiplied, group in groupby(terms, key=attrgetter("columns")):
         levels = [term.level for term in group]
         values = next(products) if multiplied[1:] else columns[multiplied[0]]
+        if kinds[multiplied[0]].text:
+            yield from word_columns(values, list(map(str, levels))).entries
+            continue
         rows: Sequence[int] = every_row
         is_numeric = None in levels
         if type(values) is Sparse and (values.default == 0 if is_numeric else values.default not in levels):

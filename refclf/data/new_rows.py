@@ -14,6 +14,7 @@ from .cells import key, looks_numeric
 from .columns.column import Cells, Column, Variable, cells_of, gaps_in
 from .columns.levels import POOLED_LEVEL, read_levels
 from .columns.numbers import PLAIN, correct_it
+from .columns.prose import read_bags
 from .columns.rows import check_one_header
 from .encoding import encode_values, filled
 from .formats.layout import Known
@@ -107,6 +108,7 @@ def _known(encoding: Encoding) -> Known:
         encoding.has_header,
         encoding.width,
         _indices(encoding),
+        len(columns) == 1 and columns[0].text,
     )
 
 
@@ -193,7 +195,7 @@ def survey_for(encoding: Encoding, pieces: Sequence[Table]) -> Survey:
 
     def numeric(table: Table) -> Iterator[Cells]:
         for column, index in zip(encoding.columns, _locate(encoding, table, Findings())):
-            if column.levels is None:
+            if column.is_numeric:
                 yield cells_of(table, index, range(table.row_count), encoding.na, column.name)
 
     if pieces[0].delimiter:
@@ -212,7 +214,9 @@ def encode_table(encoding: Encoding, table: Table, survey: Optional[Survey] = No
     columns = []
     for column, index in zip(encoding.columns, _locate(encoding, table, findings)):
         name, cells = column.name, cells_of(table, index, rows, encoding.na, column.name)
-        if column.levels is None:
+        if column.text:
+            values: Sequence[Any] = read_bags(cells)
+        elif column.is_numeric:
             values, _, example = survey.read_numbers(cells, column.style or PLAIN)
             if example:
                 findings.examples[name] = example

@@ -25,6 +25,7 @@ class Options(NamedTuple):
     ignore: ColumnNames = None
     categorical: ColumnNames = None
     exact: ColumnNames = None
+    text: ColumnNames = None
     na: Any = None
     weights: Optional[ColumnName] = None
     positive: Optional[str] = None
@@ -44,6 +45,7 @@ class Roles(NamedTuple):
     insisted: set[int]  # the features that the user named, which no rule leaves out
     categorical: set[int]
     exact: set[int]
+    text: set[int]
     reference: dict[int, str]
 
 
@@ -65,26 +67,40 @@ def checked_options(given: dict[str, Any]) -> Options:
 
 def assign_roles(table: Table, options: Options) -> Roles:
     target = choose_target(table, options.target)
-    weights, named, ignored, categorical, exact = (
+    weights, named, ignored, categorical, exact, text = (
         list(dict.fromkeys(table.index(column, role) for column in listed(getattr(options, role))))
-        for role in ("weights", "features", "ignore", "categorical", "exact")
+        for role in ("weights", "features", "ignore", "categorical", "exact", "text")
     )
     taken = {target: "the target"}
     for role, indices in [("weights", weights), ("features", named), ("ignore", ignored)]:
         for index in indices:
             if index in taken and not (role == "ignore" and index in weights):
-                name, roles = quote(table.names[index]), f"{taken[index]} and also in {option(role)}"
-                raise InputError(f"Column {name} is {roles}. Give it one role.")
+                raise _two_roles(table.names[index], taken[index], role)
             taken[index] = f"in {option(role)}"
-    used = named if options.features is not None else [i for i in range(len(table.names)) if i not in taken]
+    for index in text:
+        if index in taken and index not in named:
+            raise _two_roles(table.names[index], taken[index], "text")
+        if index in categorical or index in exact:
+            raise _two_roles(
+                table.names[index], f"in {option('text')}", "exact" if index in exact else "categorical"
+            )
+    if text and table.format == "libsvm":
+        raise InputError(f"{table.source} is a LIBSVM file, which holds no text. Leave out {option('text')}.")
+    others = [i for i in range(len(table.names)) if i not in taken]
+    used = others if options.features is None else list(dict.fromkeys(named + text))
     levels = {table.index(name, "reference"): str(x) for name, x in (options.reference or {}).items()}
     # Declared levels that differ only in spelling are meant to.
     declared = {index: kind for index, kind in table.declared.items() if isinstance(kind, list)}
     apart = {index for index, kind in declared.items() if len(set(map(key, kind))) < len(set(kind))}
     # A LIBSVM column that is all zeros in training still counts in a kernel's distance to new rows.
-    insisted = {*(used if table.format == "libsvm" else named), *categorical, *exact}
+    insisted = {*(used if table.format == "libsvm" else named), *categorical, *exact, *text}
     as_levels = {*categorical, *(set(exact) - {target})}
-    return Roles(target, weights[0] if weights else None, used, insisted, as_levels, {*exact, *apart}, levels)
+    weight = weights[0] if weights else None
+    return Roles(target, weight, used, insisted, as_levels, {*exact, *apart}, set(text), levels)
+
+
+def _two_roles(name: str, first: str, second: str) -> InputError:
+    return InputError(f"Column {quote(name)} is {first} and also in {option(second)}. Give it one role.")
 
 
 def gap_marks(table: Table, na: Any, pieces: Sequence[Table] = ()) -> Marks:

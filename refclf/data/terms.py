@@ -1,7 +1,8 @@
 """What a model remembers of its training file, and the terms that it makes of the columns.
 
 A term is one encoded column. A numeric column gives one, and a categorical column gives a 0/1 term for each
-level but its first. The products of numeric columns, if any, come after those. Each term is then scaled.
+level but its first. The products of numeric columns, if any, come after those. Last come the 0/1
+terms for the words of the text columns. Each term is then scaled.
 """
 
 import math
@@ -19,9 +20,9 @@ from .columns.column import Column, Marks
 
 
 class Term(NamedTuple):
-    name: str  # such as age, sex=male or age^2
+    name: str  # such as age, sex=male, age^2 or message:free
     columns: list[int]  # by their place in `Encoding.columns`; the term is their product
-    level: Optional[str] = None  # if given, the term is instead 1 where its one column has this level
+    level: Optional[str] = None  # if given, the term is instead 1 where its one column has this level or word
 
 
 class Encoding(NamedTuple):
@@ -45,23 +46,52 @@ class Encoding(NamedTuple):
         return [term.name for term in self.terms]
 
     @property
+    def has_text(self) -> bool:
+        return any(column.text for column in self.columns)
+
+    @property
     def legend(self) -> Legend:
         return Legend(self.term_names, self.classes, [column.name for column in self.columns], self.scalings)
 
 
 def make_terms(columns: list[Column], degree: int, rows: int) -> list[Term]:
-    """The terms in order, unless so many rows of them would be past the limits."""
-    _check_term_count(columns, degree, rows)
+    """The terms in order, but for words, unless so many rows of them would be past the limits."""
+    _check_term_count([column for column in columns if not column.text], degree, rows)
     terms = []
     for j, column in enumerate(columns):
         indicators = [Term(f"{column.name}={level}", [j], level) for level in (column.levels or [])[1:]]
-        terms += indicators or [Term(column.name, [j])]
-    numeric = [j for j, column in enumerate(columns) if column.levels is None]
+        terms += [Term(column.name, [j])] if column.is_numeric else indicators
+    numeric = [j for j, column in enumerate(columns) if column.is_numeric]
     for product in polynomial_terms(len(numeric), degree)[len(numeric) :]:
         powers = [(columns[numeric[k]], len(list(run))) for k, run in groupby(product)]
         if not any(column.binary and power > 1 for column, power in powers):  # 0² and 1² are nothing new
             name = "*".join(column.name + f"^{power}" * (power > 1) for column, power in powers)
             terms.append(Term(name, [numeric[k] for k in product]))
+    return _named_apart(terms)
+
+
+def with_words(encoding: Encoding, vocabularies: dict[int, list[str]]) -> list[Term]:
+    """The encoding's terms, with these words for its text columns."""
+    terms = [term for term in encoding.terms if term.columns[0] not in vocabularies]
+    count = len(terms) + sum(map(len, vocabularies.values()))
+    limits.check_size("With a term for each word, encoding would make", 0, count, "Use a sample of the rows.")
+    for j, words in vocabularies.items():
+        terms += [Term(f"{encoding.columns[j].name}:{word}", [j], word) for word in words]
+    return _named_apart(terms)
+
+
+def check_vocabularies(encoding: Encoding) -> None:
+    """Stop on a text column that has no terms."""
+    used = {term.columns[0] for term in encoding.terms}
+    for j, column in enumerate(encoding.columns):
+        if column.text and j not in used:
+            raise InputError(
+                f"The vocabulary of {quote(column.name)} is empty: no word is in two training rows.",
+                f"Add rows, put spaces between the words, or leave the column out of {option('text')}.",
+            )
+
+
+def _named_apart(terms: list[Term]) -> list[Term]:
     names = distinct_terms([term.name for term in terms])
     return [term if term.name == name else term._replace(name=name) for term, name in zip(terms, names)]
 

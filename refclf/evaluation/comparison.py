@@ -12,6 +12,7 @@ from ..data.encoding import SCALES, learn_encoding
 from ..data.formats.reading import Data, paths_of, read_table
 from ..data.output import Path, check_output, write_text
 from ..data.records import as_json
+from ..data.terms import check_vocabularies
 from ..errors import ConvergenceError, InputError, RefclfError
 from ..estimators.base import Classifier
 from ..estimators.cross_validation import Trial, cross_validate, splits_of
@@ -30,7 +31,7 @@ from ..report.diagnosis import diagnosed
 from ..report.performance import describe_comparison
 from ..text import as_text
 from .metrics import assess
-from .splits import check_labels, encoded_sample, scale_for, splittable
+from .splits import check_labels, encoded_sample, scale_for, splittable, with_word_penalty
 
 BASELINE = "majority"
 ESTIMATORS = Values(
@@ -116,6 +117,7 @@ def compare(
     for estimator in chosen.values():
         estimator._check_settings()
         check_labels(estimator, dataset, columns.get("positive"))
+    chosen = {name: with_word_penalty(estimator, dataset) for name, estimator in chosen.items()}
     splits = splits_of(dataset.labels, folds, seed, dataset.encoding.classes)
     entries = {-1: _entry(BASELINE, [_majority(dataset, split) for split in splits])}
     for place, entry in _entries(dataset, chosen, scale, splits, jobs, progress):
@@ -153,6 +155,7 @@ def _entries(
     @cache
     def encoded(scale: str) -> tuple[Sample, Legend]:
         encoding = learn_encoding(dataset, scale=scale)  # a fault here is the input's, not one model's
+        check_vocabularies(encoding)
         return splittable(encoded_sample(dataset, encoding, None), dataset, scale), encoding.legend
 
     names, rows = list(estimators), [encoded(scale_for(each, scale)) for each in estimators.values()]

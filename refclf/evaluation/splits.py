@@ -15,7 +15,7 @@ from ..data.terms import Encoding
 from ..errors import InputError
 from ..estimators.base import Classifier
 from ..estimators.fitting import solve
-from ..estimators.solving import check_size
+from ..estimators.solving import check_size, with_settings
 from ..fitted.fit import Fit
 from ..fitted.sample import Sample
 from ..learn.folds import shuffled_classes
@@ -54,6 +54,15 @@ def _encode_fold(
 def check_labels(estimator: Classifier, dataset: Dataset, positive: Optional[str]) -> None:
     if estimator._model == "pu" and positive is None:
         check_positive_is_plain(dataset.encoding.classes)
+
+
+def with_word_penalty(estimator: Classifier, dataset: Dataset) -> Classifier:
+    """Words nearly always separate the rows, so with them l2="auto" is 1, if no other penalty is given."""
+    settings = vars(estimator._part())
+    is_penalised = estimator._depends_on_units() or settings.get("firth")
+    if dataset.encoding.has_text and not is_penalised and settings.get("l2") == "auto":
+        estimator = with_settings(estimator, {"l2": 1.0})
+    return estimator
 
 
 def scale_for(estimator: Classifier, scale: str) -> str:

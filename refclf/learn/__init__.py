@@ -20,6 +20,7 @@ compares the losses of chapters 2, 3 and 7.
         kernel_perceptron
         kernel_svm
         kernel_logistic
+        words                a column for each word of a text
     10  one_vs_rest          many classes, from a classifier for two
         one_vs_one
         softmax              many classes at once

@@ -189,3 +189,11 @@ def test_the_finite_terms_of_separated_data_are_those_of_r(published, name, targ
     assert {term: row.limit for term, row in rows.items() if row.limit} == infinite
     for term, figures in finite.items():
         assert rows[term][1:3] == approx(figures, rel=1e-5)
+
+
+def test_the_spam_filter(as_json, published):
+    """scikit-learn's CountVectorizer(token_pattern=r"\\w+", min_df=2) finds 4,120 words."""
+    command = "fit", published / "SMSSpamCollection", "--target x1 --text x2"
+    whole = as_json(*command)
+    assert (whole["rows_used"], len(whole["coefficients"]) - 1, whole["l2"]) == (5430, 4120, 1)
+    assert as_json(*command, "--holdout 0.2")["holdout_accuracy"] >= 0.98

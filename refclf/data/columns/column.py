@@ -58,7 +58,7 @@ class NumberStyle(NamedTuple):
 
 
 class Column(NamedTuple):
-    """A column of the file that the model uses. It is categorical if it has levels."""
+    """A column of the file that the model uses: numeric, text, or categorical if it has levels."""
 
     name: str
     position: int  # in the training file, from 1
@@ -69,11 +69,16 @@ class Column(NamedTuple):
     style: Optional[NumberStyle] = None  # None for plain numbers
     fill_level: Optional[str] = None  # what a missing level becomes
     unseen_level: Optional[str] = None  # what a level that training never saw becomes
+    text: bool = False  # its terms are words
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.levels is None and not self.text
 
 
 class Variable(NamedTuple):
     column: Column
-    values: Sequence[Any]  # numbers with NaN in a gap, or levels with None
+    values: Sequence[Any]  # numbers with NaN in a gap, levels with None, or bags of words, which have no gaps
 
     @property
     def index(self) -> int:  # type: ignore[override]  # it hides tuple.index, which nothing needs
@@ -81,7 +86,7 @@ class Variable(NamedTuple):
 
     def gaps(self) -> list[int]:
         """The positions of the rows that have no value."""
-        if self.column.levels is None:
+        if self.column.is_numeric:
             return gaps_in(self.values)
         return rows_where(lambda level: level is None, self.values) if None in stored(self.values) else []
 

@@ -12,11 +12,14 @@ from ..table import BETWEEN_CELLS, Table, unpack
 TOTALS = ("total", "totals", "grand total", "sum")
 
 
-def ends_with_totals(table: Table) -> bool:
-    """Whether the last row opens with a word like Total, in a column that has it nowhere else."""
+def ends_with_totals(table: Table, texts: set[int]) -> bool:
+    """Whether the last row opens with a word like Total, in a column that has it nowhere else.
+
+    In the columns of `texts` it is a word like any other.
+    """
     for index, column in enumerate(table.columns):
         if last := column.rpartition(BETWEEN_CELLS)[2].strip() if isinstance(column, str) else "0":
-            is_total = last.rstrip(":").lower() in TOTALS and table.row_count > 1
+            is_total = last.rstrip(":").lower() in TOTALS and table.row_count > 1 and index not in texts
             return is_total and [cell.strip() for cell in table.cells(index)].count(last) == 1
     return False
 

@@ -25,6 +25,7 @@ class Known(NamedTuple):
     has_header: bool = True
     width: int = 0
     indices: Optional[range] = None  # if it was fitted on a LIBSVM file
+    is_text: bool = False  # whether it needs one column of text, and no other
 
     def is_header(self, cells: list[str]) -> bool:
         return 0 < len(self.names) <= len(cells) and self.names <= set(map(key, cells))
@@ -72,7 +73,21 @@ def find_delimiter(lines: list[str], known: Known) -> str:
     text = "".join(lines) + "\t" * (len(known.names) == 1)  # a lone column may hold spaces and decimal commas
     candidates = [delimiter for delimiter in DELIMITERS if delimiter in text] or [","]
     candidates += [SPACE] if (known.names or " " in text or "\t" in text) and _may_be_spaced(lines) else []
+    if known.is_text:  # unless a mark clearly splits cells it is punctuation, and each line is one text
+        candidates = [mark for mark in candidates if mark == "\t" or _splits_texts(lines, mark, known)]
     return candidates[0] if len(candidates) == 1 else max(candidates, key=merit)
+
+
+def _splits_texts(lines: list[str], delimiter: str, known: Known) -> bool:
+    """Whether the mark gives even rows: under the text's name, or with the training file's columns."""
+    rows = [row.cells for row in sample_rows(lines, delimiter)]
+    later = rows[len(rows) // 2 :]  # any titles are above these
+    if len(set(map(len, later))) != 1 or (delimiter == SPACE and '"' not in "".join(lines)):
+        return False
+    if len(later[0]) == known.width - 1 or any(map(known.is_header, rows[:MOST_TITLES])):
+        return True
+    labels = ([key(x) in known.words or looks_numeric(x) or is_missing(x) for x in cells] for cells in later)
+    return all(map(any, labels))
 
 
 def _may_be_spaced(lines: list[str]) -> bool:

@@ -64,7 +64,7 @@ def split_rows(
             ahead.extend(_up_to_closing_quote(chain(numbered, more)))
             span += [text for _, text in ahead]
         # Tab-separated text often has no quoting. If each line is a full row, no quote joins cells or lines.
-        if delimiter == "\t" and all(text.count("\t") == width - 1 for text in span if text):
+        if delimiter == "\t" and width > 1 and all(text.count("\t") == width - 1 for text in span if text):
             if len(row.cells) != width:
                 row = Row(number, [_split_quoted(number, cell, "\t").cells[0] for cell in line.split("\t")])
         elif span[1:] and not (whole := _split_quoted(number, "\n".join(span), delimiter)).has_stray_quote:

@@ -63,7 +63,7 @@ def _scorer(model: Trained) -> Scorer:
 def _raw_columns(model: Trained, training: Sample) -> Matrix:
     """The model's one or two numeric columns in the user's units; nothing if it has others."""
     columns = model.encoding.columns
-    if len(columns) > 2 or any(column.levels for column in columns):
+    if len(columns) > 2 or not all(column.is_numeric for column in columns):
         return []
     terms = (expanded(term, training.matrix.height) for term in training.matrix.entries[: len(columns)])
     return [[centre + spread * x for x in xs] for xs, (centre, spread) in zip(terms, model.encoding.scalings)]
