@@ -24,9 +24,10 @@ from .estimators.settings import Values, is_finite, require
 from .evaluation.metrics import Evaluation, assess
 from .fitted import predict
 from .fitted.coefficients import Coefficient, coefficients
-from .fitted.fit import Fit
+from .fitted.fit import Fit, leaves
 from .fitted.sample import Sample
 from .numerics.vectors import all_finite
+from .report.calibration import way_to_probabilities
 from .report.summary import describe_model, model_figures, scoring_notes
 from .spelling import option
 from .text import as_text, counted
@@ -176,8 +177,9 @@ class Model:
         A row that cannot be predicted has NaN, and `predict` gives the reason.
         """
         if not self.fit_.link:
+            way = way_to_probabilities(leaves(self.fit_)[0].kind.model)
             raise InputError(
-                f"{self.estimator!r} gives no probabilities.", "Its scores are predict(data).values."
+                f"{self.estimator!r} gives no probabilities.", f"Its scores are predict(data).values. {way}"
             )
         rows = self.predict(data, na=na).values
         return like(data, [p or [math.nan] * len(self.encoding.classes) for p in rows])

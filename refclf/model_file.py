@@ -21,7 +21,7 @@ from .data.terms import Encoding, make_terms
 from .errors import InputError, LimitError
 from .estimators.catalogue import MODELS, WRAPPER
 from .estimators.settings import SETTINGS, check_settings, is_finite
-from .fitted.fit import Evidence, Fit, Kind, Rule, combined, is_sound
+from .fitted.fit import Calibration, Evidence, Fit, Kind, Rule, combined, is_sound, leaves, with_calibration
 from .fitted.tuning import Tuning, is_sound_tuning
 from .numerics.vectors import all_finite
 from .spelling import either
@@ -61,7 +61,7 @@ class Document(NamedTuple):
     account: Account
     tuning: Optional[Tuning] = None
     threshold: Optional[float] = None
-    calibration: Any = None
+    calibration: Optional[Calibration] = None
 
 
 def model_text(encoding: Encoding, fit: Fit, account: Account) -> str:
@@ -216,8 +216,11 @@ def _restore(document: Document, absent: set[str]) -> tuple[Encoding, Fit, Accou
         classes=encoding.labels,
         tuning=document.tuning,
         threshold=document.threshold,
-        calibration=document.calibration,
     )
+    if (document.calibration is not None) != leaves(fit)[0].kind.settings.get("calibrate", False):
+        raise InputError("its calibration does not match its settings")
+    if document.calibration is not None:
+        fit = with_calibration(fit, document.calibration)
     if fit.tuning is not None and not is_sound_tuning(fit.tuning):
         raise InputError("its tuning does not match its candidates")
     if not is_sound(fit):

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, Callable, ClassVar, Optional, TypeVar
 from ..errors import InputError, NotFittedError
 from ..fitted import predict
 from ..fitted.details import ForeignDetails
-from ..fitted.fit import LOGISTIC, Fit, Kind, Rule, Step, leaves
+from ..fitted.fit import LOGISTIC, Fit, Kind, Rule, Step, calibrated_parts, leaves
 from ..fitted.sample import Legend, Sample
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, all_finite, dot
+from ..report.calibration import way_to_probabilities
 from ..report.description import describe_fit, warn_of_fallback
 from ..report.largest import with_spreads
 from ..text import as_text, distinct_terms
@@ -124,7 +125,12 @@ class Classifier:
         """The estimator whose scores on held-out rows choose this one's settings."""
         return self
 
+    def _calibrates(self) -> bool:
+        return bool(getattr(self._part(), "calibrate", False))
+
     def _link(self) -> Optional[str]:
+        if self._calibrates():
+            return LOGISTIC
         return MODELS[self._model].link if self._model in MODELS else None
 
     def _kind(self) -> Kind:
@@ -152,7 +158,10 @@ class Classifier:
         return scores
 
     def decision_function(self, X: Any) -> Any:
-        """With two classes, each row's score, above 0 for the second class. With more, a score for each."""
+        """With two classes, each row's score, above 0 for the second class. With more, a score for each.
+
+        Under `calibrate=True` the scores are those after calibration, so that they agree with `predict`.
+        """
         return inputs.like(X, [row if len(row) > 1 else row[0] for row in self._scores(X)])
 
     def predict(self, X: Any) -> Any:
@@ -176,10 +185,13 @@ class Classifier:
     def _through_link(self, convert: Callable[[Fit, Vector], Vector], name: str) -> Callable[[Any], Any]:
         if hasattr(self, "_fitted"):
             link = self.fit_.link
-        else:  # one-vs-one has votes, which are not probabilities
-            link = self._link() if self._link() != LOGISTIC or self._strategy(3) != "ovo" else None
+        else:  # votes are not probabilities
+            link = None if self._strategy(3) == "ovo" and not self._calibrates() else self._link()
         if link is None:
-            raise AttributeError(f"{self!r} gives no probabilities. Use decision_function for its scores.")
+            way = way_to_probabilities(self._part()._model)
+            raise AttributeError(
+                f"{self!r} gives no probabilities. Use decision_function for its scores. {way}"
+            )
 
         def method(X: Any) -> Any:
             fit = self.fit_
@@ -253,7 +265,7 @@ class Classifier:
             fit.details.estimator
             if isinstance(fit.details, ForeignDetails)
             else estimator_of(fit.kind)._holding(fit, self._habits)
-            for fit in self.fit_.parts
+            for fit in calibrated_parts(self.fit_)
         ]
 
     @property

@@ -1,4 +1,4 @@
-"""The one route from checked rows to a `Fit`: tune the settings if need be, and then solve."""
+"""The one route from checked rows to a `Fit`: tune the settings, solve, and calibrate, as need be."""
 
 from typing import Any
 
@@ -28,7 +28,13 @@ def fit_sample(estimator: Any, sample: Sample, classes: list[Any]) -> Fit:
 
         tuning = tune(estimator._tuned_by(), sample, classes)
         estimator = with_settings(estimator, tuning.chosen)
-    return _without_restarts(solve_settled(estimator, sample, classes))._replace(tuning=tuning)
+    if estimator._calibrates():
+        from .calibration import solve_calibrated
+
+        fit = solve_calibrated(estimator, sample, classes)
+    else:
+        fit = solve_settled(estimator, sample, classes)
+    return _without_restarts(fit)._replace(tuning=tuning)
 
 
 def _without_restarts(fit: Fit) -> Fit:

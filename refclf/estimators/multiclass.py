@@ -67,7 +67,8 @@ class Wrapper(Classifier):
 class OneVsRest(Wrapper, model="one-vs-rest"):
     """Fit each class against all the others, as `multiclass="ovr"` does. The largest score wins.
 
-    Where the estimator's scores are log odds, the probabilities are their sigmoids, rescaled to sum to 1.
+    Where the estimator's scores are log odds, or it has `calibrate=True`, the probabilities are their
+    sigmoids, rescaled to sum to 1.
 
     Args:
         estimator: Any estimator for two classes. It is copied, and the fitted copies are in `parts_`.
@@ -77,7 +78,8 @@ class OneVsRest(Wrapper, model="one-vs-rest"):
 class OneVsOne(Wrapper, model="one-vs-one"):
     """Fit every pair of classes, as `multiclass="ovo"` does. The most votes win.
 
-    A class's score is its votes, plus its summed decisions squashed into (−⅓, ⅓).
+    A class's score is its votes, plus its summed decisions squashed into (−⅓, ⅓). If the estimator has
+    `calibrate=True`, the pairs' probabilities are coupled instead, and a class's score is log p.
 
     Args:
         estimator: Any estimator for two classes. It is copied, and the fitted copies are in `parts_`.

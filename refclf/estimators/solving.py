@@ -45,9 +45,8 @@ def solve_one(estimator: Any, sample: Sample) -> Fit:
     try:
         fit: Fit = estimator._solve(sample)
         classes = range(max(sample.labels) + 1)
-        fit = fit._replace(
-            link=estimator._link(), kind=estimator._kind(), classes=classes, terms=sample.terms
-        )
+        link = None if estimator._calibrates() else estimator._link()  # that link comes with the sigmoids
+        fit = fit._replace(link=link, kind=estimator._kind(), classes=classes, terms=sample.terms)
         if is_sound(fit):
             return fit
     except (OverflowError, ZeroDivisionError):

@@ -57,6 +57,15 @@ class Kind(NamedTuple):
     settings: dict[str, Any]
 
 
+class Calibration(NamedTuple):
+    """For each fit between two classes, log odds = intercept + slope × the score of its rule."""
+
+    folds: int
+    intercepts: Vector
+    slopes: Vector
+    optimality: float  # the largest relative Newton decrement among the sigmoids
+
+
 class Fit(NamedTuple):
     """A fitted model. Prediction, saving and description all read this, and nothing changes it."""
 
@@ -76,7 +85,7 @@ class Fit(NamedTuple):
     restart: Any = None  # what a fit to the same rows at a nearby setting can reuse; only tuning sees it
     tuning: Optional[Tuning] = None
     threshold: Optional[float] = None  # the probability above which a row is positive, if one was given
-    calibration: Any = None
+    calibration: Optional[Calibration] = None
 
 
 def linear_rule(thetas: Matrix) -> Rule:
@@ -105,6 +114,22 @@ def combined(strategy: str, parts: list[Fit]) -> Fit:
     return Fit(None, evidence, link=LOGISTIC if has_link else None, strategy=strategy, parts=parts)
 
 
+def with_calibration(fit: Fit, calibration: Calibration) -> Fit:
+    """The same rules, whose scores now become log odds before anything is predicted from them."""
+    return fit._replace(calibration=calibration, link=LOGISTIC)
+
+
+def calibrated_parts(fit: Fit) -> Sequence[Fit]:
+    """The parts as fits in their own right, each with its sigmoid if it has one."""
+    if fit.calibration is None:
+        return fit.parts
+    sigmoids = zip(fit.parts, fit.calibration.intercepts, fit.calibration.slopes)
+    return [
+        with_calibration(part, fit.calibration._replace(intercepts=[a], slopes=[b]))
+        for part, a, b in sigmoids
+    ]
+
+
 def contests(strategy: str, classes: int) -> list[tuple[Optional[int], int]]:
     """The negative and the positive class of each part. None is all the rest."""
     return [(None, k) for k in range(classes)] if strategy == "ovr" else [*class_pairs(classes)]
@@ -118,6 +143,11 @@ def leaves(fit: Fit) -> list[Fit]:
 def is_sound(fit: Fit) -> bool:
     """Whether the fit is finite, and has the shape for its terms and classes."""
     rule, width, classes = fit.rule, len(fit.terms), len(fit.classes)
+    if fit.calibration is not None:
+        folds, intercepts, slopes, optimality = fit.calibration
+        is_shaped = len(intercepts) == len(slopes) == len(leaves(fit)) and folds >= 2
+        if not (is_shaped and all_finite([*intercepts, *slopes, optimality])):
+            return False
     if fit.parts:
         return len(fit.parts) == len(contests(fit.strategy, classes)) and all(map(is_sound, fit.parts))
     if rule is None:

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, islice, zip_longest
 from typing import Optional
 
+from ..learn.coupling import couple
 from ..learn.kernels import Kernel, kernel_row
 from ..learn.one_vs_one import vote
 from ..learn.positive_unlabeled import corrected_probability, intercept_shift
 from ..numerics.columns import Columns, expanded, stored_cells, take_rows, transposed
 from ..numerics.matrices import Matrix
 from ..numerics.sigmoid import log_sum_exp, sigmoid, softmax, softplus
-from ..numerics.vectors import Vector, argmax, dot, gather
+from ..numerics.vectors import Vector, add, all_finite, argmax, dot, gather, multiply
 from .details import ForeignDetails, PositiveOnlyDetails, SVMDetails
 from .fit import Fit, Rule, leaves
 from .sample import Sample
@@ -26,6 +27,8 @@ def scores(fit: Fit, matrix: Columns) -> Matrix:
     """For each row, one score if there are two classes, and else one for each class.
 
     They are not finite if the row is too large for floating point. All the parts read a row together.
+    Those of a calibrated fit are log odds, or past two classes in one-vs-one, log probabilities. So whatever
+    is predicted from them agrees with the probabilities.
 
     >>> from refclf.numerics.columns import from_rows
     >>> scores(Fit(Rule([1.0], [[2.0]], None, []), evidence=None), from_rows([[3.0], [4.0]]))
@@ -38,9 +41,16 @@ def scores(fit: Fit, matrix: Columns) -> Matrix:
         rules = list(alike)
         groups.append(_kernel_scores(kernel, rules, matrix) if kernel else _linear_scores(rules, matrix))
     by_row = groups[0] if len(groups) == 1 else (list(chain(*pieces)) for pieces in zip(*groups))
+    if (sigmoids := fit.calibration) is not None:
+        by_row = (add(sigmoids.intercepts, multiply(sigmoids.slopes, z)) for z in by_row)
     if fit.strategy == "ovo" and len(parts) > 1:
-        return [vote(decisions, len(fit.classes)) for decisions in by_row]
+        combine = vote if sigmoids is None else _coupled
+        return [combine(decisions, len(fit.classes)) for decisions in by_row]
     return list(by_row)
+
+
+def _coupled(log_odds: Vector, classes: int) -> Vector:
+    return couple(log_odds, classes) if all_finite(log_odds) else [math.nan] * classes
 
 
 def _linear_scores(rules: list[Rule], matrix: Columns) -> Iterator[Vector]:
@@ -136,11 +146,11 @@ def training_classes(fit: Fit, sample: Sample) -> list[int]:
     """The predictions for the rows of the fit.
 
     In an SVM only a support vector can be wrong, and a row that is right in every part is right. Where the
-    solver has left their margins, few of those need scoring.
+    solver has left their margins, few of those need scoring. Calibration moves the boundary, so then all do.
     """
     classes, doubtful = list(sample.labels), list(range(sample.matrix.height))
     worst: dict[int, float] = {}  # each support vector's least margin, by its number; 0 if it is not known
-    for part in leaves(fit) if fit.evidence.converged else []:
+    for part in leaves(fit) if fit.evidence.converged and fit.calibration is None else []:
         if isinstance(part.details, SVMDetails):
             for number, margin in zip_longest(part.details.support, part.margins, fillvalue=0):
                 worst[number] = min(margin, worst.get(number, math.inf))

@@ -30,6 +30,8 @@ compares the losses of chapters 2, 3 and 7.
 These help to choose a model:
 
         cross_validation     judge on rows that were held out, and tune a penalty
+        platt                probabilities from any classifier's scores
+        coupling             probabilities for many classes, from those for pairs
 
 The perceptron and the regressions take rows that begin with a 1, from `with_constant`.
 Least squares, the LP, the SVM and the kernel models take rows without it. `labels`

@@ -11,6 +11,7 @@ from ..fitted.fit import Fit
 from ..fitted.sample import Legend
 from ..spelling import ON_COMMAND_LINE
 from ..text import Block, Facts, counted, joined, number, printable
+from .calibration import calibration_cautions, calibration_facts
 from .largest import LONGEST_WHOLE_TABLE, largest_terms
 from .performance import WIDEST_CONFUSION
 from .remarks import Fact, remarks, separation_caution
@@ -56,7 +57,8 @@ def describe(fit: Fit, legend: Legend, is_brief: bool) -> tuple[str, list[Fact],
             ("Converged", f"yes: {measure} {optimality:.0e} after {counted(steps, 'step')} of {solver}")
         )
     most = MOST_BRIEF_CAUTIONS if is_brief and len(parts) > 1 else MOST_CAUTIONS
-    return title, facts, [*_merged(names, [remark.cautions for remark in said], most)]
+    cautions = _merged(names, [remark.cautions for remark in said], most)
+    return title, facts + calibration_facts(fit), [*cautions, *calibration_cautions(fit)]
 
 
 def warn_of_fallback(fit: Fit, legend: Legend, stacklevel: int) -> None:

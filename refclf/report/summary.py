@@ -136,6 +136,7 @@ def model_figures(model: Trained) -> dict[str, Any]:
             {"class" if name == "label" else name: value for name, value in row._asdict().items()}
             for row in coefficients(fit, model.legend)
         ],
+        "calibration": fit.calibration,
         "holdout": model.holdout and model.holdout.to_dict(),
     }
     if len(parts) > 1:

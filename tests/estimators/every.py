@@ -24,7 +24,8 @@ PERCEPTRONS = [
     Perceptron(epochs=10, variant="averaged", rule="trick", multiclass="ovo"),
     Perceptron(epochs=10, kernel="rbf"),
 ]
-MULTICLASS = BY_OBJECTIVE + PERCEPTRONS
+CALIBRATED = [SVM(calibrate=True, folds=2), OneVsRest(Perceptron(epochs=3, calibrate=True, folds=2))]
+MULTICLASS = BY_OBJECTIVE + PERCEPTRONS + CALIBRATED
 EVERY = [*MULTICLASS, PositiveUnlabeled()]
 
 

@@ -1,0 +1,38 @@
+"""What is said of probabilities that come from calibration, and of a model that has none."""
+
+from ..fitted.fit import Fit
+from ..spelling import option
+from ..text import number
+
+
+def calibration_facts(fit: Fit) -> list[tuple[str, str]]:
+    if fit.calibration is None:
+        return []
+    folds, intercepts, slopes, _ = fit.calibration
+    method = f"by Platt's method on {folds:,} folds"
+    if len(slopes) > 1:
+        each = "pair, coupled" if fit.strategy == "ovo" else "class, rescaled to sum to 1"
+        return [("Probabilities", f"{method}: a sigmoid for each {each}; predictions follow them")]
+    [intercept], [slope] = intercepts, slopes
+    text = f"{method}: sigmoid({number(intercept)} {'-' if slope < 0 else '+'} {number(abs(slope))} x score)"
+    if slope:
+        text += f"; predictions follow them, and 0.5 is at a score of {number(0.0 - intercept / slope)}"
+    return [("Probabilities", text)]
+
+
+def calibration_cautions(fit: Fit) -> list[str]:
+    slopes = fit.calibration.slopes if fit.calibration else []
+    if not (failed := sum(slope <= 0.0 for slope in slopes)):
+        return []
+    place = f"In {failed:,} of the {len(slopes):,} fits, the" if len(slopes) > 1 else "The"
+    return [
+        f"{place} scores of held-out rows were no better than chance, so the sigmoid is flat or runs against "
+        f"them. Try another model or, if a class is rare, {option('class_weight', 'balanced')}."
+    ]
+
+
+def way_to_probabilities(model: str) -> str:
+    """For a fit that gives none, by the model of its parts. Any other lacks them because of one-vs-one."""
+    if model in ("svm", "lp", "perceptron"):
+        return f"For probabilities, fit it with {option('calibrate', True)}."
+    return "For probabilities, use one-vs-rest."
