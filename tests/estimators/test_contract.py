@@ -186,7 +186,8 @@ def test_degenerate_data_gets_an_answer_or_a_named_cause(estimator, name):
     try:
         estimator.fit(X, y)
     except RefclfError as error:
-        assert accuracy is None or isinstance(estimator, PositiveUnlabeled), error
+        lacks_folds = estimator._calibrates() and name == "one row a class"
+        assert accuracy is None or lacks_folds or isinstance(estimator, PositiveUnlabeled), error
         assert "nan" not in str(error).split()
         return
     assert all(map(math.isfinite, estimator.decision_function(X)))
