@@ -20,22 +20,19 @@ from .data.terms import Encoding
 from .errors import InputError
 from .estimators.catalogue import estimator_of
 from .estimators.inputs import Habits, like
-from .estimators.settings import Values, is_finite, require
 from .evaluation.metrics import Evaluation, assess
+from .evaluation.thresholds import check_threshold
 from .fitted import predict
 from .fitted.coefficients import Coefficient, coefficients
-from .fitted.fit import Fit, leaves
+from .fitted.fit import POSITIVE_ONLY, Fit, leaves
 from .fitted.sample import Sample
 from .numerics.vectors import all_finite
 from .report.calibration import way_to_probabilities
 from .report.summary import describe_model, model_figures, scoring_notes
-from .spelling import option
 from .text import as_text, counted
 
 if TYPE_CHECKING:  # predicting needs no estimator, so none is loaded until it is asked for
     from .estimators.base import Classifier
-
-PROBABILITY = Values("a probability, from 0 to 1", lambda p: is_finite(p) and 0.0 <= p <= 1.0)
 
 
 class Model:
@@ -99,10 +96,14 @@ class Model:
 
     def report(self, path: Path) -> None:
         """Write one self-contained web page with the summary and figures."""
+        from .report.figures.scorecard import affordable_rows
         from .report.page import model_page
 
         check_output(path, self.inputs)
-        write_text(path, model_page(self))
+        fit, training, on_training = self.fit_, self.training, None
+        if training and not self.holdout and fit.link and fit.link != POSITIVE_ONLY:
+            on_training = assess(fit, training.subset(affordable_rows(fit, training)), self.encoding.classes)
+        write_text(path, model_page(self, on_training))
 
     def read(self, data: Data, encoding: str = "utf-8", **layout: Any) -> Table:
         """New rows as a table, with the options of `read_table`. The model's columns settle the layout."""
@@ -122,14 +123,14 @@ class Model:
         keep: Sequence[ColumnName] = (),
         na: Any = None,
     ) -> Predictions:
-        """Predict every row. `keep` names columns to copy, `threshold` is 0.5 unless given, and `na` adds to
-        the model's marks for gaps."""
-        self._check_threshold(threshold)
-        [result] = self._predict_pieces([self.read(data)], threshold, keep, na)
+        """Predict every row. `keep` names columns to copy, `threshold` overrides the model's, and `na` adds
+        to the model's marks for gaps."""
+        fit = self._fit_at(threshold)
+        [result] = self._predict_pieces([self.read(data)], fit, keep, na)
         return result._replace(inputs=self.inputs + paths_of(data))
 
     def _predict_pieces(
-        self, pieces: Sequence[Table], threshold: Optional[float], keep: Sequence[ColumnName], na: Any
+        self, pieces: Sequence[Table], fit: Fit, keep: Sequence[ColumnName], na: Any
     ) -> Iterator[Predictions]:
         """The predictions for each piece of a file. The last come with the messages about the whole."""
         indices = [pieces[0].index(column, "keep") for column in listed(keep)]
@@ -149,12 +150,12 @@ class Model:
                 )
             kept = {table.names[index]: list(map(str.strip, table.cells(index))) for index in indices}
             del table  # which makes room for the scores
-            return self._predict_rows(encoded, threshold)._replace(kept=kept, messages=messages)
+            return self._predict_rows(encoded, fit)._replace(kept=kept, messages=messages)
 
         return map(predict_piece, range(len(pieces)))
 
-    def _predict_rows(self, encoded: EncodedRows, threshold: Optional[float]) -> Predictions:
-        fit, labels, classes = self.fit_, self.encoding.labels, self.encoding.classes
+    def _predict_rows(self, encoded: EncodedRows, fit: Fit) -> Predictions:
+        labels, classes = self.encoding.labels, self.encoding.classes
         prefix, count = "p" if fit.link else "score", len(encoded.usable) + len(encoded.problems)
         columns = [f"{prefix}_{label}" for label in classes] if fit.link or len(classes) > 2 else [prefix]
         result = Predictions(
@@ -164,7 +165,7 @@ class Model:
             result.notes[i] = "; ".join(problems)
         for i, scores in zip(encoded.usable, predict.scores(fit, encoded.matrix)):
             if all_finite(scores):
-                k = predict.decide(fit, scores, threshold)
+                k = predict.decide(fit, scores)
                 result.labels[i], result.texts[i] = labels[k], classes[k]
                 result.values[i] = predict.probabilities(fit, scores) if fit.link else scores
             else:
@@ -184,12 +185,10 @@ class Model:
         rows = self.predict(data, na=na).values
         return like(data, [p or [math.nan] * len(self.encoding.classes) for p in rows])
 
-    def _check_threshold(self, threshold: Optional[float]) -> None:
-        if threshold is not None:
-            require("threshold", threshold, PROBABILITY)
-            if len(self.fit_.classes) > 2 or not self.fit_.link:
-                problem = f"{option('threshold')} is for models that give probabilities for two classes."
-                raise InputError(problem, "Leave it out.")
+    def _fit_at(self, threshold: Optional[float]) -> Fit:
+        """The fit, with this threshold in place of its own if one is given."""
+        check_threshold(threshold, self.fit_.link, len(self.fit_.classes))
+        return self.fit_ if threshold is None else self.fit_._replace(threshold=float(threshold))
 
     def evaluate(
         self,
@@ -199,15 +198,26 @@ class Model:
         weights: Optional[ColumnName] = None,
         threshold: Optional[float] = None,
         na: Any = None,
+        report: Optional[Path] = None,
     ) -> Evaluation:
         """Score the model on labelled rows. `target` names another column to take the truth from,
-        and `weights` one of row weights. `threshold` and `na` are as in `predict`."""
-        self._check_threshold(threshold)
+        and `weights` one of row weights. `threshold` and `na` are as in `predict`.
+        `report` is where to write a web page with the result and its figures."""
+        fit = self._fit_at(threshold)
+        if report is not None:
+            check_output(report, self.inputs + paths_of(data))
         table = self.read(data)
         sample, skipped, notes = labelled_rows(self._with_marks([table], na), table, target, weights)
-        notes += scoring_notes(self.fit_) if target is None else []
-        result = assess(self.fit_, sample, self.encoding.classes, threshold)
-        return result._replace(rows_skipped=result.rows_skipped + skipped, notes=notes)
+        notes += scoring_notes(fit) if target is None else []
+        result = assess(fit, sample, self.encoding.classes)
+        result = result._replace(rows_skipped=result.rows_skipped + skipped, notes=notes)
+        if report is not None:
+            from .report.page import evaluation_page
+
+            write_text(
+                report, evaluation_page(fit, self.encoding, result, sample, table.source, target is not None)
+            )
+        return result
 
 
 def load(path: Path) -> Model:

@@ -23,7 +23,7 @@ from .estimators.catalogue import MODELS, WRAPPER
 from .estimators.settings import SETTINGS, check_settings, is_finite
 from .fitted.fit import Calibration, Evidence, Fit, Kind, Rule, combined, is_sound, leaves, with_calibration
 from .fitted.tuning import Tuning, is_sound_tuning
-from .numerics.vectors import all_finite
+from .numerics.vectors import Vector, all_finite
 from .spelling import either
 from .text import printable, quote
 
@@ -36,7 +36,7 @@ ADDED = {
         *("tuning", "folds", "seed"),
         *("l1",),
         *("calibrate", "calibration"),
-        *("threshold",),
+        *("threshold", "spreads"),
         *("text",),
     ],
 }
@@ -62,13 +62,16 @@ class Document(NamedTuple):
     tuning: Optional[Tuning] = None
     threshold: Optional[float] = None
     calibration: Optional[Calibration] = None
+    spreads: Optional[Vector] = None
 
 
 def model_text(encoding: Encoding, fit: Fit, account: Account) -> str:
     pairs = zip(encoding.labels, encoding.classes)  # JSON has no dates, so such a label is saved as its text
     encoding = encoding._replace(labels=[x if _is_storable(x) else text for x, text in pairs])
     document = Document(FORMAT, VERSION, _stored_kind(fit.kind), encoding, _stored(fit), account)
-    document = document._replace(tuning=fit.tuning, threshold=fit.threshold, calibration=fit.calibration)
+    document = document._replace(
+        tuning=fit.tuning, threshold=fit.threshold, calibration=fit.calibration, spreads=fit.spreads
+    )
     return readable(as_json(document, keep_infinite=True), only_ascii=False) + "\n"
 
 
@@ -216,6 +219,7 @@ def _restore(document: Document, absent: set[str]) -> tuple[Encoding, Fit, Accou
         classes=encoding.labels,
         tuning=document.tuning,
         threshold=document.threshold,
+        spreads=document.spreads,
     )
     if (document.calibration is not None) != leaves(fit)[0].kind.settings.get("calibrate", False):
         raise InputError("its calibration does not match its settings")
@@ -223,6 +227,10 @@ def _restore(document: Document, absent: set[str]) -> tuple[Encoding, Fit, Accou
         fit = with_calibration(fit, document.calibration)
     if fit.tuning is not None and not is_sound_tuning(fit.tuning):
         raise InputError("its tuning does not match its candidates")
+    if fit.threshold is not None and not (0.0 <= fit.threshold <= 1.0 and fit.link and len(fit.classes) == 2):
+        raise InputError("its threshold is not a probability of one of two classes")
+    if fit.spreads is not None and not (len(fit.spreads) == len(fit.terms) and all_finite(fit.spreads)):
+        raise InputError("its spreads do not match its terms")
     if not is_sound(fit):
         raise InputError("its numbers are not finite, or do not match its columns and classes")
     totals = account.class_totals

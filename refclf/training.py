@@ -26,6 +26,7 @@ from .evaluation.splits import (
     scale_for,
     with_word_penalty,
 )
+from .evaluation.thresholds import check_threshold
 from .fitted.coefficients import dependent_terms
 from .fitted.fit import Fit, Kind
 from .fitted.predict import training_classes
@@ -53,6 +54,7 @@ def fit(
     holdout: Optional[float] = None,
     validation: Optional[Data] = None,
     seed: int = 0,
+    threshold: Optional[float] = None,
     **columns: Any,
 ) -> Model:
     """Do what `refclf fit` does.
@@ -70,6 +72,7 @@ def fit(
         holdout: The share of each class to keep out of the fit, and score it on.
         validation: For `PositiveUnlabeled`: the rows on which to estimate the label frequency.
         seed: Of the held-out rows. An estimator that needs a seed has its own.
+        threshold: The probability above which a row is positive, here and in every later prediction.
         **columns: `target`, `features`, `ignore`, `categorical`, `exact`, `text`, `na`, `weights`,
             `positive`, `reference` (a dict), `min_level` and `missing`, as the options of those names.
     """
@@ -80,6 +83,7 @@ def fit(
     require("scale", scale, one_of(*SCALES))
     require("degree", degree, whole(1))
     require("holdout", holdout, SHARE)
+    check_threshold(threshold, estimator._link(), classes=2)
     if validation is not None and estimator._model != "pu":
         problem = f"{option('validation')} is for {either('--model pu', 'PositiveUnlabeled')}."
         raise InputError(problem, "To score a model on other rows, use evaluate.")
@@ -89,6 +93,7 @@ def fit(
     estimator = with_word_penalty(estimator, dataset)
     scale = scale_for(estimator, scale)
     check_labels(estimator, dataset, columns.get("positive"))
+    check_threshold(threshold, estimator._link(), len(dataset.encoding.classes))
     used, held_out = holdout_split(dataset, holdout, int(seed)) if holdout else (None, [])
     encoding = learn_encoding(dataset, used, scale)
     check_vocabularies(encoding)
@@ -106,6 +111,7 @@ def fit(
         raise error.reworded(advice=" ".join([error.advice, *levels])) from None
     dataset, result, sample = _without_idle_columns(dataset._replace(encoding=encoding), result, sample)
     result = with_spreads(result, sample) if scale == "none" else result
+    result = result if threshold is None else result._replace(threshold=float(threshold))
     model = Model(dataset.encoding, result, _account(dataset, used, sample, result, scale))
     model.training = sample
     model.inputs = paths_of(data, validation)

@@ -32,6 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="keep a share such as 0.2 out of the fit, and score on it",
     )
     parser.add_argument("--seed", metavar="N", type=int, help="of every random choice (default: 0)")
+    parser.add_argument(
+        "--threshold",
+        metavar="P",
+        type=float,
+        help="the probability above which a row is positive; it is saved",
+    )
     parser.add_argument("--all-terms", action="store_true", help="list every term of a wide model")
     options.add_json(parser)
     options.add_columns(parser)
@@ -55,7 +61,10 @@ def run(arguments: argparse.Namespace) -> int:
         check_output(path, options.given(arguments, ["data", "validation"]).values())
     reading = options.reading(arguments)
     table = read_table(arguments.data, **reading)
-    settings = {**options.columns(arguments, table), **options.given(arguments, ["holdout", "seed"])}
+    settings = {
+        **options.columns(arguments, table),
+        **options.given(arguments, ["holdout", "seed", "threshold"]),
+    }
     if arguments.validation is not None:
         # Unless told how to read it, let the training file's columns settle its layout.
         is_plain = reading == {"encoding": "utf-8"}

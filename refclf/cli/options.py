@@ -92,7 +92,7 @@ def add_saved_model(parser: argparse.ArgumentParser) -> None:
         "--threshold",
         metavar="P",
         type=float,
-        help="the probability above which a row is positive (default: 0.5)",
+        help="the probability above which a row is positive (default: the model's, or 0.5)",
     )
 
 

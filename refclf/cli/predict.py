@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     if to_file:
         check_output(arguments.output, [arguments.model, arguments.data])
     model = load(arguments.model)
-    model._check_threshold(arguments.threshold)
+    fit = model._fit_at(arguments.threshold)
     writer = Writer(arguments.json)
     # Nothing is written until every row is predicted, so a fault near the end leaves no partial result.
     with ExitStack() as stack:
@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
                 pieces_for(model.encoding, arguments.data, **options.reading(arguments))
             )
             keep, na = (options.names(lists, pieces[0]) for lists in (arguments.keep, arguments.na))
-            results = model._predict_pieces(pieces, arguments.threshold, keep, na)
+            results = model._predict_pieces(pieces, fit, keep, na)
             status.begin("Predicting")
             body = stack.enter_context(spooled(map(writer.add, results, repeat(status))))
         parts = writer.whole(body)

@@ -170,7 +170,7 @@ class Classifier:
 
     def _labels(self, X: Any) -> list[Any]:
         classes = self.fit_.classes
-        return [classes[predict.winner(row)] for row in self._scores(X)]
+        return [classes[predict.decide(self.fit_, row)] for row in self._scores(X)]
 
     @property
     def predict_proba(self) -> Callable[[Any], Any]:

@@ -13,6 +13,18 @@ class ClassScore(NamedTuple):
     f1: Optional[float]
 
 
+class ThresholdScore(NamedTuple):
+    """What one threshold catches and costs. The counts are by weight."""
+
+    threshold: float
+    in_use: bool
+    caught: float  # positives that are predicted positive
+    missed: float
+    false_alarms: float  # negatives that are predicted positive
+    precision: Optional[float]  # None if no row is predicted positive
+    recall: Optional[float]  # None if no row is positive
+
+
 class Metrics(NamedTuple):
     classes: list[str]
     rows: int
@@ -24,6 +36,9 @@ class Metrics(NamedTuple):
     confusion: Matrix  # a row for each true class, and a column for each predicted one
     by_class: list[ClassScore]
     notes: list[str]
+    brier: Optional[float]  # None without probabilities
+    average_precision: Optional[float]  # past two classes, a mean as for the AUC
+    thresholds: Optional[list[ThresholdScore]]  # None unless there are probabilities for two classes
 
 
 class Entry(NamedTuple):

@@ -11,7 +11,7 @@ from ..learn.one_vs_one import vote
 from ..learn.positive_unlabeled import corrected_probability, intercept_shift
 from ..numerics.columns import Columns, expanded, stored_cells, take_rows, transposed
 from ..numerics.matrices import Matrix
-from ..numerics.sigmoid import log_sum_exp, sigmoid, softmax, softplus
+from ..numerics.sigmoid import log_sum_exp, logit, sigmoid, softmax, softplus
 from ..numerics.vectors import Vector, add, all_finite, argmax, dot, gather, multiply
 from .details import ForeignDetails, PositiveOnlyDetails, SVMDetails
 from .fit import Fit, Rule, leaves
@@ -132,14 +132,21 @@ def probabilities(fit: Fit, z: Vector) -> Vector:
     return p
 
 
-def decide(fit: Fit, z: Vector, threshold: Optional[float]) -> int:
-    """The predicted class. Odds are compared in logs, since a probability can round to 0 or 1."""
+def cut(fit: Fit, threshold: Optional[float]) -> float:
+    """The score at which the positive class has this probability. None stands for ½, where the score is 0."""
     if threshold is None or threshold == 0.5:
-        return winner(z)
+        return 0.0
     if threshold in (0.0, 1.0):
-        return int(threshold == 0.0)
-    negative, positive = log_probabilities(fit, z)
-    return int(positive - negative > math.log(threshold) - math.log1p(-threshold))
+        return math.inf if threshold else -math.inf
+    if isinstance(fit.details, PositiveOnlyDetails):
+        alpha = fit.details.frequency.alpha
+        return math.log(threshold) + math.log(alpha) - math.log1p(-threshold * alpha) + intercept_shift(alpha)
+    return logit(threshold)
+
+
+def decide(fit: Fit, z: Vector) -> int:
+    """The predicted class. Scores are compared, since a probability can round to 0 or 1."""
+    return winner(z) if fit.threshold is None else int(z[0] > cut(fit, fit.threshold))
 
 
 def training_classes(fit: Fit, sample: Sample) -> list[int]:
@@ -161,5 +168,5 @@ def training_classes(fit: Fit, sample: Sample) -> list[int]:
             classes = [1 - y if margin < 0.0 else y for y, margin in zip(classes, margins)]
             doubtful = [i for i in doubtful if margins[i] > -NEAR_TIE]
     for i, z in zip(doubtful, scores(fit, take_rows(sample.matrix, doubtful))):
-        classes[i] = winner(z)
+        classes[i] = decide(fit, z)
     return classes

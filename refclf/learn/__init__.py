@@ -10,6 +10,7 @@ compares the losses of chapters 2, 3 and 7.
      3  least_squares        the baseline that shows why the sigmoid is needed
         logistic             logistic regression, by gradient descent and by Newton
         online               the same, one row at a time
+        curves               judge scores at every threshold, and probabilities
      5  inference            standard errors, tests and deviance
         firth                an estimate that is finite on separated data
      6  lp                   separate by linear programming

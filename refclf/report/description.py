@@ -56,6 +56,10 @@ def describe(fit: Fit, legend: Legend, is_brief: bool) -> tuple[str, list[Fact],
         facts.append(
             ("Converged", f"yes: {measure} {optimality:.0e} after {counted(steps, 'step')} of {solver}")
         )
+    if fit.threshold is not None:
+        facts.append(
+            ("Threshold", f"predicts {legend.classes[1]} if its probability is above {fit.threshold}")
+        )
     most = MOST_BRIEF_CAUTIONS if is_brief and len(parts) > 1 else MOST_CAUTIONS
     cautions = _merged(names, [remark.cautions for remark in said], most)
     return title, facts + calibration_facts(fit), [*cautions, *calibration_cautions(fit)]

@@ -1,14 +1,19 @@
 """One self-contained web page: a summary and its figures, with no script and no request."""
 
+import os
 from collections.abc import Iterable, Sequence
+from typing import Optional
 
 from .. import __version__
-from ..fitted.performance import CrossValidation
+from ..data.terms import Encoding
+from ..fitted.fit import Fit
+from ..fitted.performance import CrossValidation, Metrics
+from ..fitted.sample import Sample
 from ..text import Block, Facts, Grid
 from .figures.gallery import model_exhibits
-from .figures.scorecard import Exhibit, comparison_exhibits
+from .figures.scorecard import Exhibit, comparison_exhibits, learns_from_truth, performance_exhibits
 from .figures.svg import escaped
-from .performance import describe_comparison
+from .performance import describe_comparison, describe_metrics
 from .summary import Trained, describe_model
 
 _NO_ROWS = "A model file does not hold the training rows, so there are no figures. Fit it again to see them."
@@ -25,7 +30,7 @@ h1 { font-size: 1.5rem; line-height: 1.25 }
 h2 { font-size: 1.15rem; margin-top: 2rem; border-bottom: 1px solid var(--rule) }
 a { color: inherit }
 p, dl { max-width: 52rem }
-dl { display: grid; grid-template-columns: 8.5rem minmax(0, 1fr); gap: .2rem 1rem }
+dl { display: grid; grid-template-columns: 9.5rem minmax(0, 1fr); gap: .2rem 1rem }
 dt, figcaption, footer, nav { color: var(--faint) }
 dd { margin: 0 }
 /* A shadow shows that there is more to the right, until the paper that scrolls with the table covers it. */
@@ -63,17 +68,42 @@ footer { margin: 2.5rem 0 1rem }
 """
 
 
-def model_page(model: Trained) -> str:
-    """The report of one fit."""
+def model_page(model: Trained, on_training: Optional[Metrics] = None) -> str:
+    """The report of one fit, with any scores on its training rows."""
     summary, whole = describe_model(model), describe_model(model, all_terms=True)
+    body = list(map(_block, summary[1:]))
+    if whole != summary:
+        body += [
+            "<details><summary>Show everything, with every term</summary>",
+            *map(_block, whole[1:]),
+            "</details>",
+        ]
+    if on_training:
+        caution = "These are training rows, so new rows may fare worse."
+        body += [
+            "<h2>Scores on the training rows</h2>",
+            *map(_block, [caution, *describe_metrics(on_training)]),
+        ]
     if model.training is None:
-        return _page([*summary, _NO_ROWS], [], whole * (whole != summary))
-    return _page(summary, list(model_exhibits(model).values()), whole * (whole != summary))
+        return _page(summary[0], [*body, _block(_NO_ROWS)], [])
+    return _page(summary[0], body, list(model_exhibits(model).values()))
+
+
+def evaluation_page(
+    fit: Fit, encoding: Encoding, metrics: Metrics, sample: Sample, source: str, has_other_labels: bool
+) -> str:
+    """The report of a model's predictions for the labelled rows of a file."""
+    exhibits = performance_exhibits(
+        fit, encoding, sample, "scored", has_other_labels or learns_from_truth(fit)
+    )
+    title = f"Predictions of {encoding.target} in {os.path.basename(source)}"
+    return _page(title, map(_block, [*describe_metrics(metrics), *metrics.notes]), list(exhibits.values()))
 
 
 def comparison_page(comparison: CrossValidation) -> str:
     """The report of a cross-validation."""
-    return _page(describe_comparison(comparison), list(comparison_exhibits(comparison).values()))
+    title, *blocks = describe_comparison(comparison)
+    return _page(title, map(_block, blocks), list(comparison_exhibits(comparison).values()))
 
 
 def fragment(blocks: Sequence[Block]) -> str:
@@ -82,10 +112,8 @@ def fragment(blocks: Sequence[Block]) -> str:
     return '<div class="tex2jax_ignore mathjax_ignore">\n' + "\n".join(parts) + "\n</div>"
 
 
-def _page(blocks: Sequence[Block], exhibits: Sequence[Exhibit], whole: Sequence[Block] = ()) -> str:
-    """The first block is the title. If the blocks are a brief summary, the `whole` one opens under them."""
-    opener = "<details><summary>Show everything, with every term</summary>"
-    title = escaped(str(blocks[0]))
+def _page(heading: Block, body: Iterable[str], exhibits: Sequence[Exhibit]) -> str:
+    title = escaped(str(heading))
     figures = ['<h2 id="figures">Figures</h2>', '<div class="figures">', *map(_figure, exhibits), "</div>"]
     lines = [
         "<!DOCTYPE html>",
@@ -102,8 +130,7 @@ def _page(blocks: Sequence[Block], exhibits: Sequence[Exhibit], whole: Sequence[
         f"<h1>{title}</h1>",
         *(['<nav><a href="#figures">Go to the figures</a></nav>'] if len(exhibits) > 1 else []),
         "<h2>Summary</h2>",
-        *map(_block, blocks[1:]),
-        *([opener, *map(_block, whole[1:]), "</details>"] if whole else []),
+        *body,
         *(figures if exhibits else []),
         "</main>",
         f"<footer>Made by refclf {__version__}.</footer>",

@@ -1,6 +1,8 @@
 """The summaries of an evaluation and of a cross-validation."""
 
-from ..fitted.performance import ClassScore, CrossValidation, Entry, Metrics
+from typing import Optional
+
+from ..fitted.performance import ClassScore, CrossValidation, Entry, Metrics, ThresholdScore
 from ..spelling import either
 from ..text import Block, Facts, Grid, number, percent
 from .rows import data_facts
@@ -12,11 +14,14 @@ def describe_metrics(metrics: Metrics) -> list[Block]:
     classes, skipped = metrics.classes, f", and {metrics.rows_skipped:,} skipped" * bool(metrics.rows_skipped)
     accuracy = f"{percent(metrics.accuracy)} (majority baseline {percent(metrics.baseline)})"
     facts = [("Rows", f"{metrics.rows:,} scored{skipped}"), ("Accuracy", accuracy)]
-    if metrics.auc is not None:
-        kind = " (mean of each class against the rest)" if len(classes) > 2 else ""
-        facts.append(("AUC", f"{metrics.auc:.4f}{kind}"))
-    if metrics.log_loss is not None:
-        facts.append(("Log loss", f"{metrics.log_loss:.4f}"))
+    kind = " (mean of each class against the rest)" if len(classes) > 2 else ""
+    figures = [
+        ("AUC", metrics.auc, kind),
+        ("Average precision", metrics.average_precision, kind),
+        ("Log loss", metrics.log_loss, ""),
+        ("Brier score", metrics.brier, ""),
+    ]
+    facts += [(name, f"{value:.4f}{remark}") for name, value, remark in figures if value is not None]
     if len(classes) == 2:
         facts.append(("Positive", classes[1]))
     confusion: Block = f"{either('--json', 'to_dict()')} has the confusion matrix."
@@ -24,12 +29,30 @@ def describe_metrics(metrics: Metrics) -> list[Block]:
         rows = [[label, *(number(n, 9) for n in row)] for label, row in zip(classes, metrics.confusion)]
         confusion = Grid([["true \\ predicted", *classes], *rows])
     scores = [["class", "rows", "precision", "recall", "F1"], *map(_class_cells, metrics.by_class)]
-    return [Facts(facts), confusion, Grid(scores)]
+    thresholds = [threshold_grid(metrics.thresholds)] if metrics.thresholds else []
+    return [Facts(facts), confusion, Grid(scores), *thresholds]
+
+
+def threshold_grid(table: list[ThresholdScore], heading: str = "threshold") -> Grid:
+    rows = [[heading, "positives caught", "missed", "false alarms", "precision", "recall"]]
+    for threshold, in_use, caught, missed, false_alarms, precision, recall in table:
+        counts = [number(count, 9) for count in (caught, missed, false_alarms)]
+        rows.append([f"{threshold}{' (in use)' * in_use}", *counts, _share(precision), _share(recall)])
+    return Grid(rows)
+
+
+def _share(value: Optional[float]) -> str:
+    return "-" if value is None else f"{value:.3f}"
 
 
 def brief_facts(metrics: Metrics) -> list[tuple[str, str]]:
     """The same in two lines, which go under the accuracy."""
-    figures = {"AUC": metrics.auc, "log loss": metrics.log_loss}
+    figures = {
+        "AUC": metrics.auc,
+        "average precision": metrics.average_precision,
+        "log loss": metrics.log_loss,
+        "Brier score": metrics.brier,
+    }
     scores = ", ".join(f"{name} {value:.4f}" for name, value in figures.items() if value is not None)
     if len(metrics.classes) == 2:
         label, _, precision, recall, f1 = _class_cells(metrics.by_class[1])
@@ -43,7 +66,7 @@ def brief_facts(metrics: Metrics) -> list[tuple[str, str]]:
 
 
 def _class_cells(score: ClassScore) -> list[str]:
-    shares = ["-" if x is None else f"{x:.3f}" for x in (score.precision, score.recall, score.f1)]
+    shares = map(_share, (score.precision, score.recall, score.f1))
     return [score.label, number(score.support, 9), *shares]
 
 
@@ -63,6 +86,6 @@ def describe_comparison(result: CrossValidation) -> list[Block]:
 def _cells(entry: Entry) -> list[str]:
     if entry.accuracy is None or entry.accuracy_std_error is None:
         return [entry.model] + ["-"] * 5
-    figures = ["-" if value is None else f"{value:.3f}" for value in (entry.log_loss, entry.auc)]
+    figures = map(_share, (entry.log_loss, entry.auc))
     accuracy, std_error = percent(entry.accuracy), percent(entry.accuracy_std_error)
     return [entry.model, accuracy, std_error, *figures, f"{entry.seconds:.1f}"]

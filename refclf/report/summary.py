@@ -16,7 +16,7 @@ from ..spelling import either, option
 from ..text import Block, Facts, counted, joined, joined_briefly, percent
 from .description import describe, is_wide
 from .largest import largest_terms
-from .performance import brief_facts, describe_metrics
+from .performance import brief_facts, describe_metrics, threshold_grid
 from .remarks import Fact
 from .rows import data_facts
 from .tables import coefficient_grid, listed_coefficients
@@ -54,6 +54,8 @@ def describe_model(model: Trained, all_terms: bool = False) -> list[Block]:
     if is_brief:
         accuracy += brief_facts(model.holdout) if model.holdout else []
         blocks = [title, Facts(accuracy + facts), *notes, Facts(data)]
+        if model.holdout and model.holdout.thresholds:
+            blocks.append(threshold_grid(model.holdout.thresholds, "held-out threshold"))
         return blocks + largest_terms(table, fit, model.legend, blocks)
     held_out = ["On the held-out rows:", *describe_metrics(model.holdout)] if model.holdout else []
     grids = [coefficient_grid(table)] if table else []
@@ -126,6 +128,7 @@ def model_figures(model: Trained) -> dict[str, Any]:
         "target": encoding.target,
         "classes": encoding.classes,
         "positive": encoding.classes[1] if len(encoding.classes) == 2 else None,
+        "threshold": fit.threshold,
         **model.account._asdict(),
         **fit.evidence._asdict(),
         "multiclass": fit.strategy or ("softmax" if len(encoding.classes) > 2 else None),

@@ -7,6 +7,7 @@ import refclf
 from refclf import SVM, LogisticRegression, LPSeparator, OneVsOne, OneVsRest, Perceptron, PositiveUnlabeled
 from refclf.evaluation.metrics import assess
 from refclf.fitted.sample import Sample
+from refclf.learn import curves
 from refclf.numerics.columns import from_rows
 
 REASON = "the oracles are in tests/requirements/oracle.txt"
@@ -208,10 +209,25 @@ def test_metrics(seed, classes):
     assert ours.auc == approx(
         metrics.roc_auc_score(y, p if classes > 2 else p[:, 1], multi_class="ovr", **weighted)
     )
+    given = p if classes > 2 else p[:, 1]
+    assert ours.brier == approx(metrics.brier_score_loss(y, given, **weighted))
+    assert ours.average_precision == approx(metrics.average_precision_score(y, given, **weighted))
+    for row in ours.thresholds or []:
+        counts = metrics.confusion_matrix(y, given > row.threshold, **weighted)
+        assert [row.false_alarms, row.missed, row.caught] == counts.ravel().tolist()[1:]
     theirs = np.array(
         metrics.precision_recall_fscore_support(y, predicted, zero_division=np.nan, **weighted)[:3]
     ).T
     assert np.array([score[2:] for score in ours.by_class], dtype=float) == approx(theirs, nan_ok=True)
+
+
+@seeds
+def test_the_precision_recall_curve(seed):
+    X, y, weights = problem(seed, 2)
+    scores, weights = X[:, 0].round(1), weights / 3
+    precision, recall, _ = metrics.precision_recall_curve(y, scores, sample_weight=weights)
+    ours = curves.precision_recall_curve(curves.sweep(y.tolist(), scores.tolist(), weights.tolist()))
+    assert np.array(ours) == approx(np.c_[recall, precision][-2::-1])
 
 
 @pytest.mark.parametrize("C", [1, 1000])

@@ -90,3 +90,10 @@ def test_the_option_and_the_page_reach_every_term(tmp_path, capsys):
     brief, whole = page.read_text(encoding="utf-8").split("<details>")
     assert "Accuracy" in brief and brief.count(">noise") <= 30
     assert whole.count('"row">noise') == 58
+
+
+def test_a_saved_model_ranks_its_unscaled_terms_as_the_fitted_one_did(tmp_path):
+    model = refclf.fit(generated(40, unit=100), LogisticRegression(l2=1), target="y", scale="none")
+    model.save(tmp_path / "model.json")
+    assert re.search(r"estimate\nup ", model.summary())
+    assert refclf.load(tmp_path / "model.json").summary() == model.summary()

@@ -44,24 +44,44 @@ def parsed(page):
 @pytest.mark.parametrize(
     ("estimator", "options", "names"),
     [
-        (None, {}, "regions coefficients confusion roc calibration learning"),
-        (None, {"features": ["u"]}, "curve confusion roc calibration learning"),
-        (None, {"features": ["u", "kind"]}, "coefficients scores confusion roc calibration learning"),
-        (None, {"degree": 2}, "regions confusion roc calibration learning"),
-        (None, {"target": "split"}, "regions coefficients confusion roc calibration learning"),
-        (None, {"target": "three"}, "regions coefficients confusion roc learning"),
-        (None, {"target": "three", "features": ["u"]}, "curve confusion roc learning"),
-        (LogisticRegression(firth=True), {}, "regions coefficients confusion roc calibration learning"),
-        (LogisticRegression(kernel="rbf"), {}, "regions confusion roc calibration learning"),
-        (Perceptron(epochs=5), {}, "regions coefficients confusion roc learning animation"),
-        (Perceptron(epochs=5, kernel="poly"), {}, "regions confusion roc learning"),
-        (Perceptron(epochs=5), {"degree": 2}, "regions confusion roc learning"),
-        (LPSeparator(), {"features": "uvw"}, "coefficients scores confusion roc learning"),
-        (SVM(), {"features": ["u"], "target": "three"}, "curve confusion roc learning"),
-        (SVM(kernel="rbf"), {"target": "three", "features": "uvw"}, "scores confusion roc learning"),
+        (None, {}, "regions coefficients confusion roc precision-recall calibration learning"),
+        (None, {"features": ["u"]}, "curve confusion roc precision-recall calibration learning"),
+        (
+            None,
+            {"features": ["u", "kind"]},
+            "coefficients scores confusion roc precision-recall calibration learning",
+        ),
+        (None, {"degree": 2}, "regions confusion roc precision-recall calibration learning"),
+        (
+            None,
+            {"target": "split"},
+            "regions coefficients confusion roc precision-recall calibration learning",
+        ),
+        (None, {"target": "three"}, "regions coefficients confusion roc precision-recall learning"),
+        (None, {"target": "three", "features": ["u"]}, "curve confusion roc precision-recall learning"),
+        (
+            LogisticRegression(firth=True),
+            {},
+            "regions coefficients confusion roc precision-recall calibration learning",
+        ),
+        (LogisticRegression(kernel="rbf"), {}, "regions confusion roc precision-recall calibration learning"),
+        (Perceptron(epochs=5), {}, "regions coefficients confusion roc precision-recall learning animation"),
+        (Perceptron(epochs=5, kernel="poly"), {}, "regions confusion roc precision-recall learning"),
+        (Perceptron(epochs=5), {"degree": 2}, "regions confusion roc precision-recall learning"),
+        (LPSeparator(), {"features": "uvw"}, "coefficients scores confusion roc precision-recall learning"),
+        (SVM(), {"features": ["u"], "target": "three"}, "curve confusion roc precision-recall learning"),
+        (
+            SVM(kernel="rbf"),
+            {"target": "three", "features": "uvw"},
+            "scores confusion roc precision-recall learning",
+        ),
         (PositiveUnlabeled(), {"positive": "low"}, "regions coefficients scores learning"),
-        (OneVsRest(LogisticRegression()), {"target": "three"}, "regions coefficients confusion roc learning"),
-        (OneVsOne(SVM()), {}, "regions coefficients confusion roc learning"),
+        (
+            OneVsRest(LogisticRegression()),
+            {"target": "three"},
+            "regions coefficients confusion roc precision-recall learning",
+        ),
+        (OneVsOne(SVM()), {}, "regions coefficients confusion roc precision-recall learning"),
     ],
 )
 def test_each_model_gets_the_figures_that_suit_it(estimator, options, names):
@@ -117,7 +137,7 @@ def test_performance_is_drawn_on_the_held_out_rows_and_says_so():
     assert counts == [count for row in model.holdout.confusion for count in row]
     assert f"Predictions for {sum(counts)} held-out rows" in confusion.texts
     captions = [caption.text for caption in parsed(model_page(model)).iter("figcaption")]
-    assert ["held-out" in caption for caption in captions] == [False, True, True, True, True, False]
+    assert ["held-out" in caption for caption in captions] == [False, *[True] * 5, False]
 
 
 def test_a_costly_model_is_scored_on_a_sample_and_says_so(monkeypatch):

@@ -15,7 +15,13 @@ from .marks import (
     Text,
     graph,
 )
-from .performance import calibration_curves, confusion_matrix, roc_curves, score_distributions
+from .performance import (
+    calibration_curves,
+    confusion_matrix,
+    precision_recall_curves,
+    roc_curves,
+    score_distributions,
+)
 from .regions import decision_regions, fitted_curve, regions_chart
 from .training import learning_curves, optimizer_paths, perceptron_animation
 
@@ -42,6 +48,7 @@ __all__ = [
     "learning_curves",
     "optimizer_paths",
     "perceptron_animation",
+    "precision_recall_curves",
     "regions_chart",
     "roc_curves",
     "score_distributions",

@@ -16,7 +16,7 @@ from .axes import Axis
 from .chart import Figure
 from .coefficients import coefficient_intervals
 from .regions import curve_figure, plane, regions_figure
-from .scorecard import MOST_SERIES, Exhibit, class_names, is_positive_only, performance_exhibits, score_name
+from .scorecard import MOST_SERIES, Exhibit, class_names, learns_from_truth, performance_exhibits, score_name
 from .scorer import Scorer, fit_scorer
 from .training import learning_curves, moving_line
 
@@ -37,8 +37,15 @@ def model_exhibits(model: Trained) -> dict[str, Exhibit]:
         )
     scorer = _scorer(model)
     overview = _overview(model, training, scorer)
-    performance = performance_exhibits(model, training, scorer.work)
-    if overview and not is_positive_only(model):
+    sample, kind, remark = training, "training", "These are training rows, so new rows may fare worse."
+    if model.held_out:
+        sample, kind, remark = model.held_out, "held-out", "These are held-out rows, which the fit never saw."
+    is_truth = learns_from_truth(model.fit_)
+    exhibits = performance_exhibits(model.fit_, model.encoding, sample, kind, is_truth)
+    performance = {
+        name: Exhibit(figure, f"{caption} {remark}") for name, (figure, caption) in exhibits.items()
+    }
+    if overview and is_truth:
         performance.pop("scores", None)  # the overview shows the same, and more
     return {
         **overview,
@@ -49,6 +56,10 @@ def model_exhibits(model: Trained) -> dict[str, Exhibit]:
     }
 
 
+def _class_names(model: Trained) -> list[str]:
+    return class_names(model.encoding, learns_from_truth(model.fit_))
+
+
 def _scorer(model: Trained) -> Scorer:
     """The fit, taking rows in the user's units."""
 
@@ -57,7 +68,7 @@ def _scorer(model: Trained) -> Scorer:
 
     scorer = fit_scorer(model.fit_)
     work = scorer.work + len(model.fit_.terms)
-    return scorer._replace(classes=class_names(model), scores=scores, work=work)
+    return scorer._replace(classes=_class_names(model), scores=scores, work=work)
 
 
 def _raw_columns(model: Trained, training: Sample) -> Matrix:
@@ -92,7 +103,7 @@ def _overview(model: Trained, training: Sample, scorer: Scorer) -> dict[str, Exh
         scorer = scorer._replace(support=[i for i, line in enumerate(training.numbers) if line in support])
     chart = plane(scorer, list(zip(*values)), training.labels, *axes)
     reading = "one on another class's colour is a mistake"
-    if is_positive_only(model):
+    if not learns_from_truth(model.fit_):
         reading = "an unlabelled row on the positive colour is a likely positive that lacks its label"
     caption = f"The background shows what the model predicts. {source}; {reading}"
     if scorer.support is not None:
@@ -125,9 +136,9 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
         name: [(rows[t].std_error or 0) * s for t, s in deviations.items()] for name, rows in table.items()
     }
     has_errors = any(map(any, errors.values()))
-    classes = class_names(model)
+    classes = _class_names(model)
     if len(classes) == 2:
-        subject = score_name(model)
+        subject = score_name(model.fit_, classes[1])
     elif len(table) < len(classes):
         subject = f"log odds of each class against {classes[0]}"
         reference = {f"{model.encoding.classes[0]} (reference)": [0.0] * len(deviations)}
@@ -186,7 +197,7 @@ def _animation(model: Trained, training: Sample) -> dict[str, Exhibit]:
         return {}
     points, title = list(zip(*values)), "The line by epoch, with the training rows"
     figure = moving_line(
-        points, training.labels, class_names(model), thetas, encoding.term_names, "epoch", title
+        points, training.labels, _class_names(model), thetas, encoding.term_names, "epoch", title
     )
     caption = (
         "The line that the perceptron kept after each pass over the training rows. Rings mark its mistakes."

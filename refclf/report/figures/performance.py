@@ -1,4 +1,4 @@
-"""How well a classifier does: ROC and calibration curves, scores by class, and the confusion matrix."""
+"""How well a classifier does: curves over all thresholds, calibration, scores and the confusion matrix."""
 
 import math
 from bisect import bisect_left
@@ -7,7 +7,15 @@ from collections.abc import Sequence
 from typing import Any, Optional
 
 from ...errors import InputError
-from ...fitted.curves import area_under, calibration_curve, roc_curve
+from ...learn.curves import (
+    Tally,
+    auc,
+    average_precision,
+    calibration_curve,
+    precision_recall_curve,
+    roc_curve,
+    sweep,
+)
 from ...text import counted
 from .axes import Axis, limits_of
 from .chart import Chart, Figure, draw
@@ -27,26 +35,60 @@ def roc_curves(labels: Any, scores: Any, weights: Any = None, *, title: str = ""
 
     The later label is positive. `scores` has a number for each row, or is a dictionary of such lists by name.
     """
+    found = _sweeps(labels, scores, weights).items()
+    return roc_figure([roc_line(tallies, name, k) for k, (name, tallies) in enumerate(found)], title)
+
+
+def precision_recall_curves(labels: Any, scores: Any, weights: Any = None, *, title: str = "") -> Figure:
+    """The share of alarms that are right against the share of positives found, as the threshold falls.
+
+    The arguments are as in `roc_curves`.
+    """
+    found = _sweeps(labels, scores, weights).items()
+    return precision_figure(
+        [precision_line(tallies, name, k) for k, (name, tallies) in enumerate(found)], title
+    )
+
+
+def _sweeps(labels: Any, scores: Any, weights: Any) -> dict[str, list[Tally]]:
     sides = _two_classes(labels)
-    weights = row_weights(weights, sides)
-    marks: list[Mark] = []
-    for k, (name, values) in enumerate(named(scores).items()):
+    weights, found = row_weights(weights, sides), {}
+    for name, values in named(scores).items():
         values = numbers(values, "scores")
         check_lengths(labels=sides, scores=values)
-        curve = roc_curve(sides, values, weights)
-        if not curve:
-            raise InputError("One class has no weight, so there is no ROC curve. Give both some weight.")
-        marks.append(roc_line(curve, name, k))
-    return roc_figure(marks, title)
+        found[name] = sweep(sides, values, weights)
+        if not roc_curve(found[name]):
+            raise InputError("One class has no weight, so there is no curve. Give both some weight.")
+    return found
 
 
-def roc_line(curve: Sequence[Point], name: str, k: int) -> Line:
-    area = area_under(curve)
+def roc_line(tallies: list[Tally], name: str, k: int) -> Line:
+    return _line(roc_curve(tallies), name, f"AUC {auc(tallies):.3f}", k)
+
+
+def precision_line(tallies: list[Tally], name: str, k: int) -> Line:
+    """It is drawn in steps, so that the area under it is the average precision."""
+    points = precision_recall_curve(tallies)
+    steps = [
+        (x, y) for (before, _), (recall, y) in zip([(0.0, 0.0), *points], points) for x in (before, recall)
+    ]
+    return _line(steps, name, f"average precision {average_precision(tallies):.3f}", k)
+
+
+def _line(curve: Sequence[Point], name: str, area: str, k: int) -> Line:
     visible = [curve[0]]
     for x, y in curve:
-        if x + y - sum(visible[-1]) > 0.001:  # a third of a pixel
+        if abs(x - visible[-1][0]) + abs(y - visible[-1][1]) > 0.001:  # a third of a pixel
             visible.append((x, y))
-    return Line([*visible, curve[-1]], f"{name}, AUC {area:.3f}" if name else f"AUC {area:.3f}", k, dash=k)
+    return Line([*visible, curve[-1]], f"{name}, {area}" if name else area, k, dash=k)
+
+
+def precision_figure(marks: Sequence[Mark], title: str = "") -> Figure:
+    return draw(
+        Chart(marks, Axis("recall", _UNIT), Axis("precision", _UNIT), title, equal=True, height=_SQUARE),
+        title=title or "Precision–recall curve",
+        description="The precision against the recall, over all thresholds.",
+    )
 
 
 def roc_figure(lines: Sequence[Mark], title: str = "") -> Figure:

@@ -103,7 +103,7 @@ def _two_classes(scorer: Scorer, xs: list[float], ys: list[float]) -> tuple[list
     while len(field) <= _MOST_CELLS:
         field = refined(field)
     xs, ys = (spaced(values[0], values[-1], len(field) - 1) for values in (xs, ys))
-    boundary = level_set(xs, ys, field, 0.0)
+    boundary = level_set(xs, ys, field, scorer.cut)
     fills = [_region(loops, k) for k, loops in boundary.loops.items()]
     lines = [_border(boundary.lines, "boundary")]
     if scorer.support is not None:
@@ -112,6 +112,7 @@ def _two_classes(scorer: Scorer, xs: list[float], ys: list[float]) -> tuple[list
     if scorer.probabilities is not None:
         for k, p in product((0, 1), SHADES):
             level = _score_at(p if k else 1 - p, scorer.probabilities)
+            level = max(level, scorer.cut) if k else min(level, scorer.cut)  # a shade stays on its own side
             fills.append(_region(level_set(xs, ys, field, level).loops.get(k, []), k))
     return fills, lines
 
@@ -188,7 +189,12 @@ def curve_figure(
         quantity, cut = "score", 0.0
         low, high = limits_of(Axis(), [0.0, *(z for row in heights for z in row[:_MOST_CURVES])])
     else:
-        quantity, cut, low, high = "probability", 0.5, -0.02, 1.04
+        quantity, cut, low, high = (
+            "probability",
+            0.5 if scorer.threshold is None else scorer.threshold,
+            -0.02,
+            1.04,
+        )
         heights = [scorer.probabilities(row)[first:] for row in heights]
     shown = range(min(len(scorer.classes), _MOST_CURVES))
     lane = 0.07 * (high - low)

@@ -3,20 +3,29 @@
 import math
 from typing import NamedTuple
 
+from ...data.terms import Encoding
 from ...fitted import predict
-from ...fitted.curves import roc_curve
-from ...fitted.fit import LOGISTIC, POSITIVE_ONLY, leaves
+from ...fitted.fit import LOGISTIC, POSITIVE_ONLY, Fit, leaves
 from ...fitted.performance import CrossValidation
 from ...fitted.sample import Sample
+from ...learn.curves import sweep, tally_above
 from ...numerics.matrices import Matrix
 from ...numerics.vectors import Vector
 from ...text import counted
-from ..summary import Trained
 from .chart import Figure, draw
 from .coefficients import interval_chart
 from .inputs import thinned
-from .marks import Mark, Points
-from .performance import calibration_curves, confusion_matrix, roc_figure, roc_line, score_distributions
+from .marks import Mark, Points, Straight
+from .performance import (
+    calibration_curves,
+    confusion_matrix,
+    precision_figure,
+    precision_line,
+    roc_figure,
+    roc_line,
+    score_distributions,
+)
+from .scorer import fit_scorer
 
 MOST_SERIES = 6  # lines that can share a chart
 _MOST_HISTOGRAMS = 3
@@ -33,84 +42,101 @@ class Scored(NamedTuple):
     """The rows on which a model's performance is drawn."""
 
     name: str  # such as "80 held-out rows"
+    classes: list[str]  # as in `class_names`
+    is_truth: bool  # the labels are not, if only some positives have theirs
     labels: list[int]
     weights: Vector
     scores: Matrix
 
 
-def performance_exhibits(model: Trained, training: Sample, work: int) -> dict[str, Exhibit]:
-    """On the held-out rows if there are any. `work` is the cost of scoring a row."""
-    rows = _scored(model, training, work)
-    if not rows.labels:
-        return {}
-    exhibits = {"scores": _scores(model, rows)}
-    if not is_positive_only(model):  # the others would take its labels for the truth
-        exhibits |= {"confusion": _confusion(model, rows), **_roc(model, rows), **_calibration(model, rows)}
-    remark = "These are training rows, so new rows may fare worse."
-    if model.held_out:
-        remark = "These are held-out rows, which the fit never saw."
-    return {name: Exhibit(figure, f"{caption} {remark}") for name, (figure, caption) in exhibits.items()}
-
-
-def is_positive_only(model: Trained) -> bool:
-    return model.fit_.link == POSITIVE_ONLY
-
-
-def score_name(model: Trained) -> str:
-    """What the one score of a model of two classes measures."""
-    positive = class_names(model)[1]
-    return f"log odds of {positive}" if leaves(model.fit_)[0].link == LOGISTIC else f"score for {positive}"
-
-
-def class_names(model: Trained) -> list[str]:
-    """Names that can stand in a sentence, as `1` or `No` cannot."""
-    target, classes = model.encoding.target, model.encoding.classes
-    if is_positive_only(model):
-        return ["unlabelled", "positive"]
-    return [f"{target}={label}" for label in classes] if max(map(len, classes)) <= 3 else classes
-
-
-def _scored(model: Trained, training: Sample, work: int) -> Scored:
-    sample, kind = (model.held_out, "held-out") if model.held_out else (training, "training")
-    chosen, _ = thinned(sample.labels, max(_WORK // work, _FEWEST_SCORED))
-    scores = dict(zip(chosen, predict.scores(model.fit_, sample.subset(chosen).matrix)))
+def performance_exhibits(
+    fit: Fit, encoding: Encoding, sample: Sample, kind: str, is_truth: bool
+) -> dict[str, Exhibit]:
+    """`kind` says what the rows are, such as "held-out"."""
+    chosen = affordable_rows(fit, sample)
+    scores = dict(zip(chosen, predict.scores(fit, sample.subset(chosen).matrix)))
     chosen = [i for i in chosen if math.isfinite(sum(scores[i]))]
+    if not chosen:
+        return {}
     name = counted(sample.matrix.height, f"{kind} row")
-    return Scored(
+    rows = Scored(
         name if len(chosen) == sample.matrix.height else f"{len(chosen):,} of {name}",
+        class_names(encoding, is_truth),
+        is_truth,
         [sample.labels[i] for i in chosen],
         [sample.weights[i] for i in chosen],
         [scores[i] for i in chosen],
     )
+    exhibits = {"scores": _scores(fit, rows)}
+    if is_truth:
+        exhibits |= {
+            "confusion": _confusion(fit, rows, encoding.classes),
+            **_curves(fit, rows),
+            **_calibration(fit, rows),
+        }
+    return exhibits
 
 
-def _scores(model: Trained, rows: Scored) -> Exhibit:
-    classes = class_names(model)
+def affordable_rows(fit: Fit, sample: Sample) -> list[int]:
+    """All the rows, or a random part of them if scoring them all would make the report slow."""
+    work = fit_scorer(fit).work + len(fit.terms)
+    return thinned(sample.labels, max(_WORK // work, _FEWEST_SCORED))[0]
+
+
+def learns_from_truth(fit: Fit) -> bool:
+    return fit.link != POSITIVE_ONLY
+
+
+def score_name(fit: Fit, positive: str) -> str:
+    """What the one score of a model of two classes measures."""
+    return f"log odds of {positive}" if leaves(fit)[0].link == LOGISTIC else f"score for {positive}"
+
+
+def class_names(encoding: Encoding, is_truth: bool) -> list[str]:
+    """Names that can stand in a sentence, as `1` or `No` cannot."""
+    target, classes = encoding.target, encoding.classes
+    if not is_truth:
+        return ["unlabelled", "positive"]
+    return [f"{target}={label}" for label in classes] if max(map(len, classes)) <= 3 else classes
+
+
+def _scores(fit: Fit, rows: Scored) -> Exhibit:
+    classes, cut = rows.classes, predict.cut(fit, fit.threshold)
     labels = [classes[k] for k in rows.labels]
     if len(classes) == 2:
         values = [z for (z,) in rows.scores]
-        quantity = score_name(model)
+        quantity = score_name(fit, classes[1])
         reading = "the less the two humps overlap, the better it tells the classes apart"
-        if is_positive_only(model):
+        if not rows.is_truth:
             reading = "unlabelled rows there are likely positives, not mistakes"
         caption = f"The model predicts {classes[1]} to the right of the line; {reading}."
     else:
         values = [z[k] - max(z[:k] + z[k + 1 :]) for z, k in zip(rows.scores, rows.labels)]
         quantity = "lead of the true class over its best rival"
-        quantity += ", in votes" if model.fit_.strategy == "ovo" else ""
+        quantity += ", in votes" if fit.strategy == "ovo" else ""
         caption = (
             "Rows to the right of the line are predicted correctly, and the farther right, the more clearly."
         )
         if len(classes) > _MOST_HISTOGRAMS:
             classes, labels = ["all classes"], ["all classes"] * len(labels)
     title = f"Scores of {rows.name}"
-    figure = score_distributions(labels, values, rows.weights, classes=classes, x_label=quantity, title=title)
+    figure = score_distributions(
+        labels,
+        values,
+        rows.weights,
+        classes=classes,
+        x_label=quantity,
+        threshold=cut if math.isfinite(cut) else None,
+        title=title,
+    )
     return Exhibit(figure, caption)
 
 
-def _confusion(model: Trained, rows: Scored) -> Exhibit:
-    classes = model.encoding.classes
-    actual, predicted = [classes[k] for k in rows.labels], [classes[predict.winner(z)] for z in rows.scores]
+def _confusion(fit: Fit, rows: Scored, classes: list[str]) -> Exhibit:
+    actual, predicted = (
+        [classes[k] for k in rows.labels],
+        [classes[predict.decide(fit, z)] for z in rows.scores],
+    )
     figure = confusion_matrix(
         actual, predicted, rows.weights, classes=classes, title=f"Predictions for {rows.name}"
     )
@@ -120,26 +146,45 @@ def _confusion(model: Trained, rows: Scored) -> Exhibit:
     return Exhibit(figure, caption)
 
 
-def _roc(model: Trained, rows: Scored) -> dict[str, Exhibit]:
-    fit, classes, scores = model.fit_, class_names(model), rows.scores
-    if len(classes) > MOST_SERIES:
+def _curves(fit: Fit, rows: Scored) -> dict[str, Exhibit]:
+    """The ROC and precision–recall curves of the positive class, or of each class against the rest."""
+    classes, scores = rows.classes, rows.scores
+    if len(classes) > MOST_SERIES or len(set(rows.labels)) < 2:
         return {}
     if len(classes) > 2 and fit.link:
         scores = [predict.log_probabilities(fit, z) for z in scores]
-    lines: list[Mark] = []
+    roc, precision = list[Mark](), list[Mark]()
     for k, column in enumerate(zip(*scores), int(len(classes) == 2)):
-        if curve := roc_curve([int(label == k) for label in rows.labels], column, rows.weights):
-            lines.append(roc_line(curve, classes[k], k)._replace(dash=len(lines)))
-    caption = (
-        f"As the threshold for predicting {classes[1] if len(classes) == 2 else 'a class'} falls, more such "
-        "rows are found (up) and more false alarms raised (right); a perfect model reaches the top left."
-    )
-    figure = roc_figure(lines, f"ROC curve of {rows.name}")
-    return {"roc": Exhibit(figure, caption)} if lines else {}
+        if k in rows.labels:
+            tallies = sweep([int(label == k) for label in rows.labels], column, rows.weights)
+            roc.append(roc_line(tallies, classes[k], k)._replace(dash=len(roc)))
+            precision.append(precision_line(tallies, classes[k], k)._replace(dash=len(precision)))
+    if len(classes) == 2:
+        _, positives, negatives = tallies[-1]
+        _, caught, false_alarms = tally_above(tallies, predict.cut(fit, fit.threshold))
+        precision.append(
+            Straight(0, 1, -positives / (positives + negatives), "guessing", dash=5, width=1, opacity=0.6)
+        )
+        in_use = Points([], "threshold in use", size=4.5, opacity=1)
+        roc.append(in_use._replace(points=[(false_alarms / negatives, caught / positives)]))
+        if caught + false_alarms:
+            precision.append(in_use._replace(points=[(caught / positives, caught / (caught + false_alarms))]))
+    subject = classes[1] if len(classes) == 2 else "a class"
+    falling = f"As the threshold for predicting {subject} falls, more such rows are found"
+    return {
+        "roc": Exhibit(
+            roc_figure(roc, f"ROC curve of {rows.name}"),
+            f"{falling} (up) and more false alarms raised (right); a perfect model reaches the top left.",
+        ),
+        "precision-recall": Exhibit(
+            precision_figure(precision, f"Precision and recall on {rows.name}"),
+            f"{falling} (right) among more false alarms (down); a perfect model reaches the top right.",
+        ),
+    }
 
 
-def _calibration(model: Trained, rows: Scored) -> dict[str, Exhibit]:
-    fit, classes = model.fit_, class_names(model)
+def _calibration(fit: Fit, rows: Scored) -> dict[str, Exhibit]:
+    classes = rows.classes
     if not (len(classes) == len(set(rows.labels)) == 2 and fit.link):
         return {}
     probabilities = [predict.probabilities(fit, z)[1] for z in rows.scores]

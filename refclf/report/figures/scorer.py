@@ -20,6 +20,8 @@ class Scorer(NamedTuple):
     probabilities: Optional[Callable[[Vector], Vector]] = None  # from one row's scores
     support: Optional[list[int]] = None  # the support vectors of a two-class SVM, among its training rows
     work: int = 1  # for one row, counted in kernel values
+    threshold: Optional[float] = None  # the probability above which a row is positive, if it is not ½
+    cut: float = 0.0  # the score at that probability
 
 
 def scorer_of(classifier: Any, labels: Sequence[Any], width: int, X: Any = None) -> Scorer:
@@ -72,4 +74,6 @@ def fit_scorer(fit: Fit) -> Scorer:
         (lambda z: predict.probabilities(fit, z)) if fit.link else None,
         details.support if len(parts) == 1 and isinstance(details, SVMDetails) else None,
         work,
+        fit.threshold,
+        predict.cut(fit, fit.threshold),
     )
