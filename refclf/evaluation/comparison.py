@@ -12,7 +12,7 @@ from ..data.encoding import SCALES, learn_encoding
 from ..data.formats.reading import Data, paths_of, read_table
 from ..data.output import Path, check_output, write_text
 from ..data.records import as_json
-from ..data.terms import check_vocabularies
+from ..data.terms import Encoding, check_vocabularies
 from ..errors import ConvergenceError, InputError, RefclfError
 from ..estimators.base import Classifier
 from ..estimators.cross_validation import Trial, cross_validate, splits_of
@@ -31,7 +31,7 @@ from ..report.diagnosis import diagnosed
 from ..report.performance import describe_comparison
 from ..text import as_text
 from .metrics import assess
-from .splits import check_labels, encoded_sample, scale_for, splittable, with_word_penalty
+from .splits import check_labels, check_word_cells, encoded_sample, scale_for, splittable, with_word_penalty
 
 BASELINE = "majority"
 ESTIMATORS = Values(
@@ -160,7 +160,7 @@ def _entries(
 
     names, rows = list(estimators), [encoded(scale_for(each, scale)) for each in estimators.values()]
     trials = [
-        Trial(partial(_fold_score, estimator, dataset.encoding.labels), sample)
+        Trial(partial(_fold_score, estimator, dataset.encoding), sample)
         for estimator, (sample, _) in zip(estimators.values(), rows)
     ]
     for place, results in cross_validate(trials, splits, jobs, progress):
@@ -170,8 +170,9 @@ def _entries(
         yield place, Entry(name, error=str(errors[0])) if errors else _entry(name, results)
 
 
-def _fold_score(estimator: Classifier, classes: list[Any], training: Sample, held_out: Sample) -> FoldScore:
-    started = time.perf_counter()
+def _fold_score(estimator: Classifier, encoding: Encoding, training: Sample, held_out: Sample) -> FoldScore:
+    check_word_cells(estimator, encoding, training.matrix.height, len(training.terms))
+    started, classes = time.perf_counter(), encoding.labels
     result = assess(fit_sample(estimator, training, classes), held_out, list(map(str, classes)))
     if result.rows_skipped:
         raise InputError("Some rows are so large that their scores overflow.")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Optional
 
+from .. import limits
 from ..data.columns.levels import totals
 from ..data.columns.target import check_positive_is_plain
 from ..data.dataset import Dataset
@@ -12,7 +13,7 @@ from ..data.encoding import encode, learn_encoding
 from ..data.sparse import rows_where
 from ..data.table import select
 from ..data.terms import Encoding
-from ..errors import InputError
+from ..errors import InputError, LimitError
 from ..estimators.base import Classifier
 from ..estimators.fitting import solve
 from ..estimators.solving import check_size, with_settings
@@ -65,6 +66,17 @@ def with_word_penalty(estimator: Classifier, dataset: Dataset) -> Classifier:
     return estimator
 
 
+def check_word_cells(estimator: Classifier, encoding: Encoding, rows: int, width: int) -> None:
+    """A small file of text makes a huge table for a model that writes out the zeros."""
+    part = estimator._part()
+    is_dense = part._model == "lp" or getattr(part, "kernel", "linear") != "linear"
+    if encoding.has_text and is_dense and rows * width > limits.WORD_CELLS:
+        raise LimitError(
+            f"With words, a kernel or the linear program takes at most {limits.WORD_CELLS:,} cells, and here "
+            f"there are {rows:,} rows of {width:,} columns. Use logistic regression or the linear SVM."
+        )
+
+
 def scale_for(estimator: Classifier, scale: str) -> str:
     return scale if estimator._depends_on_units() else "none"
 
@@ -79,6 +91,7 @@ def fit_rows(
 ) -> tuple[Fit, Sample]:
     """Encode some rows, or all, and fit them. Encoding takes the most memory, so the size comes first."""
     check_size(estimator, select(dataset.labels, rows), len(encoding.terms))
+    check_word_cells(estimator, encoding, len(rows or dataset.labels), len(encoding.terms))
     sample = encoded_sample(dataset, encoding, rows)._replace(validation=validation)
     return solve(estimator, splittable(sample, dataset, scale), encoding.labels, encoding.legend), sample
 

@@ -1,9 +1,11 @@
 """What a summary says about the data that was used."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Union
 
 from ..data.account import Account
+from ..data.terms import Encoding
 from ..fitted.performance import CrossValidation
 from ..spelling import either, option
 from ..text import counted, joined, number, quote
@@ -30,6 +32,13 @@ def data_facts(
     if record.left_out:
         facts.append(("Left out", join([f"{name} ({why})" for name, why in record.left_out.items()], 40)))
     return facts
+
+
+def word_facts(encoding: Encoding) -> list[tuple[str, str]]:
+    """How many terms each text column has."""
+    counts = Counter(term.columns[0] for term in encoding.terms)
+    found = [f"{counted(counts[j], 'term')} from {c.name}" for j, c in enumerate(encoding.columns) if c.text]
+    return [("Words", joined(found))] if found else []
 
 
 def _counts(by_column: dict[str, int], join: Callable[..., str]) -> str:

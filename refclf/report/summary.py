@@ -18,7 +18,7 @@ from .description import describe, is_wide
 from .largest import largest_terms
 from .performance import brief_facts, describe_metrics, threshold_grid
 from .remarks import Fact
-from .rows import data_facts
+from .rows import data_facts, word_facts
 from .tables import coefficient_grid, listed_coefficients
 
 SCALES = {
@@ -65,7 +65,7 @@ def describe_model(model: Trained, all_terms: bool = False) -> list[Block]:
 def _data_facts(model: Trained, is_brief: bool) -> list[Fact]:
     encoding, account, rule = model.encoding, model.account, leaves(model.fit_)[0].rule
     join = joined_briefly if is_brief else joined
-    facts = data_facts(account, encoding.classes, join)
+    facts = data_facts(account, encoding.classes, join) + word_facts(encoding)
     if references := [f"{column.name}={column.levels[0]}" for column in encoding.columns if column.levels]:
         facts.append(("Reference", join(references)))
     if account.scale in SCALES and any(scaling != UNSCALED for scaling in encoding.scalings):

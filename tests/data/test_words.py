@@ -6,7 +6,7 @@ import math
 import pytest
 from pytest import approx
 
-from refclf import LogisticRegression, OneVsRest, PositiveUnlabeled, compare, fit, limits, load
+from refclf import SVM, LogisticRegression, OneVsRest, PositiveUnlabeled, compare, fit, limits, load
 from refclf.data.encoding import encode, learn_encoding
 from refclf.errors import LimitError
 from refclf.numerics.columns import stored_cells
@@ -109,6 +109,15 @@ def test_a_libsvm_file_has_no_text_and_a_vocabulary_has_a_limit(monkeypatch):
     monkeypatch.setattr(limits, "COLUMNS", 10)
     with pytest.raises(LimitError, match="each word, encoding would make 11 columns; the limit is 10"):
         fit(MAIL, target="y", text="m")
+
+
+def test_models_that_write_out_the_zeros_take_only_a_small_table_of_words(monkeypatch):
+    monkeypatch.setattr(limits, "WORD_CELLS", 20)
+    with pytest.raises(LimitError, match="at most 20 cells, and here there are 12 rows of 11 columns"):
+        fit(MAIL, OneVsRest(SVM(kernel="rbf")), target="y", text="m")
+    entries = compare(MAIL, target="y", text="m", folds=3).models
+    assert [entry.model for entry in entries if entry.error] == ["lp", "svm-rbf"]
+    assert not any(entry.error for entry in compare(MAIL, target="y", features="size", folds=3).models)
 
 
 def test_a_saved_model_scores_the_words_that_it_knows(tmp_path):
