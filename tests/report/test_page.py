@@ -186,3 +186,10 @@ def test_a_comparison_shows_each_model_that_has_a_result():
     means = [100 * entry.accuracy for entry in comparison.models if not entry.error]
     assert [picture.value("x", x) for x, _ in picture.marker_pixels(0)] == pytest.approx(means, abs=0.05)
     assert "hard has no result" in comparison_page(comparison)
+
+
+def test_calibrated_scores_are_drawn_as_log_odds_with_no_margin():
+    table = {"u": [0, 1, 2, 3] * 5, "v": [0, 2, 1, 3, 1] * 4, "w": [1, 2, 4, 8, 9] * 4, "y": [0, 0, 1, 1] * 5}
+    plane, space = (refclf.fit(table, SVM(calibrate=True), target="y", ignore=names) for names in (["w"], []))
+    assert "margin" not in figures_of(plane)["regions"].svg
+    assert "log odds of y=1" in figures_of(space)["scores"].svg

@@ -105,7 +105,7 @@ def _scores(fit: Fit, rows: Scored) -> Exhibit:
     labels = [classes[k] for k in rows.labels]
     if len(classes) == 2:
         values = [z for (z,) in rows.scores]
-        quantity = score_name(fit, classes[1])
+        quantity = f"log odds of {classes[1]}" if fit.calibration else score_name(fit, classes[1])
         reading = "the less the two humps overlap, the better it tells the classes apart"
         if not rows.is_truth:
             reading = "unlabelled rows there are likely positives, not mistakes"
@@ -113,7 +113,7 @@ def _scores(fit: Fit, rows: Scored) -> Exhibit:
     else:
         values = [z[k] - max(z[:k] + z[k + 1 :]) for z, k in zip(rows.scores, rows.labels)]
         quantity = "lead of the true class over its best rival"
-        quantity += ", in votes" if fit.strategy == "ovo" else ""
+        quantity += ", in votes" if fit.strategy == "ovo" and not fit.calibration else ""
         caption = (
             "Rows to the right of the line are predicted correctly, and the farther right, the more clearly."
         )

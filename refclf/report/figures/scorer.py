@@ -65,7 +65,7 @@ def fit_of(classifier: Any) -> Optional[Fit]:
 
 def fit_scorer(fit: Fit) -> Scorer:
     parts = leaves(fit)
-    details = parts[0].details
+    details = None if fit.calibration else parts[0].details  # calibrated scores are not ±1 on the margin
     # A separate dot product costs about as much as four kernel values, and a separate part ten.
     work = sum(10 + (len(part.rule.basis) + 4 * len(part.rule.weights) if part.rule else 0) for part in parts)
     return Scorer(
