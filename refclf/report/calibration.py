@@ -27,7 +27,7 @@ def calibration_cautions(fit: Fit) -> list[str]:
     place = f"In {failed:,} of the {len(slopes):,} fits, the" if len(slopes) > 1 else "The"
     return [
         f"{place} scores of held-out rows were no better than chance, so the sigmoid is flat or runs against "
-        f"them. Try another model or, if a class is rare, {option('class_weight', 'balanced')}."
+        "them. Try another model, such as logistic regression."
     ]
 
 

@@ -62,7 +62,8 @@ def test_the_training_accuracy_and_a_threshold_follow_the_probabilities():
     plain, risks = refclf.fit(data, SVM(kernel="rbf"), target="y"), [p for _, p in model.predict_proba(data)]
     right = [(p > 0.5) == y for p, y in zip(risks, data["y"])]
     assert model.account.train_accuracy == approx(sum(right) / 60) != plain.account.train_accuracy
-    assert model.predict(data, threshold=0.3).labels == [int(p > 0.3) for p in risks]
+    eager = refclf.fit(data, SVM(kernel="rbf", calibrate=True), target="y", threshold=0.3)
+    assert eager.predict(data).labels == [int(p > 0.3) for p in risks]
 
 
 @pytest.mark.parametrize("estimator", [SVM(calibrate=True), LPSeparator(calibrate=True)], ids=repr)
@@ -130,7 +131,11 @@ def test_a_rare_class_and_a_failed_fold_get_advice_that_works():
 def test_a_model_without_probabilities_says_how_to_get_them():
     data = table(*clouds())
     model = refclf.fit(data, SVM(), target="y")
-    for ask in (lambda: model.predict_proba(data), lambda: OneVsOne(LPSeparator()).predict_proba):
+    for ask in (
+        lambda: model.predict_proba(data),
+        lambda: model.predict(data, threshold=0.2),
+        lambda: OneVsOne(LPSeparator()).predict_proba,
+    ):
         with pytest.raises((InputError, AttributeError), match="calibrate=True"):
             ask()
 

@@ -99,8 +99,11 @@ def test_coupling_solves_its_quadratic_program(classes, size):
     ids=repr,
 )
 def test_probabilities_hold_on_fresh_rows_where_the_classes_are_only_just_separable(estimator):
-    """There the folds' coefficients and the final ones differ most in length."""
+    """There the folds' coefficients and the final ones differ most in length.
+
+    The true probabilities have a log loss of 0.33, and a coin 0.69.
+    """
     for seed in range(6):
-        X, y, _ = problem(seed, count=2060, width=15)
-        p = estimator.fit(X[:60], y[:60]).predict_proba(X[60:])
-        assert metrics.log_loss(y[60:], p) < math.log(2)
+        X, y, _ = problem(seed, count=2080, width=15)
+        p = estimator.fit(X[:80], y[:80]).predict_proba(X[80:])
+        assert metrics.log_loss(y[80:], p) < 0.55

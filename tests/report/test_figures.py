@@ -40,6 +40,16 @@ def test_an_svm_shows_its_boundary_margin_and_support_vectors(svm):
     assert {"u", "v", "a", "b", "support vector"} <= set(picture.texts)
 
 
+def test_a_calibrated_svm_keeps_its_margin_and_moves_its_boundary():
+    """Platt's targets have the odds 1/3 at x₁ = −1 and 9 at 1, so the odds are even at −1/3."""
+    rows, labels = [[-1, 0]] * 2 + [[1, 0]] * 8, [0] * 2 + [1] * 8
+    svm = SVM(C=100, calibrate=True, folds=2).fit(rows, labels)
+    picture = Picture(figures.decision_regions(svm, rows, labels, limits=BOX))
+    assert sorted(vertices(picture.lines())) == near([(-1 / 3, -2), (-1 / 3, 2)])
+    assert sorted(vertices(picture.lines(dashed=True))) == near([(-1, -2), (-1, 2), (1, -2), (1, 2)])
+    assert "support vector" in picture.texts
+
+
 def test_other_rows_are_not_ringed_as_support_vectors():
     others = [[2 * x, y] for x, y in X]
     assert "support vector" not in Picture(figures.decision_regions(SVM(C=100).fit(X, Y), others, Y)).texts

@@ -188,8 +188,8 @@ def test_a_comparison_shows_each_model_that_has_a_result():
     assert "hard has no result" in comparison_page(comparison)
 
 
-def test_calibrated_scores_are_drawn_as_log_odds_with_no_margin():
+def test_calibrated_scores_are_drawn_as_log_odds_and_the_margin_is_named_as_the_svms():
     table = {"u": [0, 1, 2, 3] * 5, "v": [0, 2, 1, 3, 1] * 4, "w": [1, 2, 4, 8, 9] * 4, "y": [0, 0, 1, 1] * 5}
     plane, space = (refclf.fit(table, SVM(calibrate=True), target="y", ignore=names) for names in (["w"], []))
-    assert "margin" not in figures_of(plane)["regions"].svg
+    assert "where the margin lies" in model_page(plane)
     assert "log odds of y=1" in figures_of(space)["scores"].svg

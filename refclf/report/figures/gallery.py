@@ -7,6 +7,7 @@ from ...errors import InputError
 from ...fitted import predict
 from ...fitted.coefficients import Coefficient, coefficients, named_leaves
 from ...fitted.details import PerceptronDetails
+from ...fitted.fit import leaves
 from ...fitted.sample import Sample
 from ...learn.scaling import moments, unscale, with_zeros_merged
 from ...numerics.columns import expanded
@@ -107,7 +108,8 @@ def _overview(model: Trained, training: Sample, scorer: Scorer) -> dict[str, Exh
         reading = "an unlabelled row on the positive colour is a likely positive that lacks its label"
     caption = f"The background shows what the model predicts. {source}; {reading}"
     if scorer.support is not None:
-        caption += ", and the support vectors alone decide where the boundary lies"
+        line = "margin" if model.fit_.calibration else "boundary"
+        caption += f", and the support vectors alone decide where the {line} lies"
     figure = regions_figure(chart._replace(title="Decision regions, with the training rows"))
     return {"regions": Exhibit(figure, f"{caption}.")}
 
@@ -138,7 +140,7 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
     has_errors = any(map(any, errors.values()))
     classes = _class_names(model)
     if len(classes) == 2:
-        subject = score_name(model.fit_, classes[1])
+        subject = score_name(leaves(model.fit_)[0], classes[1])  # before any calibration
     elif len(table) < len(classes):
         subject = f"log odds of each class against {classes[0]}"
         reference = {f"{model.encoding.classes[0]} (reference)": [0.0] * len(deviations)}

@@ -89,6 +89,7 @@ def plane(scorer: Scorer, points: Sequence[Point], labels: Sequence[int], x: Axi
         note += " Many rows coincide, so one marker can hide others."
     if _is_shaded(scorer):
         note += f" Stronger shades mark probabilities over {SHADES[0]} and {SHADES[1]}."
+        note += " The boundary follows them, and the margin is the SVM's own." * (scorer.support is not None)
     x, y = x._replace(limits=across), y._replace(limits=up)
     return Chart(marks, x, y, grid=False, note=note.strip())
 
@@ -107,7 +108,8 @@ def _two_classes(scorer: Scorer, xs: list[float], ys: list[float]) -> tuple[list
     fills = [_region(loops, k) for k, loops in boundary.loops.items()]
     lines = [_border(boundary.lines, "boundary")]
     if scorer.support is not None:
-        edges = [line for level in (-1.0, 1.0) for line in level_set(xs, ys, field, level).lines]
+        a, b = scorer.sigmoid
+        edges = [line for level in (a - b, a + b) for line in level_set(xs, ys, field, level).lines]
         lines.append(_border(edges, "margin")._replace(dash=5, width=1))
     if scorer.probabilities is not None:
         for k, p in product((0, 1), SHADES):
@@ -162,8 +164,9 @@ def _support_vectors(
     if not scorer.support or max(scorer.support) >= len(points):
         return []
     ringed = sorted(set(scorer.support) & set(rows))
-    scores = scorer.scores([points[i] for i in ringed])
-    return [] if any((z if labels[i] else -z) > 1.05 for i, (z,) in zip(ringed, scores)) else ringed
+    a, b = scorer.sigmoid
+    scores = [(z - a) / b for (z,) in scorer.scores([points[i] for i in ringed])]
+    return [] if any((z if labels[i] else -z) > 1.05 for i, z in zip(ringed, scores)) else ringed
 
 
 def fitted_curve(classifier: Any, x: Any, y: Any, *, name: str = "x", title: str = "") -> Figure:

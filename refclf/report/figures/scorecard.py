@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...data.terms import Encoding
 from ...fitted import predict
-from ...fitted.fit import LOGISTIC, POSITIVE_ONLY, Fit, leaves
+from ...fitted.fit import LOGISTIC, POSITIVE_ONLY, Fit
 from ...fitted.performance import CrossValidation
 from ...fitted.sample import Sample
 from ...learn.curves import sweep, tally_above
@@ -89,7 +89,7 @@ def learns_from_truth(fit: Fit) -> bool:
 
 def score_name(fit: Fit, positive: str) -> str:
     """What the one score of a model of two classes measures."""
-    return f"log odds of {positive}" if leaves(fit)[0].link == LOGISTIC else f"score for {positive}"
+    return f"log odds of {positive}" if fit.link == LOGISTIC else f"score for {positive}"
 
 
 def class_names(encoding: Encoding, is_truth: bool) -> list[str]:
@@ -105,7 +105,7 @@ def _scores(fit: Fit, rows: Scored) -> Exhibit:
     labels = [classes[k] for k in rows.labels]
     if len(classes) == 2:
         values = [z for (z,) in rows.scores]
-        quantity = f"log odds of {classes[1]}" if fit.calibration else score_name(fit, classes[1])
+        quantity = score_name(fit, classes[1])
         reading = "the less the two humps overlap, the better it tells the classes apart"
         if not rows.is_truth:
             reading = "unlabelled rows there are likely positives, not mistakes"
@@ -113,7 +113,7 @@ def _scores(fit: Fit, rows: Scored) -> Exhibit:
     else:
         values = [z[k] - max(z[:k] + z[k + 1 :]) for z, k in zip(rows.scores, rows.labels)]
         quantity = "lead of the true class over its best rival"
-        quantity += ", in votes" if fit.strategy == "ovo" and not fit.calibration else ""
+        quantity += ", in votes" if fit.strategy == "ovo" and not fit.link else ""
         caption = (
             "Rows to the right of the line are predicted correctly, and the farther right, the more clearly."
         )
@@ -185,16 +185,20 @@ def _curves(fit: Fit, rows: Scored) -> dict[str, Exhibit]:
 
 def _calibration(fit: Fit, rows: Scored) -> dict[str, Exhibit]:
     classes = rows.classes
-    if not (len(classes) == len(set(rows.labels)) == 2 and fit.link):
+    if not fit.link or len(set(rows.labels)) < 2:
         return {}
-    probabilities = [predict.probabilities(fit, z)[1] for z in rows.scores]
-    bins = 10 if len(probabilities) >= 300 else 5  # a share among a handful of rows is mostly noise
+    shown = range(len(classes)) if len(classes) > 2 else [1]  # past two, every class's chances are pooled
+    probabilities = [p for z in rows.scores for p in predict.probabilities(fit, z)[shown[0] :]]
+    sides = [int(label == k) for label in rows.labels for k in shown]
+    weights = [weight for weight in rows.weights for _ in shown]
+    subject = "a class" if len(classes) > 2 else classes[1]
+    bins = 10 if len(rows.labels) >= 300 else 5  # a share among a handful of rows is mostly noise
     title = f"Calibration on {rows.name}"
     caption = (
-        f"Of the rows given about a 70% chance of {classes[1]}, about 70% should have that label, and "
+        f"Of the rows given about a 70% chance of {subject}, about 70% should have that label, and "
         "likewise for every chance: then the markers lie on the diagonal."
     )
-    figure = calibration_curves(rows.labels, probabilities, rows.weights, bins=bins, title=title)
+    figure = calibration_curves(sides, probabilities, weights, bins=bins, title=title)
     return {"calibration": Exhibit(figure, caption)}
 
 

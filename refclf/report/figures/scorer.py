@@ -22,6 +22,7 @@ class Scorer(NamedTuple):
     work: int = 1  # for one row, counted in kernel values
     threshold: Optional[float] = None  # the probability above which a row is positive, if it is not ½
     cut: float = 0.0  # the score at that probability
+    sigmoid: tuple[float, float] = (0.0, 1.0)  # the a and b of a score that is a + b × the SVM's own
 
 
 def scorer_of(classifier: Any, labels: Sequence[Any], width: int, X: Any = None) -> Scorer:
@@ -65,15 +66,17 @@ def fit_of(classifier: Any) -> Optional[Fit]:
 
 def fit_scorer(fit: Fit) -> Scorer:
     parts = leaves(fit)
-    details = None if fit.calibration else parts[0].details  # calibrated scores are not ±1 on the margin
+    details = parts[0].details
+    a, b = (fit.calibration.intercepts[0], fit.calibration.slopes[0]) if fit.calibration else (0.0, 1.0)
     # A separate dot product costs about as much as four kernel values, and a separate part ten.
     work = sum(10 + (len(part.rule.basis) + 4 * len(part.rule.weights) if part.rule else 0) for part in parts)
     return Scorer(
         list(fit.classes),
         lambda rows: predict.scores(fit, from_rows(list(rows), len(fit.terms))),
         (lambda z: predict.probabilities(fit, z)) if fit.link else None,
-        details.support if len(parts) == 1 and isinstance(details, SVMDetails) else None,
+        details.support if len(parts) == 1 and b and isinstance(details, SVMDetails) else None,
         work,
         fit.threshold,
         predict.cut(fit, fit.threshold),
+        (a, b),
     )
