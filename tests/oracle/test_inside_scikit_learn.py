@@ -54,6 +54,7 @@ def weights_are_not_copies(reason):
         (SVM(kernel="rbf"), {}),
         (OneVsRest(LogisticRegression()), {}),
         (OneVsOne(SVM()), {}),
+        (SVM(calibrate=True, folds=2), weights_are_not_copies("a fold keeps a row whole")),
         (Perceptron(epochs=20), weights_are_not_copies("a row's weight multiplies its step")),
         (PositiveUnlabeled(), weights_are_not_copies("cross-fitting keeps a row whole")),
     ],

@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
+import refclf
 from refclf import SVM, InputError, LogisticRegression, OneVsRest, Perceptron
 from refclf.report import figures
 from refclf.report.figures import Axis, draw
@@ -48,6 +49,14 @@ def test_a_calibrated_svm_keeps_its_margin_and_moves_its_boundary():
     assert sorted(vertices(picture.lines())) == near([(-1 / 3, -2), (-1 / 3, 2)])
     assert sorted(vertices(picture.lines(dashed=True))) == near([(-1, -2), (-1, 2), (1, -2), (1, 2)])
     assert "support vector" in picture.texts
+
+
+def test_the_calibration_curve_of_many_classes_pools_their_probabilities():
+    """Each class is at its own corner. Platt's targets of 9/10 and 1/18 sum to 91/90 for a row."""
+    data = {"u": [1, 0, 0] * 8, "v": [0, 1, 0] * 8, "w": [0, 0, 1] * 8, "y": ["a", "b", "c"] * 8}
+    model = refclf.fit(data, SVM(C=100, multiclass="ovr", calibrate=True, folds=2), target="y")
+    picture = Picture(figures.figures_of(model)["calibration"])
+    assert vertices(picture.lines(0)) == near([(5 / 91, 0), (81 / 91, 1)])
 
 
 def test_other_rows_are_not_ringed_as_support_vectors():

@@ -57,8 +57,16 @@ def parsed(page):
             {"target": "split"},
             "regions coefficients confusion roc precision-recall calibration learning",
         ),
-        (None, {"target": "three"}, "regions coefficients confusion roc precision-recall learning"),
-        (None, {"target": "three", "features": ["u"]}, "curve confusion roc precision-recall learning"),
+        (
+            None,
+            {"target": "three"},
+            "regions coefficients confusion roc precision-recall calibration learning",
+        ),
+        (
+            None,
+            {"target": "three", "features": ["u"]},
+            "curve confusion roc precision-recall calibration learning",
+        ),
         (
             LogisticRegression(firth=True),
             {},
@@ -79,7 +87,12 @@ def parsed(page):
         (
             OneVsRest(LogisticRegression()),
             {"target": "three"},
-            "regions coefficients confusion roc precision-recall learning",
+            "regions coefficients confusion roc precision-recall calibration learning",
+        ),
+        (
+            SVM(calibrate=True, folds=2),
+            {},
+            "regions coefficients confusion roc precision-recall calibration learning",
         ),
         (OneVsOne(SVM()), {}, "regions coefficients confusion roc precision-recall learning"),
     ],
