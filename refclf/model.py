@@ -4,7 +4,7 @@ import math
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Optional
+from typing import TYPE_CHECKING, Any, Callable, Optional
 
 from . import model_file
 from .data.account import Account
@@ -23,7 +23,7 @@ from .estimators.inputs import Habits, like
 from .evaluation.metrics import Evaluation, assess
 from .evaluation.thresholds import check_threshold
 from .fitted import predict
-from .fitted.coefficients import Coefficient, coefficients
+from .fitted.coefficients import Coefficient, LassoPath, coefficients
 from .fitted.fit import POSITIVE_ONLY, Fit, leaves
 from .fitted.sample import Sample
 from .numerics.vectors import all_finite
@@ -56,6 +56,7 @@ class Model:
         """Those that `holdout` kept back."""
         self.holdout: Optional[Evaluation] = None
         """Its score on them."""
+        self.lasso_path: Optional[Callable[[], LassoPath]] = None  # which the report of a fresh lasso draws
         self.inputs: list[Path] = []  # which no output may replace
 
     def __repr__(self) -> str:

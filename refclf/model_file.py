@@ -34,7 +34,7 @@ ADDED = {
     4: ["limits"],
     5: [
         *("tuning", "folds", "seed"),
-        *("l1",),
+        *("l1", "pruned"),
         *("calibrate", "calibration"),
         *("threshold", "spreads"),
         *("text",),
@@ -196,7 +196,7 @@ def check_encoding(encoding: Encoding) -> None:
         "a name, position, class or level repeats": all(len(set(items)) == len(items) for items in lists),
         "a column's levels, fill and style do not agree": all(map(_is_sound, columns)),
         "a term does not match its columns": all(term.columns for term in terms) and factors <= possible,
-        "each term needs one scaling": len(scalings) == len(terms) > 0,
+        "each term needs one scaling": len(scalings) == len(terms),
         "a scaling is not finite, or has no spread": all(all_finite(s) and s.spread > 0 for s in scalings),
     }
     if not all(rules.values()):

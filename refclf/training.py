@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Optional
 
 from .data.account import Account
@@ -27,7 +28,7 @@ from .evaluation.splits import (
     with_word_penalty,
 )
 from .evaluation.thresholds import check_threshold
-from .fitted.coefficients import dependent_terms
+from .fitted.coefficients import dependent_terms, lasso_penalty, zero_terms
 from .fitted.fit import Fit, Kind
 from .fitted.predict import training_classes
 from .fitted.pruning import keeping_terms
@@ -109,11 +110,17 @@ def fit(
     except NoOptimumError as error:
         levels = one_class_sentences(one_class_levels(dataset, used))
         raise error.reworded(advice=" ".join([error.advice, *levels])) from None
+    offered = sample
     dataset, result, sample = _without_idle_columns(dataset._replace(encoding=encoding), result, sample)
     result = with_spreads(result, sample) if scale == "none" else result
     result = result if threshold is None else result._replace(threshold=float(threshold))
     model = Model(dataset.encoding, result, _account(dataset, used, sample, result, scale))
     model.training = sample
+    if lasso_penalty(result):
+        from .estimators.lasso import path_of
+
+        model.legend = model.legend._replace(offered=offered.terms)
+        model.lasso_path = partial(path_of, result, offered)
     model.inputs = paths_of(data, validation)
     if held_out:
         model.held_out = encoded_sample(dataset, model.encoding, held_out)
@@ -127,17 +134,30 @@ def fit(
 
 
 def _without_idle_columns(dataset: Dataset, fit: Fit, sample: Sample) -> tuple[Dataset, Fit, Sample]:
-    """Forget the columns whose every term was left out of the fit, so that new rows need not have them."""
-    encoding, dependent = dataset.encoding, dependent_terms(fit)
-    if not 0 < len(dependent) < len(encoding.terms) or encoding.degree > 1 or encoding.format == "libsvm":
+    """Forget the columns whose every term was left out of the fit, so that new rows need not have them.
+
+    The words that the lasso dropped go too, since there can be thousands.
+    """
+    encoding, zeros = dataset.encoding, zero_terms(fit)
+    if not (unused := zeros | dependent_terms(fit)):
         return dataset, fit, sample
-    in_use = sorted({term.columns[0] for k, term in enumerate(encoding.terms) if k not in dependent})
+    in_use = sorted({j for k, term in enumerate(encoding.terms) if k not in unused for j in term.columns})
     place_of = dict(zip(in_use, range(len(in_use))))
-    kept = [k for k, term in enumerate(encoding.terms) if term.columns[0] in place_of]
-    idle = {column.name: DEPENDENT for j, column in enumerate(encoding.columns) if j not in place_of}
+    kept = [
+        k
+        for k, term in enumerate(encoding.terms)
+        if all(j in place_of for j in term.columns)
+        and not (k in zeros and encoding.columns[term.columns[0]].text)
+    ]
+    idle = {
+        column.name: DEPENDENT for j, column in enumerate(encoding.columns) if j not in place_of and not zeros
+    }
     encoding = encoding._replace(
         columns=[encoding.columns[j] for j in in_use],
-        terms=[term._replace(columns=[place_of[term.columns[0]]]) for term in select(encoding.terms, kept)],
+        terms=[
+            term._replace(columns=[place_of[j] for j in term.columns])
+            for term in select(encoding.terms, kept)
+        ],
         scalings=[encoding.scalings[k] for k in kept],
     )
     values = [dataset.values[j] for j in in_use]

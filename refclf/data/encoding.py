@@ -83,7 +83,9 @@ def _check_finite(terms: list[Term], columns: Iterable[Values]) -> None:
 def encode(dataset: Dataset, encoding: Encoding, rows: Rows = None) -> Columns:
     """The given rows of the dataset, or all, as numbers."""
     values = (select(column, rows) for column in dataset.values)
-    matrix = encode_values(encoding, list(map(filled, values, encoding.columns)))
+    matrix = encode_values(
+        encoding, list(map(filled, values, encoding.columns)), len(select(dataset.labels, rows))
+    )
     _check_finite(encoding.terms, (column.values for column in matrix.entries))
     return matrix
 
@@ -100,9 +102,9 @@ def filled(values: Values, column: Column) -> Values:
     return array("d", [column.fill if math.isnan(value) else value for value in values])
 
 
-def encode_values(encoding: Encoding, columns: Sequence[Values]) -> Columns:
+def encode_values(encoding: Encoding, columns: Sequence[Values], height: int) -> Columns:
     """Make the terms, and scale them."""
-    height, raw = len(columns[0]), list(_raw_terms(encoding.terms, encoding.columns, columns))
+    raw = list(_raw_terms(encoding.terms, encoding.columns, columns)) if columns else []
     sizes = (height if centre else len(rows) for (rows, _), (centre, _) in zip(raw, encoding.scalings))
     advice = f"Use fewer rows; or fit with {option('scale', 'auto')}, which keeps a sparse file's zeros."
     limits.check_sparse_size("Encoding would make", sum(sizes), len(raw), advice)

@@ -132,9 +132,10 @@ def pieces_for(model: Encoding, source: Path, **options: Any) -> Iterator[Sequen
 
 def _check_commas(model: Encoding, table: Table, is_told: bool) -> None:
     """Stop where 1,5 could be one number or two cells. `is_told` is whether the user gave the layout."""
-    first, *others = model.columns
-    is_settled = is_told or table.has_header or others
-    if table.delimiter == (first.style or PLAIN).decimal_mark and table.names[1:] and not is_settled:
+    if is_told or table.has_header or len(model.columns) != 1:
+        return
+    [first] = model.columns
+    if table.delimiter == (first.style or PLAIN).decimal_mark and table.names[1:]:
         raise InputError(
             f"The commas in {table.source} could be decimal marks, as in training, or split its cells. "
             f"Put the name {quote(first.name)} above its column, or pass {option('delimiter')}."
@@ -232,7 +233,7 @@ def encode_table(encoding: Encoding, table: Table, survey: Optional[Survey] = No
         for row in gaps if fill is None else ():
             problems.setdefault(row, []).append(f"missing value in {quote(name)}")
         columns.append(filled(values, column))
-    matrix = encode_values(encoding, columns)
+    matrix = encode_values(encoding, columns, table.row_count)
     for term in matrix.entries:
         for place in gaps_in(term.values):
             problems.setdefault(term.rows[place], ["a value is too large for a float once encoded"])

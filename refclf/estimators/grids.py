@@ -21,6 +21,17 @@ def grid_for(name: str, estimator: Any, sample: Sample) -> Vector:
     return [float(f"{value:.2g}") for value in grid]
 
 
+def _l1_grid(estimator: Any, sample: Sample) -> Vector:
+    """From λ_max, which keeps no term, to a penalty that a single row outweighs."""
+    from .lasso import largest_l1
+
+    top, (height, columns) = largest_l1(sample), sample.matrix
+    per_row = [total / len(column.rows) for total, column in zip(_sums_of_squares(sample), columns) if total]
+    pull = math.sqrt(median(per_row or [1.0]) * sum(sample.weights) / height)  # c |x| for a typical cell
+    is_wide = height < 10 * len(columns)  # a weak penalty would then only learn the rows by heart, and slowly
+    return geometric_grid(top, min(top / 100, pull / (3 if is_wide else 10)), 16)
+
+
 def _l2_grid(estimator: Any, sample: Sample) -> Vector:
     """From a penalty that outweighs any column, to one that a single row outweighs."""
     if estimator.kernel != "linear":
@@ -62,4 +73,4 @@ def _sums_of_squares(sample: Sample) -> Vector:
     return [total * spread * spread for spread in spreads]
 
 
-GRIDS = {"l2": _l2_grid, "C": _cost_grid, "gamma": _gamma_grid}
+GRIDS = {"l1": _l1_grid, "l2": _l2_grid, "C": _cost_grid, "gamma": _gamma_grid}

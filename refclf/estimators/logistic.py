@@ -33,10 +33,11 @@ from .settings import is_tuned
 MAX_NEWTON_UNKNOWNS = 200  # past this, a Hessian costs more than the steps that it saves
 MAX_SAFE_TERM = 1e7  # terms below this size leave a score right to 1e-9
 CLEAR_MARGIN = 1e-6  # between scores, which rounding cannot explain
-TRUNCATED = "truncated"  # the one solver that only "auto" chooses
+TRUNCATED, COORDINATE = "truncated", "coordinate"  # the solvers that only "auto" chooses
 SOLVERS = {
     "newton": "Newton's method",
     TRUNCATED: "truncated Newton",
+    COORDINATE: "coordinate descent",
     "gd": "gradient descent",
     "cg": "conjugate gradient",
     "bfgs": "BFGS",
@@ -45,7 +46,9 @@ SOLVERS = {
 
 
 class LogisticRegression(Classifier, model="logistic"):
-    """Minimise Σ log loss + (l2 / 2)‖w‖². Past two classes this is softmax regression.
+    """Minimise Σ log loss + l1‖w‖₁ + (l2 / 2)‖w‖². Past two classes this is softmax regression.
+
+    With `l1` it is the lasso, or the elastic net if `l2` is given too.
 
     >>> model = LogisticRegression().fit([[0], [0], [0], [1], [1], [1]], ["a", "a", "b", "a", "b", "b"])
     >>> [round(p, 6) for p in model.predict_proba([[1]])[0]]
@@ -54,6 +57,12 @@ class LogisticRegression(Classifier, model="logistic"):
 
     def _check_settings(self) -> None:
         super()._check_settings()
+        if self._has_l1() and (self.firth or self.kernel != "linear" or self.solver != "auto"):
+            other = "firth" if self.firth else "kernel" if self.kernel != "linear" else "solver"
+            raise InputError(
+                f"The lasso has its own penalty and solver, so it cannot use {option(other)}.",
+                f"Leave out {option(other)} or {option('l1')}.",
+            )
         if self.firth and (self._has_penalty() or self.solver not in ("auto", "newton")):
             raise InputError(
                 "Firth's estimate has its own penalty and solver.",
@@ -67,8 +76,12 @@ class LogisticRegression(Classifier, model="logistic"):
         if self.firth:
             _check_dense(min(rows, width + 1), "Firth's estimate", _in_place_of_firth())
 
+    def _has_l1(self) -> bool:
+        return bool(is_tuned(self.l1) or self.l1)
+
     def _has_penalty(self) -> bool:
-        return bool(self.kernel != "linear" or is_tuned(self.l2) or self.l2 not in ("auto", 0))
+        has_l2 = is_tuned(self.l2) or self.l2 not in ("auto", 0)
+        return bool(self.kernel != "linear" or has_l2 or self._has_l1())
 
     def _depends_on_units(self) -> bool:
         return self._has_penalty()
@@ -80,6 +93,8 @@ class LogisticRegression(Classifier, model="logistic"):
     def _solve(self, sample: Sample) -> Fit:
         if self.kernel != "linear":
             return self._solve_with_kernel(sample)
+        if self.l1:
+            return self._lasso(sample)
         if self._has_penalty():
             fit = self._penalised(sample, [float(self.l2)] * len(sample.terms))
             return fit._replace(details=LogisticDetails(float(self.l2), None, [], None, None))
@@ -148,6 +163,20 @@ class LogisticRegression(Classifier, model="logistic"):
         details = LogisticDetails(l2, None, [], None, None, indefinite)
         return fit._replace(rule=kernel_rule(expansion(kernel, features, plane)), details=details)
 
+    def _lasso(self, sample: Sample) -> Fit:
+        from ..learn.safeguards.lasso_fit import LassoFit, as_state, conditioned, fit_lasso
+
+        l1, l2, history = float(self.l1), 0.0 if self.l2 == "auto" else float(self.l2), list[Step]()
+        earlier = sample.restart if isinstance(sample.restart, LassoFit) else None
+        rows = earlier.rows if earlier else conditioned(sample.matrix, sample.labels, sample.weights)
+        record = _recorder(history, COORDINATE)
+        found = fit_lasso(rows, l1, l2, earlier, lambda state: record(as_state(state)))
+        estimate = Estimate(
+            found.thetas, found.last_step.objective, as_state(found.last_step), found.steps, []
+        )
+        fit = self._certified(sample, estimate, COORDINATE, history)
+        return fit._replace(details=LogisticDetails(l2, None, [], None, None, l1=l1), restart=found)
+
     def _penalised(self, sample: Sample, penalties: Vector) -> Fit:
         unknowns, solvers = max(sample.labels) * (len(penalties) + 1), [self.solver]
         if self.solver == "auto":
@@ -165,9 +194,13 @@ class LogisticRegression(Classifier, model="logistic"):
 
     def _check_converged(self, estimate: Estimate, solver: str) -> None:
         if not converged(last := estimate.last_step):
-            advice = f"Try a larger {option('l2')}." if self._has_penalty() else _give_a_penalty()
+            advice = (
+                f"Try a larger {option('l1' if self.l1 else 'l2')}."
+                if self._has_penalty()
+                else _give_a_penalty()
+            )
             advice = _in_place_of_firth() if self.firth else advice
-            is_slow = solver not in ("newton", TRUNCATED)
+            is_slow = solver not in ("newton", TRUNCATED, COORDINATE)
             raise ConvergenceError(
                 f"No certified answer: {SOLVERS[solver]} stopped after {counted(estimate.steps, 'step')} "
                 f"with a {_measure(solver)} of {last.optimality:.1e}.",
@@ -185,8 +218,13 @@ class LogisticRegression(Classifier, model="logistic"):
         return fit
 
     @property
+    def l1_(self) -> float:
+        """The L1 penalty that was used."""
+        return float(self._details()[0].l1)
+
+    @property
     def l2_(self) -> float:
-        """The penalty that was used; the largest, if there are parts."""
+        """The L2 penalty that was used; the largest, if there are parts."""
         return max(float(details.l2) for details in self._details())
 
     @property
@@ -248,7 +286,7 @@ def _check_rounding(fit: Fit, sample: Sample, estimate: Estimate, is_firth: bool
 
 
 def _measure(solver: str) -> str:
-    return "Newton decrement" if solver == "newton" else "relative gradient"
+    return {"newton": "Newton decrement", COORDINATE: "KKT violation"}.get(solver, "relative gradient")
 
 
 def _recorder(history: list[Step], solver: str) -> Callable[[State], None]:

@@ -9,6 +9,8 @@ from .details import LogisticDetails, logistic_details
 from .fit import Fit, contests, leaves
 from .sample import Legend
 
+LassoPath = dict[float, list[dict[int, float]]]  # by l1, then by score: the coefficients that are not 0
+
 
 class Coefficient(NamedTuple):
     term: str
@@ -36,6 +38,20 @@ def dependent_terms(fit: Fit) -> set[int]:
     return set.intersection(*(set(details.dependent if details else []) for details in found))
 
 
+def lasso_penalty(fit: Fit) -> float:
+    """Its l1, which is 0 for any other kind of fit."""
+    details = logistic_details(leaves(fit)[0].details)
+    return details.l1 if details else 0.0
+
+
+def zero_terms(fit: Fit) -> set[int]:
+    """The terms that the lasso set to 0 for every class and in every part."""
+    if not lasso_penalty(fit):
+        return set()
+    rows = [weights for leaf in leaves(fit) if leaf.rule for weights in leaf.rule.weights]
+    return {j for j, weights in enumerate(zip(*rows)) if not any(weights)}
+
+
 def unbounded_terms(details: LogisticDetails, terms: Sequence[str]) -> dict[str, str]:
     """What each term tends to, among those that were found to have no finite estimate."""
     pairs = zip(["intercept", *terms], details.limits or [])
@@ -57,7 +73,12 @@ def coefficients(fit: Fit, legend: Legend) -> list[Coefficient]:
             label = legend.classes[k] if len(rule.weights) > 1 else name
             theta = [intercept, *weights]
             theta = unscale(theta, list(legend.scalings)) if legend.scalings else theta
-            for j, (term, estimate) in enumerate(zip(["intercept", *legend.terms], theta)):
+            if legend.offered:  # put the pruned terms back
+                estimate_of = dict(zip(legend.terms, theta[1:]))
+                theta = [theta[0], *(estimate_of.get(term, 0.0) for term in legend.offered)]
+            for j, (term, estimate) in enumerate(
+                zip(["intercept", *(legend.offered or legend.terms)], theta)
+            ):
                 if errors and (error := errors[k][j]):
                     table.append(Coefficient(term, estimate, error, *wald(estimate, error), label))
                 elif j - 1 not in dependent:

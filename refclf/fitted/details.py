@@ -17,6 +17,8 @@ class LogisticDetails(NamedTuple):
     indefinite: bool = False
     # What each of (b, w) tends to, if the penalty is only on those that are not finite.
     limits: Optional[list[str]] = None
+    l1: float = 0.0
+    pruned: int = 0  # how many terms that the lasso set to 0 were then taken out of the model
 
     @property
     def is_separated(self) -> bool:

@@ -1,4 +1,4 @@
-"""Take terms that a fit left out, as combinations of earlier ones, out of its records too.
+"""Take terms that a fit left out, as combinations of earlier ones or by the lasso, out of its records too.
 
 Their coefficients are 0, so this is the fit that the other terms would have had alone. Each record is
 unpacked in full, so that a new field that refers to terms cannot be overlooked here.
@@ -17,15 +17,15 @@ def keeping_terms(fit: Fit, kept: Sequence[int]) -> Fit:
     if rule is not None:
         rule = rule._replace(weights=[[weights[j] for j in kept] for weights in rule.weights])
     if isinstance(details, PositiveOnlyDetails):
-        details = details._replace(logistic=_details_keeping(details.logistic, kept))
+        details = details._replace(logistic=_details_keeping(details.logistic, kept, len(fit.terms)))
     elif isinstance(details, LogisticDetails):
-        details = _details_keeping(details, kept)
+        details = _details_keeping(details, kept, len(fit.terms))
     parts = [keeping_terms(part, kept) for part in fit.parts] or fit.parts
     return fit._replace(rule=rule, details=details, parts=parts, terms=[fit.terms[j] for j in kept])
 
 
-def _details_keeping(details: LogisticDetails, kept: Sequence[int]) -> LogisticDetails:
-    l2, separation, dependent, errors, goodness, indefinite, limits = details
+def _details_keeping(details: LogisticDetails, kept: Sequence[int], width: int) -> LogisticDetails:
+    l2, separation, dependent, errors, goodness, indefinite, limits, l1, pruned = details
     place_of = dict(zip(kept, range(len(kept))))
 
     def renumbered(terms: list[int]) -> list[int]:
@@ -36,4 +36,7 @@ def _details_keeping(details: LogisticDetails, kept: Sequence[int]) -> LogisticD
         separation = Separation(kind, renumbered(columns), rows)
     errors = errors and [[intercept, *(others[j] for j in kept)] for intercept, *others in errors]
     limits = limits and [limits[0], *(limits[j + 1] for j in kept)]
-    return LogisticDetails(l2, separation, renumbered(dependent), errors, goodness, indefinite, limits)
+    pruned += width - len(kept) if l1 else 0
+    return LogisticDetails(
+        l2, separation, renumbered(dependent), errors, goodness, indefinite, limits, l1, pruned
+    )

@@ -55,3 +55,4 @@ class Legend(NamedTuple):
     columns: Sequence[str] = ()  # that the terms were made from. With these, rows are numbered by line
     scalings: Sequence[Scaling] = ()  # that were applied before the fit
     one_class_levels: Sequence[str] = ()
+    offered: Sequence[str] = ()  # the terms that a fresh lasso chose from, before any were pruned

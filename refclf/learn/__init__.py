@@ -31,6 +31,7 @@ compares the losses of chapters 2, 3 and 7.
 These help to choose a model:
 
         cross_validation     judge on rows that were held out, and tune a penalty
+        lasso                a penalty that sets coefficients to exactly 0
         platt                probabilities from any classifier's scores
         coupling             probabilities for many classes, from those for pairs
 

@@ -14,7 +14,7 @@ from ..text import Block, Facts, counted, joined, number, printable
 from .calibration import calibration_cautions, calibration_facts
 from .largest import LONGEST_WHOLE_TABLE, largest_terms
 from .performance import WIDEST_CONFUSION
-from .remarks import Fact, remarks, separation_caution
+from .remarks import Fact, lasso_remarks, remarks, separation_caution
 from .tables import coefficient_grid, is_side_by_side, listed_coefficients
 
 MOST_CAUTIONS = 6
@@ -46,6 +46,8 @@ def describe(fit: Fit, legend: Legend, is_brief: bool) -> tuple[str, list[Fact],
         said[0].title,
         [fact for fact in said[0].facts if all(fact in other.facts for other in said)],
     )
+    kept, about_terms = lasso_remarks(fit)
+    facts += kept
     if len(parts) > 1:
         title += ", one-vs-rest" if fit.strategy == "ovr" else ", one-vs-one"
         facts.append(("Fits", f"{len(parts):,}, each between two classes; objective and steps are totals"))
@@ -62,7 +64,7 @@ def describe(fit: Fit, legend: Legend, is_brief: bool) -> tuple[str, list[Fact],
         )
     most = MOST_BRIEF_CAUTIONS if is_brief and len(parts) > 1 else MOST_CAUTIONS
     cautions = _merged(names, [remark.cautions for remark in said], most)
-    return title, facts + calibration_facts(fit), [*cautions, *calibration_cautions(fit)]
+    return title, facts + calibration_facts(fit), [*about_terms, *cautions, *calibration_cautions(fit)]
 
 
 def warn_of_fallback(fit: Fit, legend: Legend, stacklevel: int) -> None:

@@ -4,9 +4,16 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..fitted.coefficients import unbounded_terms
-from ..fitted.details import LogisticDetails, LPDetails, PerceptronDetails, PositiveOnlyDetails, SVMDetails
-from ..fitted.fit import Fit
+from ..fitted.coefficients import unbounded_terms, zero_terms
+from ..fitted.details import (
+    LogisticDetails,
+    LPDetails,
+    PerceptronDetails,
+    PositiveOnlyDetails,
+    SVMDetails,
+    logistic_details,
+)
+from ..fitted.fit import Fit, leaves
 from ..fitted.sample import Legend
 from ..learn.inference import Separation
 from ..learn.positive_unlabeled import intercept_shift
@@ -21,6 +28,7 @@ INDEFINITE = (
     "The kernel is indefinite: its Gram matrix has a negative eigenvalue, so it is no dot product of "
     "features. The model can predict, but no optimum is claimed."
 )
+SHRUNK = "The penalty chose these terms and shrank their estimates, so there are no standard errors or tests."
 ASSUMPTIONS = (
     "The label frequency assumes that every true positive is labelled with the same probability, that "
     "p(t=1|x) is 0 or 1, and that the model fits. Where the classes overlap it comes out too small, and the "
@@ -52,8 +60,10 @@ def remarks(fit: Fit, legend: Legend) -> Remarks:
 def _logistic(fit: Fit, details: LogisticDetails, legend: Legend) -> Remarks:
     firth, is_softmax = fit.kind.settings["firth"], len(fit.classes) > 2
     title = ("Softmax regression" if is_softmax else "Logistic regression") + " by Firth's method" * firth
+    title += _with_the_lasso(details)
     facts, cautions = _regression(fit, details, legend, can_test=not fit.kind.settings["class_weight"])
-    if is_softmax and not details.l2:
+    is_penalised = details.l1 or details.l2
+    if is_softmax and not is_penalised:
         facts.append(("Log odds", f"of each class against {legend.classes[0]}"))
     if goodness := details.goodness:
         deviance = f"{goodness.deviance:.2f}" + " in the limit" * bool(details.limits)
@@ -61,9 +71,28 @@ def _logistic(fit: Fit, details: LogisticDetails, legend: Legend) -> Remarks:
         facts.append(("Deviance", f"{deviance}; McFadden's pseudo-R2 {goodness.pseudo_r2:.3f}"))
         test = f"{goodness.likelihood_ratio:.2f} on {counted(goodness.freedom, 'degree')} of freedom"
         facts += [] if firth else [("Against null", f"likelihood ratio {test}, p {p_text(goodness.p_value)}")]
-    elif details.limits or not details.l2:
+    elif details.limits or not is_penalised:
         cautions.append("There are no p-values, because class weights are not counts of rows.")
     return Remarks(title, facts, cautions)
+
+
+def _with_the_lasso(details: LogisticDetails) -> str:
+    return f" with the {'elastic net' if details.l2 else 'lasso'}" if details.l1 else ""
+
+
+def lasso_remarks(fit: Fit) -> tuple[list[Fact], list[str]]:
+    """How many terms were kept, by any class or part, and what to beware of."""
+    details = logistic_details(leaves(fit)[0].details)
+    if not (details and details.l1):
+        return [], []
+    kept, offered = len(fit.terms) - len(zero_terms(fit)), len(fit.terms) + details.pruned
+    rest = f"; the other {offered - kept:,} {'is' if offered - kept == 1 else 'are'} exactly 0"
+    fact = ("Kept", f"{kept:,} of {counted(offered, 'term')}" + rest * (0 < kept < offered))
+    if not kept:
+        return [fact], [
+            f"At this penalty every row gets the same prediction. A smaller {option('l1')} may keep terms."
+        ]
+    return [fact], [SHRUNK]
 
 
 def _regression(
@@ -71,7 +100,11 @@ def _regression(
 ) -> tuple[list[Fact], list[str]]:
     """The facts and cautions of any regression. `can_test` is whether it could ever have p-values."""
     facts, cautions = _kernel_facts(fit), [INDEFINITE] * details.indefinite
-    if details.l2:
+    if details.l1:
+        facts.append(
+            ("Penalty", f"l1 = {number(details.l1)}" + f", l2 = {number(details.l2)}" * bool(details.l2))
+        )
+    elif details.l2:
         scope = " on scaled columns" * details.is_separated
         scope += ", for only the terms with no finite estimate" * bool(details.limits)
         facts.append(("Penalty", f"l2 = {number(details.l2)}{scope}"))
@@ -154,7 +187,11 @@ def _positive_only(fit: Fit, details: PositiveOnlyDetails, legend: Legend) -> Re
         ("Label frequency", f"{number(alpha)} ({error}), from {counted(labelled, 'labelled row')} {source}"),
         ("Boundary", f"the intercept includes a shift of {shift}, so that it is where p(t=1|x) = 0.5"),
     ]
-    return Remarks("Logistic regression from positive-only labels", facts, [*cautions, ASSUMPTIONS])
+    return Remarks(
+        f"Logistic regression{_with_the_lasso(logistic)} from positive-only labels",
+        facts,
+        [*cautions, ASSUMPTIONS],
+    )
 
 
 def _perceptron(fit: Fit, details: PerceptronDetails) -> Remarks:

@@ -1,12 +1,12 @@
 """The summary of a fitted model, for people and as JSON."""
 
 from collections.abc import Mapping
-from typing import Any, Optional, Protocol
+from typing import Any, Callable, Optional, Protocol
 
 from ..data.account import Account
 from ..data.records import as_json
 from ..data.terms import Encoding
-from ..fitted.coefficients import coefficients, named_leaves, unbounded_terms
+from ..fitted.coefficients import LassoPath, coefficients, named_leaves, unbounded_terms
 from ..fitted.details import LPDetails, PerceptronDetails, PositiveOnlyDetails, SVMDetails, logistic_details
 from ..fitted.fit import POSITIVE_ONLY, Fit, leaves
 from ..fitted.sample import Legend, Sample
@@ -37,6 +37,7 @@ class Trained(Protocol):
     legend: Legend
     training: Optional[Sample]
     held_out: Optional[Sample]
+    lasso_path: Optional[Callable[[], LassoPath]]
     holdout: Any  # the `Metrics` of the held-out rows, if there are any
 
 
@@ -133,7 +134,7 @@ def model_figures(model: Trained) -> dict[str, Any]:
         **fit.evidence._asdict(),
         "multiclass": fit.strategy or ("softmax" if len(encoding.classes) > 2 else None),
         "kernel": kernel and {name: value for name, value in kernel._asdict().items() if name != "function"},
-        **dict.fromkeys(["l2", "label_frequency", "separation"]),
+        **dict.fromkeys(["l1", "l2", "label_frequency", "separation"]),
         **_overall(found),
         "coefficients": [
             {"class" if name == "label" else name: value for name, value in row._asdict().items()}
@@ -153,7 +154,7 @@ def model_figures(model: Trained) -> dict[str, Any]:
 def _details_figures(fit: Fit) -> Mapping[str, Any]:
     details, figures = fit.details, dict[str, Any]()
     if logistic := logistic_details(details):
-        figures = {"l2": logistic.l2, "separation": None, "goodness": logistic.goodness}
+        figures = {"l1": logistic.l1, "l2": logistic.l2, "separation": None, "goodness": logistic.goodness}
         if found := logistic.separation:
             terms = list(unbounded_terms(logistic, fit.terms)) or [fit.terms[j] for j in found.columns]
             figures["separation"] = {"kind": found.kind, "terms": terms, "rows": found.rows}

@@ -3,8 +3,8 @@
 import math
 from typing import Optional
 
-from ..fitted.coefficients import Coefficient, coefficients
-from ..fitted.fit import Fit, leaves
+from ..fitted.coefficients import Coefficient, coefficients, lasso_penalty
+from ..fitted.fit import Fit
 from ..fitted.sample import Legend
 from ..learn.inference import LARGEST_EXPONENT, odds_ratio
 from ..text import Grid, number
@@ -14,7 +14,7 @@ WIDEST_TABLE = 7
 
 def listed_coefficients(fit: Fit, legend: Legend) -> list[Coefficient]:
     """Those that a summary lists: all but the terms that the lasso set to 0."""
-    is_lasso = leaves(fit)[0].kind.settings.get("l1")
+    is_lasso = lasso_penalty(fit)
     return [
         row for row in coefficients(fit, legend) if row.estimate or row.term == "intercept" or not is_lasso
     ]

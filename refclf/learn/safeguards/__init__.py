@@ -11,6 +11,10 @@ and certifies it. It never changes the problem, and a first reading can skip the
     head_start           start it from the answer to a smaller one
     curvature            products with the Hessian, and preconditioners for them
     narrowing            a wide table, posed with a column for each row
+    lasso_fit            the lasso and the elastic net
+    lasso_working_set    move only the coefficients that may not be 0
+    lasso_hessian        the Hessian among those
+    lasso_step           finish exactly where coordinate descent would crawl
     maximum_likelihood   the unpenalised fit, or the reason that there is none
     examination          run Newton's method, and prove what its steps suggest
     finite_fit           finish a fit that is known to exist

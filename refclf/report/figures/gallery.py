@@ -16,6 +16,7 @@ from ..summary import Trained
 from .axes import Axis
 from .chart import Figure
 from .coefficients import coefficient_intervals
+from .lasso_path import path_exhibit
 from .regions import curve_figure, plane, regions_figure
 from .scorecard import MOST_SERIES, Exhibit, class_names, learns_from_truth, performance_exhibits, score_name
 from .scorer import Scorer, fit_scorer
@@ -51,6 +52,7 @@ def model_exhibits(model: Trained) -> dict[str, Exhibit]:
     return {
         **overview,
         **_coefficients(model, training),
+        **path_exhibit(model),
         **performance,
         **_learning(model),
         **_animation(model, training),
@@ -65,7 +67,11 @@ def _scorer(model: Trained) -> Scorer:
     """The fit, taking rows in the user's units."""
 
     def scores(rows: Sequence[Sequence[float]]) -> Matrix:
-        return predict.scores(model.fit_, encode_values(model.encoding, list(zip(*rows)))) if rows else []
+        return (
+            predict.scores(model.fit_, encode_values(model.encoding, list(zip(*rows)), len(rows)))
+            if rows
+            else []
+        )
 
     scorer = fit_scorer(model.fit_)
     work = scorer.work + len(model.fit_.terms)
