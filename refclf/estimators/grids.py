@@ -39,7 +39,7 @@ def _l2_grid(estimator: Any, sample: Sample) -> Vector:
         return geometric_grid(size * 10, size / 1000, 7)
     squares = _sums_of_squares(sample)
     per_row = [total / len(column.rows) for total, column in zip(squares, sample.matrix.entries) if total]
-    return geometric_grid(max(squares) or 1.0, median(per_row or [1.0]) / 100, 8)
+    return geometric_grid((max(squares) or 1.0) / 2, median(per_row or [1.0]) / 30, 7)
 
 
 def _cost_grid(estimator: Any, sample: Sample) -> Vector:

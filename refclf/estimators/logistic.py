@@ -179,18 +179,20 @@ class LogisticRegression(Classifier, model="logistic"):
 
     def _penalised(self, sample: Sample, penalties: Vector) -> Fit:
         unknowns, solvers = max(sample.labels) * (len(penalties) + 1), [self.solver]
+        data, earlier = (sample.matrix, sample.labels, sample.weights), sample.restart
+        near = (earlier.thetas, earlier.posed) if isinstance(earlier, Estimate) else ()
         if self.solver == "auto":
-            solvers = [TRUNCATED] if unknowns > MAX_NEWTON_UNKNOWNS else []
+            solvers = [TRUNCATED] if near or unknowns > MAX_NEWTON_UNKNOWNS else []
             solvers += ["newton"] if unknowns <= limits.DENSE_UNKNOWNS else []
         elif self.solver in ("newton", "bfgs"):
             _check_dense(unknowns, SOLVERS[self.solver], f"Use {option('solver', 'lbfgs')}.")
         for solver in solvers:
             history: list[Step] = []
             method, watch = METHODS.get(solver), _recorder(history, solver)
-            estimate = fit_penalised(sample.matrix, sample.labels, sample.weights, penalties, method, watch)
+            estimate = fit_penalised(*data, penalties, method, watch, *near)
             if converged(estimate.last_step):
                 break
-        return self._certified(sample, estimate, solver, history)
+        return self._certified(sample, estimate, solver, history)._replace(restart=estimate)
 
     def _check_converged(self, estimate: Estimate, solver: str) -> None:
         if not converged(last := estimate.last_step):

@@ -7,6 +7,7 @@ and certifies it. It never changes the problem, and a first reading can skip the
     conditioning         centre and decorrelate the columns
     objectives           the objective for two classes, or for more
     regression           penalised logistic and softmax regression, and Firth's
+    ridge_path           pose a penalised problem once, for many penalties
     quick_newton         reach the optimum of a large problem with few Hessians
     head_start           start it from the answer to a smaller one
     curvature            products with the Hessian, and preconditioners for them

@@ -17,7 +17,7 @@ from ...optimize.minimize import METHODS, TOLERANCE, Method, Watch, converged, m
 from ...optimize.objective import Objective, Point, State, size_of
 from ..logistic import Problem
 from .curvature import costs_of, curvatures
-from .head_start import Smaller, intercepts_alone, part_of, row_space, sampled
+from .head_start import Smaller, intercepts_alone, part_of, sampled
 from .objectives import objective_of, zeros_for
 from .separation import separates_completely
 
@@ -36,14 +36,13 @@ def solve_problem(
     max_steps: Optional[int] = None,
 ) -> tuple[State, int]:
     """`minimize`, by truncated Newton if there is no method. `matrix` is the design."""
-    classes, is_near, earlier = max(problem.labels) + 1, start is not None, 0
+    classes, is_near = max(problem.labels) + 1, start is not None
     problem = problem._replace(design=remembering(problem.design, classes - 1))
     is_costly = costs_of(matrix, classes).hessian > CHEAP
     if method is None or (method is METHODS["newton"] and is_costly):
         hessian, sample = None, sampled(matrix, problem)
         if start is None:
-            narrow = None if method else row_space(matrix, problem)
-            start, hessian, earlier = first_guess(problem, narrow, sample, watch)
+            start, hessian = first_guess(problem, sample)
         curvature_at = curvatures(matrix, problem, hessian, is_near)
         if method is None:
             method = truncated_newton.method(curvature_at, TOLERANCE)
@@ -52,28 +51,22 @@ def solve_problem(
             method = ending_exactly(truncated, sample and part_of(problem, sample))
     method = method._replace(max_steps=max_steps or method.max_steps)
     theta = start or zeros_for(problem)
-    state, steps = minimize(objective_of(problem), theta, method, watch, finished)
-    return state, earlier + steps
+    return minimize(objective_of(problem), theta, method, watch, finished)
 
 
 def first_guess(
-    problem: Problem, narrow: Optional[Smaller], sample: Optional[Smaller], watch: Watch
-) -> tuple[Vector, Optional[Matrix], int]:
-    """A start, any guess at the Hessian there, and the steps that count towards it."""
-    hessian, steps = None, 0
-    if smaller := narrow:
-        state, steps = solve_problem(*smaller[:2], None, None, watch)
-    elif smaller := sample:
+    problem: Problem, sample: Optional[Smaller]
+) -> tuple[Vector, Optional[Matrix]]:
+    """A start, and any guess at the Hessian there."""
+    if sample:
         state, _ = solve_problem(
-            *smaller[:2], METHODS["newton"], finished=lambda now: now.optimality < ROUGH
+            *sample[:2], METHODS["newton"], finished=lambda now: now.optimality < ROUGH
         )
-        hessian = objective_of(smaller.problem).hessian(state.point.theta)
-    if smaller:
-        theta = smaller.to_whole(state.point.theta)
-        # Otherwise the smaller problem has missed something that matters.
+        theta = state.point.theta
+        # Otherwise the sample has missed something that matters.
         if objective_of(problem).value(theta) < 2.0 * state.point.value:
-            return theta, hessian, steps
-    return intercepts_alone(problem), None, steps
+            return theta, objective_of(sample.problem).hessian(theta)
+    return intercepts_alone(problem), None
 
 
 def ending_exactly(truncated: Method, part: Optional[Problem]) -> Method:

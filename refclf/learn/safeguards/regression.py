@@ -8,22 +8,19 @@ from typing import Optional
 
 from ...numerics.columns import Columns, take_columns
 from ...numerics.matrices import Matrix
-from ...numerics.sparse import design_of
 from ...numerics.vectors import Vector, gather, subtract
 from ...optimize.minimize import METHODS, Method, Watch, converged, minimize
 from .. import firth, softmax
-from ..logistic import Problem
 from ..scaling import unscale
 from .conditioning import (
     Whitened,
-    centre,
     has_extreme_outlier,
     log_volume,
     scaled_theta,
     whiten,
 )
 from .objectives import objective_of
-from .quick_newton import solve_problem
+from .ridge_path import Posed, pose, reposed, solve_posed
 from .standard_errors import Estimate, Solution, problem_on, with_standard_errors
 
 
@@ -35,11 +32,13 @@ def fit_penalised(
     method: Optional[Method],
     watch: Watch = None,
     start: Optional[Matrix] = None,
+    posed: Optional[Posed] = None,
 ) -> Estimate:
     """Minimise Σ c × loss + ½ Σ λⱼwⱼ², given a λ for each column. An optimum exists.
 
     With no method it is truncated Newton, which forms no Hessian that it cannot afford.
     `start` is the `thetas` of an earlier estimate, such as that for a nearby penalty.
+    Its `posed` saves more work, if its rows were these and its penalties in proportion.
 
     >>> from refclf.numerics.columns import from_rows
     >>> matrix, labels = from_rows([[-1.0], [1.0]]), [0, 1]
@@ -52,23 +51,23 @@ def fit_penalised(
         pick, places = gather(used), [0, *(j + 1 for j in used)]
         start = start and [list(gather(places)(theta_k)) for theta_k in start]
         data = take_columns(matrix, used), labels, weights, list(pick(penalties))
-        fit = fit_penalised(*data, method, watch, start)
+        fit = fit_penalised(*data, method, watch, start, posed)
         found = [dict(zip(places, theta_k)) for theta_k in fit.thetas]
         every = range(len(penalties) + 1)
         return fit._replace(thetas=[[t.get(j, 0.0) for j in every] for t in found])
-    centred, scalings, rescaled = centre(matrix, penalties, sum(weights))
-    problem, theta = Problem(design_of(centred), labels, weights, rescaled), None
+    posed = reposed(posed, penalties) or pose(matrix, labels, weights, penalties)
+    problem, scalings, theta = posed.problem, posed.scalings, None
     if start is not None:
         if len(start) > 1:  # class 0 is the reference
             start = [subtract(theta_k, start[0]) for theta_k in start[1:]]
         theta = [t for theta_k in start for t in scaled_theta(theta_k, scalings)]
-    state, steps = solve_problem(centred, problem, method, theta, watch)
+    state, steps, posed = solve_posed(posed, method, theta, watch)
     if start is not None and not converged(state):  # a far start can leave it stuck
         return fit_penalised(matrix, labels, weights, penalties, method, watch)
     thetas = softmax.by_class(state.point.theta, problem.design.width)
     thetas = [unscale(theta_k, scalings) for theta_k in thetas]
     thetas = thetas[1:] if len(thetas) == 2 else softmax.centred(thetas)
-    return Estimate(thetas, state.point.value, state, steps, [])
+    return Estimate(thetas, state.point.value, state, steps, [], posed=posed)
 
 
 def fit_firth(

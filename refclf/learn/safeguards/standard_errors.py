@@ -5,7 +5,7 @@ last step. Then whiten with each row weighted by its curvature, and solve again,
 two rounds give the same errors.
 """
 
-from typing import Callable, NamedTuple, Optional
+from typing import Any, Callable, NamedTuple, Optional
 
 from ...numerics import sigmoid
 from ...numerics.cholesky import (
@@ -41,6 +41,7 @@ class Estimate(NamedTuple):
     dependent: list[int]  # the columns that were left out, whose coefficients are 0
     std_errors: Optional[Matrix] = None  # as `thetas`, with 0 for what is not estimated
     goodness: Optional[Goodness] = None
+    posed: Any = None  # what a penalised fit leaves for the next: a `ridge_path.Posed`
 
 
 class Solution(NamedTuple):
