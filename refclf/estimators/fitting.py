@@ -34,8 +34,4 @@ def fit_sample(estimator: Any, sample: Sample, classes: list[Any]) -> Fit:
         fit = solve_calibrated(estimator, sample, classes)
     else:
         fit = solve_settled(estimator, sample, classes)
-    return _without_restarts(fit)._replace(tuning=tuning)
-
-
-def _without_restarts(fit: Fit) -> Fit:
-    return fit._replace(restart=None, parts=list(map(_without_restarts, fit.parts)) or fit.parts)
+    return fit._replace(restart=None, tuning=tuning)

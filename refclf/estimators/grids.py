@@ -45,7 +45,7 @@ def _l2_grid(estimator: Any, sample: Sample) -> Vector:
 def _cost_grid(estimator: Any, sample: Sample) -> Vector:
     """Multiplying the rows by t has the same effect as multiplying C by t²."""
     size = _squared_length(estimator, sample)
-    return geometric_grid(0.1 / size, 300 / size, 8)
+    return geometric_grid(0.1 / size, 100 / size, 7)
 
 
 def _gamma_grid(estimator: Any, sample: Sample) -> Vector:

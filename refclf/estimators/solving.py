@@ -12,6 +12,7 @@ from ..fitted.sample import Sample
 from ..fitted.tuning import TUNABLE
 from ..learn import one_vs_one, one_vs_rest
 from ..learn.inference import class_totals
+from ..numerics.columns import stored_cells
 from ..progress import working_on
 from ..spelling import option
 from ..text import listing, quote
@@ -33,10 +34,11 @@ def with_settings(estimator: Any, settings: Mapping[str, Any]) -> Any:
     return copy
 
 
-def solve_settled(estimator: Any, sample: Sample, classes: list[Any]) -> Fit:
+def solve_settled(estimator: Any, sample: Sample, classes: list[Any], room: int = 0) -> Fit:
+    """`room` is about how many numbers the parts, if there are any, may keep for a restart."""
     part, strategy = estimator._part(), estimator._strategy(len(classes))
     sample = with_class_weights(estimator, sample, classes)
-    fit = _solve_parts(part, strategy, sample, classes) if strategy else solve_one(estimator, sample)
+    fit = _solve_parts(part, strategy, sample, classes, room) if strategy else solve_one(estimator, sample)
     return fit._replace(kind=estimator._kind(), classes=classes, terms=sample.terms)
 
 
@@ -54,25 +56,29 @@ def solve_one(estimator: Any, sample: Sample) -> Fit:
     raise out_of_range()
 
 
-def _solve_parts(part: Any, strategy: str, sample: Sample, classes: list[Any]) -> Fit:
+def _solve_parts(part: Any, strategy: str, sample: Sample, classes: list[Any], room: int) -> Fit:
     if getattr(part, "kernel", None) in ("poly", "rbf"):  # with one γ, the parts' scores can be compared
         part = with_settings(part, {"gamma": gamma_for(part, sample)})
     pairs = contests(strategy, len(classes))
-    numbered = enumerate(pairs, 1)
+    restarts, is_linear = list[Any](), getattr(part, "kernel", "linear") == "linear"
 
     def fit(members: Sequence[int], sides: list[int]) -> Fit:
-        number, (negative, positive) = next(numbered)
-        restart = sample.restart and sample.restart[number - 1]
+        nonlocal room
+        place, (negative, positive) = len(restarts), pairs[len(restarts)]
+        rows = sample.subset(members)._replace(labels=sides, restart=sample.restart and sample.restart[place])
         try:
-            with working_on(f"{'class' if negative is None else 'pair'} {number}/{len(pairs)}"):
-                return solve_one(part, sample.subset(members)._replace(labels=sides, restart=restart))
+            with working_on(f"{'class' if negative is None else 'pair'} {place + 1}/{len(pairs)}"):
+                found = solve_one(part, rows)
         except (NoOptimumError, ConvergenceError) as error:
             rival = "the rest" if negative is None else quote(str(classes[negative]))
             raise error.reworded(f"For {quote(str(classes[positive]))} against {rival}: ") from None
+        room -= stored_cells(rows.matrix) if is_linear else len(members) ** 2
+        restarts.append(found.restart if room > 0 else None)
+        return found._replace(restart=None)
 
     train = one_vs_rest.train if strategy == "ovr" else one_vs_one.train
     parts = train(fit, range(sample.matrix.height), sample.labels)
-    return combined(strategy, parts)._replace(restart=[part.restart for part in parts])
+    return combined(strategy, parts)._replace(restart=restarts)
 
 
 def with_class_weights(estimator: Any, sample: Sample, classes: list[Any]) -> Sample:

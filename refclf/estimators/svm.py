@@ -51,9 +51,8 @@ class SVM(Classifier, model="svm"):
             indefinite,
         )
         evidence = _evidence(attempt, sample, indefinite)
-        return Fit(
-            attempt.rule, evidence, details, list(map(Step, attempt.objectives)), margins=attempt.margins
-        )
+        history = list(map(Step, attempt.objectives))
+        return Fit(attempt.rule, evidence, details, history, margins=attempt.margins, restart=attempt.restart)
 
     @property
     def support_(self) -> list[int]:

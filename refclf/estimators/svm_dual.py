@@ -1,11 +1,13 @@
 """Solve the SVM for its multipliers, which is the only way under a kernel."""
 
 import math
-from typing import cast
+from operator import eq
+from typing import NamedTuple, Optional, cast
 
 from ..fitted.fit import kernel_rule
 from ..fitted.sample import Sample
 from ..learn.hyperplane import to_signs
+from ..learn.kernel_cache import GramRow
 from ..learn.kernel_svm import TOLERANCE, fit_kernel_svm
 from ..learn.kernels import Expansion, Kernel, kernel_features
 from ..learn.safeguards.margins import from_features
@@ -25,6 +27,14 @@ MAX_FEATURES = 500  # past this, writing a kernel's features out costs more than
 MIN_PAIRS, PAIRS_PER_ROW = 20_000, 100  # SMO's budget
 
 
+class Restart(NamedTuple):
+    """Where SMO stopped under the same kernel, at a smaller C."""
+
+    gram_row: GramRow
+    costs: Vector
+    state: smo.State
+
+
 def dual(kernel: Kernel, sample: Sample, costs: Vector, indefinite: bool) -> Attempt:
     """SMO. It crawls when the kernel is nearly of low rank, but then the features are few enough to use."""
     rows, signs, objectives = written_out(sample), to_signs(sample.labels), list[float]()
@@ -38,7 +48,10 @@ def dual(kernel: Kernel, sample: Sample, costs: Vector, indefinite: bool) -> Att
         announce(Progress(SMO, now.steps, GAP, now.gap, TOLERANCE))
 
     budget = MIN_PAIRS + PAIRS_PER_ROW * len(rows)
-    fit = fit_kernel_svm(kernel, rows, signs, costs, budget, watch, factored_rows(kernel, rows))
+    earlier: Optional[Restart] = sample.restart
+    gram_row = earlier.gram_row if earlier else factored_rows(kernel, rows)
+    start = _stretched(earlier, signs, costs) if earlier else None
+    fit = fit_kernel_svm(kernel, rows, signs, costs, budget, watch, gram_row, start)
     if not indefinite and not fit.gap <= CERTIFIED:
         features = kernel_features(kernel, rows, MAX_FEATURES + 1)
         if 0 < len(features.landmarks) <= MAX_FEATURES:
@@ -46,7 +59,17 @@ def dual(kernel: Kernel, sample: Sample, costs: Vector, indefinite: bool) -> Att
             fit, found = from_features(linear.solution, kernel, features, rows, signs, costs)
             return linear._replace(solution=fit, rule=kernel_rule(found))
     found = Expansion(kernel, rows, multiply(signs, fit.alpha), fit.bias)
-    scores = subtract(signs, cast(smo.State, fit.last_step).gradient)  # Kβ = y − g
+    state = cast(smo.State, fit.last_step)
+    scores = subtract(signs, state.gradient)  # Kβ = y − g
     bias = best_bias(scores, signs, costs)  # as it was before any stretch, like these scores
     margins = [y * (z + bias) for y, z, alpha in zip(signs, scores, fit.alpha) if alpha > 0.0]
-    return Attempt(fit, kernel_rule(found), SMO, objectives, margins)
+    return Attempt(fit, kernel_rule(found), SMO, objectives, margins, Restart(gram_row, costs, state))
+
+
+def _stretched(earlier: Restart, signs: Vector, costs: Vector) -> smo.State:
+    """Most multipliers that were at the old C will be at the new one, so grow them all in proportion."""
+    (beta, gradient), t = earlier.state, costs[0] / earlier.costs[0]
+    if t == math.inf or not any(map(eq, map(abs, beta), earlier.costs)):
+        return earlier.state
+    grown = [b / old * new for b, old, new in zip(beta, earlier.costs, costs)]  # exact at a bound
+    return smo.State(grown, [y - t * (y - g) for y, g in zip(signs, gradient)])  # g = y − Kβ

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .. import limits
 from ..errors import NoOptimumError
@@ -37,6 +37,7 @@ class Attempt(NamedTuple):
     solver: str
     objectives: Vector  # on the way
     margins: Sequence[float] = ()  # as in `Fit`
+    restart: Any = None
 
 
 class Trace:

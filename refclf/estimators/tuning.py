@@ -77,7 +77,7 @@ def _losses_along(
     held_out, losses = with_class_weights(estimator, held_out, classes), list[Loss]()
     for settings in path:
         try:
-            fit = solve_settled(with_settings(estimator, settings), training, classes)
+            fit = solve_settled(with_settings(estimator, settings), training, classes, limits.CELLS)
             training = training._replace(restart=fit.restart)
             losses.append(_mean_loss(fit, held_out, metric))
         except RefclfError as error:

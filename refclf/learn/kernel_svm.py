@@ -59,8 +59,9 @@ def fit_kernel_svm(
     max_pairs: int,
     watch: Optional[Callable[[SVMSolution], None]] = None,
     gram_row: Optional[GramRow] = None,  # a quicker way to the same rows of K
+    start: Optional[smo.State] = None,  # a β within the box, with its gradient
 ) -> SVMSolution:
-    """Run SMO from α = 0 until the gap closes, or it has moved `max_pairs` pairs.
+    """Run SMO from α = 0 or `start` until the gap closes, or `max_pairs` have moved.
 
     >>> rows, signs = [[0.0], [2.0]], [-1.0, 1.0]
     >>> fit = fit_kernel_svm(Kernel("linear"), rows, signs, [10.0] * 2, max_pairs=100)
@@ -69,6 +70,7 @@ def fit_kernel_svm(
     """
     box, state = dual_box(kernel, rows, signs, costs), working_set.start(signs)
     box = box._replace(row=gram_row or box.row)
+    state = state._replace(whole=start or state.whole)
     while True:
         solution = solution_at(state, box, signs, costs)
         if watch is not None:
