@@ -42,9 +42,8 @@ def content_of(path):
             undocument(node)
     if path.stem != "__init__":  # which imports names for others to use
         drop_unused_imports(tree)
-    keywords = {keyword.arg for keyword in every(ast.keyword, tree)}
     for function in outer_functions(tree):
-        shorten_variables(function, keywords)
+        shorten_variables(function)
     return without_spaces(tree, source).encode()
 
 
@@ -83,22 +82,18 @@ def drop_unused_imports(tree):
                 tree.body.remove(node)
 
 
-def shorten_variables(function, keywords):
-    """Call a function's own variables a, b, c and so on. A parameter that a caller could name stays."""
-    names, parameters = every(ast.Name, function), every(ast.arg, function)
-    given = [parameter.arg for parameter in parameters]
-    kept = globals_in(symtable.symtable(ast.unparse(function), "", "exec"))
-    kept.update(keywords.intersection(given) if is_private(function) else given)
+def shorten_variables(function):
+    """Call a function's own variables a, b, c and so on. Parameters stay, since a caller can name them."""
+    names, given = every(ast.Name, function), [parameter.arg for parameter in every(ast.arg, function)]
+    kept = globals_in(symtable.symtable(ast.unparse(function), "", "exec")).union(given)
     kept.update(name.id for text in every(ast.JoinedStr, function) for name in every(ast.Name, text))
     kept.update(name for node in every(ast.Nonlocal, function) for name in node.names)
     assigned = [name.id for name in names if isinstance(name.ctx, ast.Store)]
-    own = [name for name in dict.fromkeys(given + assigned) if name not in kept]
+    own = [name for name in dict.fromkeys(assigned) if name not in kept]
     taken = {*given, *(name.id for name in names)}.difference(own)
     short = dict(zip(own, [letter for letter in string.ascii_letters if letter not in taken]))
     for name in names:
         name.id = short.get(name.id, name.id)
-    for parameter in parameters:
-        parameter.arg = short.get(parameter.arg, parameter.arg)
 
 
 def globals_in(table):

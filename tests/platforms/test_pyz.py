@@ -29,7 +29,7 @@ sys.path.insert(0, sys.argv[1])
 import refclf
 for _, module, _ in pkgutil.walk_packages(refclf.__path__, "refclf."):
     for name, function in inspect.getmembers(importlib.import_module(module), inspect.isfunction):
-        if function.__module__ == module and not name.startswith("_"):
+        if function.__module__ == module:
             print(module, name, *inspect.signature(function).parameters)
 """
 
