@@ -71,7 +71,7 @@ def assign_roles(table: Table, options: Options) -> Roles:
         list(dict.fromkeys(table.index(column, role) for column in listed(getattr(options, role))))
         for role in ("weights", "features", "ignore", "categorical", "exact", "text")
     )
-    taken = {target: "the target"}
+    taken = {target: "the target" + f" (the default of {option('target')})" * (options.target is None)}
     for role, indices in [("weights", weights), ("features", named), ("ignore", ignored)]:
         for index in indices:
             if index in taken and not (role == "ignore" and index in weights):

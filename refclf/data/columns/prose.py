@@ -19,12 +19,12 @@ def read_bags(cells: Cells) -> Sequence[Bag]:
 
 
 def is_prose(column: Column, is_used: bool) -> bool:
-    """Whether a column that was read as levels has mostly phrases, and not names, codes or dates."""
+    """Whether a column that was read as levels has many phrases, and not names, codes or dates."""
     levels = column.levels or []
     if len(levels) < (MIN_PROSE_LEVELS if is_used else 2):
         return False
     some = levels[:: len(levels) // 100 + 1]
-    return 2 * sum(map(_is_phrase, some)) >= len(some) and not are_dates(levels)
+    return 3 * sum(map(_is_phrase, some)) >= len(some) and not are_dates(levels)
 
 
 def _is_phrase(text: str) -> bool:
