@@ -8,6 +8,7 @@ from ..fitted import predict
 from ..fitted.details import ForeignDetails
 from ..fitted.fit import LOGISTIC, Fit, Kind, Rule, Step, calibrated_parts, leaves
 from ..fitted.sample import Legend, Sample
+from ..fitted.tuning import Tuning
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, all_finite, dot
 from ..report.calibration import way_to_probabilities
@@ -267,6 +268,11 @@ class Classifier:
             else estimator_of(fit.kind)._holding(fit, self._habits)
             for fit in calibrated_parts(self.fit_)
         ]
+
+    @property
+    def tuning_(self) -> Optional[Tuning]:
+        """If a setting was a list or "cv": the `candidates` with their scores, and the `chosen` settings."""
+        return self.fit_.tuning
 
     @property
     def history_(self) -> list[Step]:

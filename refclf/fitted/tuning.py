@@ -1,5 +1,6 @@
 """How a fit's settings were chosen by cross-validation. The fields are keys of the model file."""
 
+import math
 from typing import NamedTuple, Optional
 
 LOG_LOSS, ACCURACY = "log_loss", "accuracy"
@@ -22,6 +23,12 @@ class Tuning(NamedTuple):
     candidates: list[Candidate]  # the most regularised first
     chosen: dict[str, float]
 
+    @property
+    def best(self) -> Candidate:
+        """The one with the best score, which need not be the one that was chosen."""
+        sign = 1.0 if self.metric == LOG_LOSS else -1.0
+        return min(self.candidates, key=lambda c: math.inf if c.score is None else sign * c.score)
+
     def values_of(self, name: str) -> list[float]:
         """The values that one setting took, from the most regularised to the least."""
         return list(dict.fromkeys(candidate.settings[name] for candidate in self.candidates))
@@ -32,6 +39,7 @@ def is_sound_tuning(tuning: Tuning) -> bool:
     return (
         tuning.metric in (LOG_LOSS, ACCURACY)
         and tuning.chosen in scored
-        and len(scored) == sum(c.error is None for c in tuning.candidates) <= len(tuning.candidates)
+        and len(scored) == sum(c.error is None for c in tuning.candidates)
         and all(c.settings.keys() == tuning.chosen.keys() <= TUNABLE.keys() for c in tuning.candidates)
+        and len(tuning.candidates) == math.prod(len(tuning.values_of(name)) for name in tuning.chosen)
     )

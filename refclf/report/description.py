@@ -16,6 +16,7 @@ from .largest import LONGEST_WHOLE_TABLE, largest_terms
 from .performance import WIDEST_CONFUSION
 from .remarks import Fact, lasso_remarks, remarks, separation_caution
 from .tables import coefficient_grid, is_side_by_side, listed_coefficients
+from .tuning import tuning_blocks, tuning_facts
 
 MOST_CAUTIONS = 6
 MOST_BRIEF_CAUTIONS = 2  # of a fit in parts, each of which can have its own
@@ -64,7 +65,8 @@ def describe(fit: Fit, legend: Legend, is_brief: bool) -> tuple[str, list[Fact],
         )
     most = MOST_BRIEF_CAUTIONS if is_brief and len(parts) > 1 else MOST_CAUTIONS
     cautions = _merged(names, [remark.cautions for remark in said], most)
-    return title, facts + calibration_facts(fit), [*about_terms, *cautions, *calibration_cautions(fit)]
+    notes = [*about_terms, *cautions, *calibration_cautions(fit), *tuning_blocks(fit)]
+    return title, tuning_facts(fit.tuning) + facts + calibration_facts(fit), notes
 
 
 def warn_of_fallback(fit: Fit, legend: Legend, stacklevel: int) -> None:

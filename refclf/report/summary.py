@@ -140,6 +140,7 @@ def model_figures(model: Trained) -> dict[str, Any]:
             {"class" if name == "label" else name: value for name, value in row._asdict().items()}
             for row in coefficients(fit, model.legend)
         ],
+        "tuning": as_json(fit.tuning, keep_infinite=True),
         "calibration": fit.calibration,
         "holdout": model.holdout and model.holdout.to_dict(),
     }

@@ -21,6 +21,7 @@ from .regions import curve_figure, plane, regions_figure
 from .scorecard import MOST_SERIES, Exhibit, class_names, learns_from_truth, performance_exhibits, score_name
 from .scorer import Scorer, fit_scorer
 from .training import learning_curves, moving_line
+from .tuning import tuning_exhibit
 
 _MOST_COEFFICIENT_SERIES = 10
 
@@ -52,6 +53,7 @@ def model_exhibits(model: Trained) -> dict[str, Exhibit]:
     return {
         **overview,
         **_coefficients(model, training),
+        **tuning_exhibit(model.fit_.tuning),
         **path_exhibit(model),
         **performance,
         **_learning(model),

@@ -1,0 +1,111 @@
+"""Describe a tuning: the choice, every candidate's score, and what to beware of."""
+
+import math
+from collections.abc import Mapping
+from typing import Optional
+
+from ..fitted.coefficients import lasso_penalty
+from ..fitted.fit import Fit, leaves
+from ..fitted.tuning import LOG_LOSS, Candidate, Tuning
+from ..spelling import either, option
+from ..text import Block, Grid, counted, joined, number, percent
+
+MOST_ROWS = 8  # of candidates, before they are set side by side
+MOST_GROUPS = 3  # side by side
+MOST_COLUMNS = 9  # for the values of a second setting
+MOST_FAILURES = 3
+
+
+def tuning_facts(tuning: Optional[Tuning]) -> list[tuple[str, str]]:
+    if tuning is None:
+        return []
+    among = f"{counted(len(tuning.candidates), 'candidate')} by {tuning.folds}-fold cross-validation"
+    chosen = next(candidate for candidate in tuning.candidates if candidate.settings == tuning.chosen)
+    score = f"{metric_name(tuning)} {_score(chosen.score, tuning)}"
+    return [("Tuned", f"{named(tuning.chosen)}, from {among}, with {score}")]
+
+
+def tuning_blocks(fit: Fit) -> list[Block]:
+    """The table of candidates, and the notes that go under it."""
+    if (tuning := fit.tuning) is None:
+        return []
+    best = tuning.best
+    rule = (
+        f"The choice (*) is the most regularised within one standard error ({_score(best.std_error, tuning)})"
+        f" of the best{'' if best.settings == tuning.chosen else ' (+)'}. The winning score is optimistic, "
+        f"since these rows chose it. Only other rows give a fair one{either(', as with --holdout', '')}."
+    )
+    edges = [note for name in tuning.chosen if (note := _edge_note(fit, tuning, name))]
+    return [_grid(tuning), rule, *edges, *_failures(tuning)]
+
+
+def metric_name(tuning: Tuning) -> str:
+    return "log loss" if tuning.metric == LOG_LOSS else "accuracy"
+
+
+def named(settings: Mapping[str, float]) -> str:
+    return " and ".join(f"{name} = {number(value)}" for name, value in settings.items())
+
+
+def _score(value: Optional[float], tuning: Tuning) -> str:
+    if value is None:
+        return "-"
+    return f"{value:.4f}" if tuning.metric == LOG_LOSS else percent(value)
+
+
+def _grid(tuning: Tuning) -> Grid:
+    """Two settings make the rows and the columns. Otherwise each candidate has a row."""
+    names, best = list(tuning.chosen), tuning.best
+
+    def marked(candidate: Candidate) -> str:
+        mark = "* " if candidate.settings == tuning.chosen else "+ " if candidate is best else ""
+        return "failed" if candidate.score is None else mark + _score(candidate.score, tuning)
+
+    if len(names) == 2 and len(across := tuning.values_of(names[1])) <= MOST_COLUMNS:
+        rows = [[metric_name(tuning), *(named({names[1]: value}) for value in across[:1])]]
+        rows[0] += map(number, across[1:])
+        for value in tuning.values_of(names[0]):
+            cells = [marked(c) for c in tuning.candidates if c.settings[names[0]] == value]
+            rows.append([named({names[0]: value}), *cells])
+        return Grid(rows)
+    header = [*names, metric_name(tuning), "std error"]
+    rows = [
+        [*(number(c.settings[name]) for name in names), marked(c), _score(c.std_error, tuning)]
+        for c in tuning.candidates
+    ]
+    groups = min(math.ceil(len(rows) / MOST_ROWS), MOST_GROUPS if len(names) == 1 else 1)
+    height = math.ceil(len(rows) / groups)
+    rows += [[""] * len(header)] * (groups * height - len(rows))
+    beside = [[cell for row in rows[i::height] for cell in ["", *row]][1:] for i in range(height)]
+    return Grid([([*header, ""] * groups)[:-1], *beside], left=())
+
+
+def _edge_note(fit: Fit, tuning: Tuning, name: str) -> str:
+    values, chosen = sorted(tuning.values_of(name)), tuning.chosen[name]
+    if len(values) < 2 or chosen not in (values[0], values[-1]) or chosen in (0.0, math.inf):
+        return ""
+    start, is_largest = f"{named({name: chosen})} is at the edge of the grid", chosen == values[-1]
+    if name == "l1" and is_largest and _keeps_nothing(fit):
+        return f"{start}, and keeps no term: none clearly helps to predict the held-out rows."
+    step = 3.0 if is_largest else 1 / 3
+    beyond = sorted(float(f"{chosen * step**power:.2g}") for power in range(-1, 4))
+    listed = option(name, [int(x) if x.is_integer() and x < 1e9 else x for x in beyond])
+    way = "larger" if is_largest else "smaller"
+    return f"{start}, so a {way} value may be a better choice. Try {listed}."
+
+
+def _keeps_nothing(fit: Fit) -> bool:
+    return bool(lasso_penalty(fit)) and not any(
+        any(weights) for leaf in leaves(fit) if leaf.rule for weights in leaf.rule.weights
+    )
+
+
+def _failures(tuning: Tuning) -> list[str]:
+    """Each reason once, with the candidates that it is about."""
+    about: dict[str, list[str]] = {}
+    for candidate in tuning.candidates:
+        if candidate.error is not None:
+            about.setdefault(candidate.error, []).append(named(candidate.settings))
+    notes = [f"No score for {joined(names, 4)}. {error}" for error, names in about.items()]
+    more = len(notes) - MOST_FAILURES
+    return notes[:MOST_FAILURES] + [f"There are {counted(more, 'more such note')}."] * (more > 0)
