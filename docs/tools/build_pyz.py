@@ -3,9 +3,8 @@
 import argparse
 import ast
 import io
+import json
 import re
-import string
-import symtable
 import zipfile
 from pathlib import Path
 
@@ -42,16 +41,7 @@ def content_of(path):
             undocument(node)
     if path.stem != "__init__":  # which imports names for others to use
         drop_unused_imports(tree)
-    for function in outer_functions(tree):
-        shorten_variables(function)
     return without_spaces(tree, source).encode()
-
-
-def outer_functions(node):
-    """The functions and methods that no function encloses."""
-    if isinstance(node, (ast.Module, ast.ClassDef)):
-        return [function for member in node.body for function in outer_functions(member)]
-    return [node] if isinstance(node, ast.FunctionDef) else []
 
 
 def is_private(node):
@@ -82,25 +72,6 @@ def drop_unused_imports(tree):
                 tree.body.remove(node)
 
 
-def shorten_variables(function):
-    """Call a function's own variables a, b, c and so on. Parameters stay, since a caller can name them."""
-    names, given = every(ast.Name, function), [parameter.arg for parameter in every(ast.arg, function)]
-    kept = globals_in(symtable.symtable(ast.unparse(function), "", "exec")).union(given)
-    kept.update(name.id for text in every(ast.JoinedStr, function) for name in every(ast.Name, text))
-    kept.update(name for node in every(ast.Nonlocal, function) for name in node.names)
-    assigned = [name.id for name in names if isinstance(name.ctx, ast.Store)]
-    own = [name for name in dict.fromkeys(assigned) if name not in kept]
-    taken = {*given, *(name.id for name in names)}.difference(own)
-    short = dict(zip(own, [letter for letter in string.ascii_letters if letter not in taken]))
-    for name in names:
-        name.id = short.get(name.id, name.id)
-
-
-def globals_in(table):
-    found = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_global()}
-    return found.union(*map(globals_in, table.get_children()))
-
-
 def without_spaces(tree, source):
     """The tree as text, with only the spaces that it needs. The strings are set aside meanwhile."""
     strings, lines = [], source.encode().split(b"\n")
@@ -128,6 +99,9 @@ def archive():
     """The file's bytes. They hold no date, so the same source gives the same file."""
     paths = [path for path in PACKAGE.rglob("*") if path.suffix in SUFFIXES]
     files = {path.relative_to(PACKAGE.parent).as_posix(): content_of(path) for path in paths}
+    modules = {name: files.pop(name).decode() for name in sorted(files) if name.endswith(".py")}
+    files["refclf/modules.json"] = json.dumps(modules, ensure_ascii=False).encode()
+    files["refclf/__init__.py"] = Path(__file__).with_name("pyz_importer.py").read_bytes()
     buffer = io.BytesIO()
     buffer.write(b"#!/usr/bin/env python3\n")
     with zipfile.ZipFile(buffer, "w") as packed:

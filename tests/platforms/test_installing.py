@@ -1,6 +1,7 @@
 """Installed outside the checkout, from a wheel or a git URL, the `refclf` command does the main job."""
 
 import io
+import json
 import sys
 import venv
 import zipfile
@@ -28,7 +29,10 @@ def test_the_wheel_is_pure_and_whole_and_needs_nothing(wheel):
     assert wheel.name.endswith("-py3-none-any.whl")
     with zipfile.ZipFile(wheel) as packed, zipfile.ZipFile(io.BytesIO(archive())) as pyz:
         names = {name for name in packed.namelist() if ".dist-info/" not in name}
-        assert names == set(pyz.namelist()) - {"__main__.py"}
+        assert names == {*pyz.namelist(), *json.loads(pyz.read("refclf/modules.json"))} - {
+            "__main__.py",
+            "refclf/modules.json",
+        }
         (metadata,) = [packed.read(name) for name in packed.namelist() if name.endswith("/METADATA")]
     cases = "refclf/conformance/cases/01-arithmetic.json"
     assert {"refclf/py.typed", "refclf/data/samples/penguins.csv", cases} <= names

@@ -1,13 +1,13 @@
 """refclf.pyz works alone: -I -S leaves Python nothing but its standard library."""
 
 import ast
-import symtable
+import json
 import sys
 import zipfile
 
 import pytest
 
-from docs.tools.build_pyz import DEFINITIONS, every, globals_in, outer_functions, undocument
+from docs.tools.build_pyz import DEFINITIONS, every, undocument
 from refclf.conformance import load_cases
 from refclf.data.samples import NAMES
 from tests.platforms.support import COMPARISON, MAIN_JOB, ROOT, check_main_job, run, scores
@@ -22,15 +22,6 @@ from refclf.conformance import load_cases
 from refclf.data.samples import NAMES
 print(refclf.__file__.startswith("refclf.pyz"), len(load_cases()))
 print(len([refclf.read_table(f"sample:{name}") for name in NAMES]))
-"""
-PARAMETERS = """
-import importlib, inspect, pkgutil, sys
-sys.path.insert(0, sys.argv[1])
-import refclf
-for _, module, _ in pkgutil.walk_packages(refclf.__path__, "refclf."):
-    for name, function in inspect.getmembers(importlib.import_module(module), inspect.isfunction):
-        if function.__module__ == module:
-            print(module, name, *inspect.signature(function).parameters)
 """
 
 
@@ -48,16 +39,11 @@ def test_it_is_at_most_300_kb(pyz):
 
 
 def code_of(source):
-    """The syntax tree, without docstrings, imports or functions' types, and with its variables numbered."""
+    """The syntax tree, without docstrings, imports or functions' types."""
     tree = ast.parse(source)
     for node in every(DEFINITIONS, tree):
         undocument(node)
     tree.body = [node for node in tree.body if not isinstance(node, (ast.ImportFrom, ast.Pass))]
-    for function in outer_functions(tree):
-        numbers = {name: name for name in globals_in(symtable.symtable(ast.unparse(function), "", "exec"))}
-        for node in every((ast.Name, ast.arg), function):
-            field = "id" if isinstance(node, ast.Name) else "arg"
-            setattr(node, field, numbers.setdefault(getattr(node, field), len(numbers)))
     return ast.dump(tree)
 
 
@@ -65,16 +51,17 @@ def test_it_holds_every_file_of_the_package(folder):
     paths = [path.relative_to(ROOT).as_posix() for path in ROOT.glob("refclf/**/*") if path.is_file()]
     wanted = {path for path in paths if "/__pycache__/" not in path and "/." not in path}
     with zipfile.ZipFile(folder / "refclf.pyz") as packed:
-        assert set(packed.namelist()) == wanted | {"__main__.py"}
-        for name in [name for name in wanted if name.endswith(".py")]:
-            assert code_of(packed.read(name)) == code_of((ROOT / name).read_bytes())
-        assert b"Learn from rows of numbers" in packed.read("refclf/estimators/base.py")
+        modules = json.loads(packed.read("refclf/modules.json"))
+        assert {*packed.namelist(), *modules} == wanted | {"__main__.py", "refclf/modules.json"}
+    for name, source in modules.items():
+        assert code_of(source) == code_of((ROOT / name).read_bytes())
+    assert "Learn from rows of numbers" in modules["refclf/estimators/base.py"]
 
 
-def test_every_module_imports_and_its_functions_keep_their_parameters(folder):
-    packed = run(*BARE, "-c", PARAMETERS, "refclf.pyz", cwd=folder).stdout
-    assert b"refclf.learn.perceptron train rows signs max_epochs" in packed
-    assert packed == run(*BARE, "-c", PARAMETERS, ROOT, cwd=folder).stdout
+def test_every_module_imports(folder):
+    paths = [path.relative_to(ROOT).with_suffix("") for path in ROOT.glob("refclf/**/[!_]*.py")]
+    names = ", ".join(".".join(path.parts) for path in paths)
+    run(*BARE, "-c", f"import sys; sys.path.insert(0, 'refclf.pyz'); import {names}", cwd=folder)
 
 
 def test_it_runs_the_main_job(folder):
