@@ -54,6 +54,35 @@ def fit_numbers(path):
     estimator("logistic").fit(X, y)
 
 
+def spam(path):
+    import csv
+
+    import pandas as pd
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.model_selection import train_test_split
+
+    table = pd.read_csv(path, sep="\t", names=["y", "text"], quoting=csv.QUOTE_NONE, keep_default_na=False)
+    used, held_out = train_test_split(table, test_size=0.2, stratify=table.y, random_state=0)
+    words = CountVectorizer(binary=True, min_df=2, token_pattern=r"\w+")
+    model = estimator("logistic").fit(words.fit_transform(used.text), used.y)
+    print(model.score(words.transform(held_out.text), held_out.y))
+
+
+def lasso(path, plan_path, solver):
+    """It scales once, and not inside each fold. Columns of 0 and 1 stay so, as in refclf."""
+    import json
+
+    from sklearn.linear_model import LogisticRegressionCV
+
+    (X, y), plan = read(path), json.loads(Path(plan_path).read_text())
+    numeric = X.columns[~X.isin([0, 1]).all()]
+    X[numeric] = preprocessing.scale(X[numeric])
+    costs = [1 / l1 for l1 in plan["grid"]]
+    LogisticRegressionCV(
+        Cs=costs, l1_ratios=[1], cv=plan["splits"], solver=solver, scoring="neg_log_loss"
+    ).fit(X, y)
+
+
 def save(path, model_path):
     Path(model_path).write_bytes(pickle.dumps(pipeline("logistic").fit(*read(path))))
 
