@@ -39,8 +39,6 @@ def coefficient_intervals(
     most = max(min(_MOST_ROWS, _MOST_MARKERS // len(values)), 1)
     largest = sorted(range(len(terms)), key=lambda j: -max(abs(series[j]) for series in values.values()))
     shown = sorted(largest[:most])
-    if len(terms) > most and len(values) == 1:  # the order of a few among many would say nothing
-        shown.sort(key=next(iter(values.values())).__getitem__, reverse=True)
     note = f"Shows the {len(shown)} largest of {len(terms):,} terms. " if len(terms) > most else ""
     chart = interval_chart(
         [terms[j] for j in shown],

@@ -136,11 +136,16 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
         table = {"": finite}  # the others have only the values that a penalty gave them
     deviations, total = {}, sum(training.weights)
     for term, scaling, column in zip(training.terms, model.encoding.scalings, training.matrix.entries):
-        if all(term in rows for rows in table.values()):
+        if all(term in rows for rows in table.values()) and any(
+            rows[term].estimate for rows in table.values()
+        ):
             values, weights = with_zeros_merged(column, training.weights, total)
             deviations[term] = scaling.spread * moments([values], weights)[0][1]
     if len(deviations) < 2:
         return {}
+    if any(column.text for column in model.encoding.columns):  # the order of the alphabet would say nothing
+        *_, last = table.values()
+        deviations = dict(sorted(deviations.items(), key=lambda item: -last[item[0]].estimate * item[1]))
     estimates = {name: [rows[t].estimate * s for t, s in deviations.items()] for name, rows in table.items()}
     errors = {
         name: [(rows[t].std_error or 0) * s for t, s in deviations.items()] for name, rows in table.items()
