@@ -11,6 +11,7 @@ BY_OBJECTIVE = [
     LogisticRegression(l2=0.5, class_weight="balanced"),
     LogisticRegression(multiclass="ovr", firth=True),
     LogisticRegression(multiclass="ovo", l2=1, solver="lbfgs"),
+    LogisticRegression(l1=0.25),
     LogisticRegression(kernel="rbf"),
     LPSeparator(),
     SVM(),
