@@ -31,6 +31,7 @@ PAST_THE_HEAD_START = head_start.STRIDE * head_start.MIN_SAMPLE_ROWS + 50  # whi
 
 LOGISTIC = "logistic.cost logistic.gradient logistic.hessian"
 SOFTMAX = "softmax.cost softmax.gradient softmax.hessian"
+LASSO = "lasso.soft_threshold lasso.violations lasso.sweep lasso.backtrack"
 ROSENBLATT = "perceptron.update perceptron.loss"
 CORRECTION = "positive_unlabeled.corrected_probability"
 PRODUCTS = "features.polynomial_features"
@@ -73,6 +74,8 @@ JOBS = {
     "penalised softmax": Job(
         LogisticRegression(l2=1), "softmax.cost softmax.gradient", PAST_THE_HEAD_START, classes=3
     ),
+    "lasso": Job(LogisticRegression(l1=1), f"{LASSO} logistic.cost logistic.gradient"),
+    "softmax lasso": Job(LogisticRegression(l1=1), f"{LASSO} softmax.cost softmax.gradient", classes=3),
     "positive-only": Job(PositiveUnlabeled(folds=2), LOGISTIC, must_predict=CORRECTION),
 }
 CHAPTERS = {

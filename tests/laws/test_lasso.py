@@ -44,7 +44,7 @@ def test_every_coefficient_is_zero_from_the_largest_penalty_up_and_not_below(pro
 
 
 @given(any_problems, shares)
-def test_the_kkt_conditions_hold(problem, share):
+def test_the_lasso_meets_the_kkt_conditions(problem, share):
     """The slope of the smooth part is −λ sign(w) where w ≠ 0, and no steeper than λ where w = 0."""
     l1, rows = share * lasso.largest_penalty(problem), to_rows(problem.design)
     model = fitted(problem, l1)

@@ -88,7 +88,7 @@ def test_logistic_regression_in_r(name):
     weights = chosen.pop("sample_weight", None)
     ours = LogisticRegression(**chosen).fit(X, Y, weights)
     theta = ours.intercept_ + ours.coef_[0]
-    if "l2" in chosen:
+    if chosen.keys() & {"l1", "l2"}:
         assert in_r(call, "as.vector(coef(fit))") == approx(theta, **EARLY)
     else:
         # glm's errors come from its last step but one, so start it again from its answer.
