@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..text import quote
 
 # It rises whenever a port that passed could fail without having changed.
-VERSION = 2
+VERSION = 3
 
 STAGES = (
     "arithmetic",
@@ -22,6 +22,11 @@ STAGES = (
     "multiclass",
     "positive-only",
     "model-file",
+    "lasso",
+    "tuning",
+    "probabilities",
+    "words",
+    "model-file-5",
 )
 
 NOT_FINITE = ("Infinity", "-Infinity", "NaN")

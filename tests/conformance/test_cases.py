@@ -43,16 +43,15 @@ def test_the_shipped_cases_are_not_stale(stage):
     assert shipped["version"] == VERSION
     for old, new in zip(shipped["cases"], fresh["cases"]):
         tolerance = Tolerance(**old["tolerance"])
-        if stage == "model-file":
+        if stage.startswith("model-file"):
             tolerance = REFITTED
             assert_alike(*(without_counts(case.pop("input")) for case in (old, new)), tolerance, old["id"])
         assert_alike(old.pop("expected"), new.pop("expected"), tolerance, old["id"])
     assert shipped == fresh
 
 
-def test_the_folder_holds_the_ten_stages_in_strict_ascii_json():
+def test_the_folder_holds_the_stages_in_strict_ascii_json():
     assert sorted(path.name for path in FOLDER.iterdir()) == [file_name(stage) for stage in STAGES]
-    assert len(STAGES) == 10
     for path in FOLDER.iterdir():
         json.loads(path.read_text(encoding="ascii"), parse_constant=pytest.fail)
 

@@ -16,9 +16,9 @@ import numpy as np  # noqa: E402
 from refclf.conformance import load_cases  # noqa: E402
 from refclf.conformance.runner import check_cases  # noqa: E402
 from refclf.conformance.suite import from_json  # noqa: E402
-from tests.oracle.conformance import exact, programs, saved, smooth  # noqa: E402
+from tests.oracle.conformance import choosing, exact, programs, saved, smooth  # noqa: E402
 
-ORACLES = {**exact.ORACLES, **smooth.ORACLES, **programs.ORACLES, **saved.ORACLES}
+ORACLES = {**exact.ORACLES, **smooth.ORACLES, **programs.ORACLES, **choosing.ORACLES, **saved.ORACLES}
 CASES = load_cases()
 HEADROOM = 10  # the expected value uses at most a tenth of the tolerance, and leaves the rest to the port
 
@@ -35,7 +35,7 @@ def plain(value):
 
 def decoded(case, value):
     """In a model file's names and cells, "Infinity" is only text."""
-    return value if case.stage == "model-file" else from_json(value)
+    return value if case.operation == "predict" else from_json(value)
 
 
 def oracle_answer(case):

@@ -1,4 +1,4 @@
-"""The operation of the stage `model-file`."""
+"""The operation of the stages `model-file` and `model-file-5`."""
 
 import json
 from typing import Optional

@@ -1,4 +1,4 @@
-"""Prediction from each kind of model file. The models are fitted to generated tables."""
+"""Prediction from each kind of model file of version 2. The models are fitted to generated tables."""
 
 import json
 import math
@@ -26,22 +26,20 @@ def asked(**cells):
     return [{name: values[i % len(values)] for name, values in cells.items()} for i in range(4)]
 
 
-def older(record):
-    """The record without the keys that came after version 2."""
-    later = {*ADDED[4], *ADDED[5]} - ({"seed"} if "variant" in record else set())
-    if "frequency" in record or ("firth" in record and "multiclass" not in record):
-        later -= {"folds", "seed"}
-    return {name: value for name, value in record.items() if name not in later}
-
-
-def predict(name, catches, estimator, data, rows=None, **options):
+def saved(estimator, data, without=(), **options):
+    """The JSON of a fitted model's file, with these keys left out wherever they occur."""
     model = refclf.fit(data, estimator, target="y", **options)
-    text = model_text(model.encoding, model.fit_, model.account)
-    saved = json.loads(text, parse_float=lambda digits: round(float(digits), PLACES), object_hook=older)
-    # The suite's files are of version 2. Later versions only add keys that no prediction here reads.
-    saved["version"] = 2
-    del saved["encoding"]["labels"]
-    case(f"predict/{name}", CLOSE, catches, model=saved, rows=rows or asked())
+    return json.loads(
+        model_text(model.encoding, model.fit_, model.account),
+        parse_float=lambda digits: round(float(digits), PLACES),
+        object_hook=lambda record: {key: value for key, value in record.items() if key not in without},
+    )
+
+
+def predict(name, catches, estimator, data, rows=None, had=(), **options):
+    """A file of version 2. `had` lists the keys that this model had before the others gained them."""
+    model = saved(estimator, data, {"labels", *ADDED[4], *ADDED[5]}.difference(had), **options)
+    case(f"predict/{name}", CLOSE, catches, model={**model, "version": 2}, rows=rows or asked())
 
 
 TWO, MANY, RIDGE = columns(OVERLAPPING), columns(THREE), LogisticRegression(l2=1)
@@ -140,6 +138,7 @@ predict(
     Perceptron(variant="plain"),
     {"u": [-1, 1], "y": ["no", "yes"]},
     asked(),
+    had=["seed"],
     scale="none",
 )
 predict("lp", "labels that look like numbers sent as numbers", LPSeparator(), columns(SEPARABLE, ("9", "10")))
@@ -168,6 +167,7 @@ predict(
     "a wrapped perceptron given probabilities",
     OneVsRest(Perceptron(epochs=5)),
     MANY,
+    had=["seed"],
     scale="none",
 )
 predict("one-vs-one", "votes counted for the wrong side of a pair", SVM(), MANY)
@@ -175,4 +175,10 @@ predict("one-vs-one-logistic", "votes reported as probabilities", OneVsOne(RIDGE
 predict(
     "one-pair", "a vote between two classes, where the lone part's score is the answer", OneVsOne(RIDGE), TWO
 )
-predict("positive-only", "the shifted score taken as log odds", PositiveUnlabeled(l2=1), TWO)
+predict(
+    "positive-only",
+    "the shifted score taken as log odds",
+    PositiveUnlabeled(l2=1),
+    TWO,
+    had=["folds", "seed"],
+)

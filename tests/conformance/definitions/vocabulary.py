@@ -17,6 +17,7 @@ EXACT = Comparison("exact", Tolerance(0, 0))
 TINY = Comparison("close", Tolerance(1e-12, 1e-300))  # for results whose smallness is the point
 CLOSE = Comparison("close", Tolerance(1e-10, 1e-12))
 FITTED = Comparison("close", Tolerance(1e-6, 1e-7))
+SPARSE = Comparison("close", Tolerance(1e-6, 0))  # a fit whose zeros must be exact
 TRACE = Comparison("trace", Tolerance(1e-8, 1e-10))
 CERTIFICATE = Comparison("certificate", Tolerance(1e-6, 1e-7))
 
@@ -42,6 +43,10 @@ class Stage:
 
 def book(name):
     return f"docs/book/{name}.md"
+
+
+def choosing(heading):
+    return f"docs/manual/choosing.md#{heading}"
 
 
 def blobs(seed, count, classes=2, spread=9, width=2):

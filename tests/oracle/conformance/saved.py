@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import special
 
+from tests.oracle.conformance.choosing import couple, words_of
 from tests.oracle.conformance.exact import vote
 from tests.oracle.conformance.programs import gram_matrix
 
@@ -11,7 +12,9 @@ def encode(encoding, cells):
     values = []
     for column in encoding["columns"]:
         cell = cells[column["name"]]
-        if not column["levels"]:
+        if column.get("text"):
+            values.append(words_of(cell))
+        elif not column["levels"]:
             values.append(float(cell) if cell else column["fill"])
         elif cell in (column["pooled"] or []):
             values.append("(other)")
@@ -24,20 +27,31 @@ def encode(encoding, cells):
     terms = []
     for term in encoding["terms"]:
         factors = [values[j] for j in term["columns"]]
-        terms.append(np.prod(factors) if term["level"] is None else factors == [term["level"]])
+        if term["level"] is None:
+            terms.append(np.prod(factors))
+        else:
+            terms.append(term["level"] in (factors[0] if isinstance(factors[0], list) else factors))
     assert len(terms) == len(encoding["scalings"])
     return [(term - s["centre"]) / s["spread"] for term, s in zip(terms, encoding["scalings"])]
 
 
-def scores_of(fit, x, classes):
+def raw_scores(fit, x):
     if rule := fit["rule"]:
         features = x
         if kernel := rule["kernel"]:
             settings = {key: kernel[key] for key in ("name", "gamma", "degree", "coef0")}
             features = gram_matrix(settings, [x], rule["basis"])[0]
         return np.dot(rule["weights"], features) + rule["intercepts"]
-    parts = np.concatenate([scores_of(part, x, 2) for part in fit["parts"]])
-    return vote(parts, classes)["scores"].astype(float) if fit["strategy"] == "ovo" and classes > 2 else parts
+    return np.concatenate([raw_scores(part, x) for part in fit["parts"]])
+
+
+def scores_of(model, x, classes):
+    scores, calibration = raw_scores(model["fit"], x), model.get("calibration")
+    if calibration:
+        scores = scores * calibration["slopes"] + calibration["intercepts"]
+    if model["fit"]["strategy"] != "ovo" or classes == 2:
+        return scores
+    return np.log(couple(scores, classes)) if calibration else vote(scores, classes)["scores"].astype(float)
 
 
 def probabilities(model, scores):
@@ -46,21 +60,24 @@ def probabilities(model, scores):
         alpha = model["fit"]["details"]["frequency"]["alpha"]
         p = min(1, special.expit(scores[0] + special.logit(alpha / 2)) / alpha)
         return [1 - p, p]
-    if estimator["settings"].get("estimator", estimator)["model"] != "logistic":
+    calibration = model.get("calibration")
+    if estimator["settings"].get("estimator", estimator)["model"] != "logistic" and not calibration:
         return None
     if len(scores) == 1:
         return special.expit([-scores[0], scores[0]])
     if strategy == "ovr":
         return special.expit(scores) / special.expit(scores).sum()
-    return None if strategy == "ovo" else special.softmax(scores)
+    return None if strategy == "ovo" and not calibration else special.softmax(scores)
 
 
 def predict_row(model, cells):
     classes, x = model["encoding"]["classes"], encode(model["encoding"], cells)
     if x is None:
         return None
-    scores = scores_of(model["fit"], x, len(classes))
+    scores = scores_of(model, x, len(classes))
     label, p = classes[np.argmax(np.r_[0, scores][-len(classes) :])], probabilities(model, scores)
+    if model.get("threshold") is not None:
+        label = classes[int(p[1] > model["threshold"])]
     return {"label": label, "scores": scores} if p is None else {"label": label, "probabilities": p}
 
 

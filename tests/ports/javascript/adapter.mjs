@@ -3,6 +3,7 @@
 import { createInterface } from "node:readline";
 import * as arithmetic from "./operations/arithmetic.mjs";
 import * as fits from "./operations/fits.mjs";
+import * as lasso from "./operations/lasso.mjs";
 import * as losses from "./operations/losses.mjs";
 import * as lp from "./operations/lp.mjs";
 import * as modelFile from "./operations/model_file.mjs";
@@ -10,7 +11,10 @@ import * as multiclass from "./operations/multiclass.mjs";
 import * as optimisers from "./operations/optimisers.mjs";
 import * as perceptron from "./operations/perceptron.mjs";
 import * as positiveOnly from "./operations/positive_only.mjs";
+import * as probabilities from "./operations/probabilities.mjs";
 import * as svm from "./operations/svm.mjs";
+import * as tuning from "./operations/tuning.mjs";
+import * as words from "./operations/words.mjs";
 
 const STAGES = [
   arithmetic,
@@ -23,6 +27,10 @@ const STAGES = [
   multiclass,
   positiveOnly,
   modelFile,
+  lasso,
+  tuning,
+  probabilities,
+  words,
 ];
 const OPERATIONS = new Map(STAGES.flatMap((stage) => Object.entries(stage.operations)));
 

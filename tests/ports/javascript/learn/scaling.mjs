@@ -6,12 +6,16 @@ import { dot, norm, scale } from "../numerics/vectors.mjs";
 export const UNSCALED = Object.freeze({ centre: 0, spread: 1 });
 
 /** The weighted mean and population standard deviation. */
-export function standardScaling(column, weights) {
-  if (isIndicator(column)) return UNSCALED;
-  if (min(column) === max(column)) return { centre: column[0], spread: 1 };
+export function moments(column, weights) {
+  if (min(column) === max(column)) return { mean: column[0], deviation: 0 };
   const shares = scale(1 / sum(weights), weights);
   const mean = dot(shares, column);
-  const deviation = norm(column.map((x, i) => Math.sqrt(shares[i]) * (x - mean)));
+  return { mean, deviation: norm(column.map((x, i) => Math.sqrt(shares[i]) * (x - mean))) };
+}
+
+export function standardScaling(column, weights) {
+  if (isIndicator(column)) return UNSCALED;
+  const { mean, deviation } = moments(column, weights);
   return { centre: mean, spread: deviation || 1 };
 }
 

@@ -1,0 +1,44 @@
+"""The bag of words. Python 3.9 has Unicode 13, and later versions treat these characters as it does."""
+
+from tests.conformance.definitions.vocabulary import EXACT, Stage, choosing
+
+case = Stage(choosing("words"))
+
+
+def split(name, catches, *texts):
+    case(f"bag_of_words/{name}", EXACT, catches, texts=list(texts))
+
+
+split(
+    "plain",
+    "a split at spaces alone, or a word listed twice",
+    "Win, WIN £500! It's 2-for_1,\tI\nsay",
+    "",
+    " ?! ",
+)
+split("scripts", "a pattern for words that knows only ASCII", "Привет, МИР", "שלום ٣٤", "한글 日本語。𐐀𐐨")
+split("marks", "words cut at their combining marks", "नमस्ते दुनिया", "ที่นี่")
+split("accents", "accents that are left decomposed, or removed", "caf\u00e9 CAFE\u0301 cafe")
+split("compatible", "NFD in place of NFKD, or folding before it", "ﬁne Ｗｉｎ２ x² 𝐁𝐢𝐠")
+split("folding", "lower case in place of case folding", "Straße STRASSE ẞ", "ΟΔΟΣ οδος οδοσ", "Ꭰ ꭰ")
+split("dotless", "case folding by the locale, or by way of upper case", "I ı İ i")
+split(
+    "invisible",
+    "a word cut at a soft hyphen or a joiner, or ended by a joiner",
+    "co\u00adop می\u200cروم end\u200d",
+)
+split("emoji", "a word that starts with a mark or a joiner", "\u2764\ufe0fyou 👩\u200d💻 \u0301a")
+case(
+    "vocabulary/weighted",
+    EXACT,
+    "a vocabulary that ignores the weights, or counts a light row as less than one",
+    bags=[["win", "once"], ["win", "light"], ["light"], ["heavy"], [], ["nearly"]],
+    weights=[1, 0.25, 0.5, 2, 1, 1.5],
+)
+case(
+    "vocabulary/order",
+    EXACT,
+    "words sorted by locale or by UTF-16, or counted in an object that has keys of its own",
+    bags=[["𐐨", "\ufa11", "é", "z", "constructor", "__proto__", "9", "10"]],
+    weights=[2],
+)
