@@ -41,6 +41,8 @@ def violations(theta: Vector, gradient: Vector, penalties: Vector) -> Vector:
 
         gⱼ + λⱼ sign(θⱼ) = 0  where θⱼ ≠ 0,        |gⱼ| ≤ λⱼ  where θⱼ = 0
 
+    Each has a sign, like the gradient whose place it takes.
+
     >>> violations([2.0, 0.0, 0.0], [-1.0, 0.5, 3.0], [1.0, 1.0, 1.0])
     [0.0, 0.0, 2.0]
     """
@@ -84,6 +86,9 @@ def backtrack(
 
 def train(problem: Problem, l1: float, start: Optional[Vector] = None) -> Vector:
     """Coordinate descent on Newton's quadratic, until the KKT conditions hold.
+
+    Centre the columns first. One that is far from 0, such as a year, is nearly a copy
+    of the intercept's, and then the sweeps are too slow to reach the minimum.
 
     >>> rows = [[1.0, -1.0, 0.1], [1.0, 1.0, 0.2]]
     >>> theta = train(logistic.make_problem(rows, [0, 1]), l1=0.5)
