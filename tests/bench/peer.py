@@ -83,6 +83,19 @@ def lasso(path, plan_path, solver):
     ).fit(X, y)
 
 
+def search(path, model_path):
+    """The candidates of refclf's model, on five stratified folds of the peer's own."""
+    import json
+
+    from sklearn.datasets import load_svmlight_file
+    from sklearn.model_selection import GridSearchCV
+
+    X, y = load_svmlight_file(path)
+    candidates = json.loads(Path(model_path).read_text())["tuning"]["candidates"]
+    grid = [{f"svc__{name}": [value] for name, value in each["settings"].items()} for each in candidates]
+    GridSearchCV(pipeline("RBF SVM"), grid, n_jobs=2).fit(X.toarray(), y)
+
+
 def save(path, model_path):
     Path(model_path).write_bytes(pickle.dumps(pipeline("logistic").fit(*read(path))))
 

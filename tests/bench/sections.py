@@ -153,6 +153,12 @@ def choosing(bench):
             *(script("peer", "lasso", path, plan, solver) for solver in _l1_solvers(name)),
         )
         print_row(f"`--l1 cv`, {name}", *side_by_side(ours, min(peers)))
+    guide, model = DATA / "svmguide1", bench.folder / "model.json"
+    tuned = fit(guide, *OPTIONS["RBF SVM"], "--C", "cv", "--gamma", "cv", "--jobs", 2, "-o", model)
+    [ours] = bench.best(tuned)
+    [peer] = bench.best(script("peer", "search", guide, model))
+    accuracy = json.loads(run(refclf("evaluate", model, f"{guide}.t", "--json")).output)["accuracy"]
+    print_row(f"`--C cv --gamma cv --jobs 2`, svmguide1: {accuracy:.2%} right", *side_by_side(ours, peer))
     print_header("`--l2 cv`", "one cold fit", "tuned", "ratio")
     for name, path in (paths | {name: real_table(name) for name in ("hpc_data", "Caravan")}).items():
         l2 = json.loads(run(fit(path, "--l2", "cv", "--json")).output)["l2"]
