@@ -38,6 +38,12 @@ def test_separated_rows_have_the_closed_form(l1):
     assert LogisticRegression(l1=l1).fit([[-1], [1]], [0, 1]).coef_ == [[approx(math.log(2 / l1 - 1))]]
 
 
+def test_a_narrow_gap_between_the_classes_needs_a_huge_coefficient():
+    """The far rows cost nothing, so w is that of the near ones: 1e-5 w = log(2e-5 / l1 − 1)."""
+    model = LogisticRegression(l1=1e-7).fit([[-2], [-1], [-1e-5], [1e-5], [1], [2]], [0, 0, 0, 1, 1, 1])
+    assert model.coef_ == [[approx(1e5 * math.log(199), rel=1e-4)]]
+
+
 @pytest.mark.parametrize("l1", [1, 1e-4])
 @pytest.mark.parametrize(
     "case",

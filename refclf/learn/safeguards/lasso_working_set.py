@@ -23,12 +23,11 @@ from .lasso_step import Quadratic, best_step, from_columns, from_matrix
 MIN_NEWCOMERS = 10  # the set may gain this many unknowns, or half its size
 NEAR = 0.8  # an unknown is near to leaving 0 if its slope is this share of its penalty
 MAX_SIDE = 1000  # of a Hessian that is written out
-# It is written out if that costs fewer products Hv than this. Under an L2 penalty,
-# conjugate gradients need about a tenth as many.
-MAX_COST = 300
-MAX_REACH = 3.0  # about the most that one unknown's own slope moves a score in a step
-FLAT_SHARE = 0.03  # of the penalty: the damping where dependent columns leave H flat
-ROUNDING = 1e-12  # of H's diagonal: the least damping
+SOLVES = 5  # about how many a step takes
+RIDGE_PRODUCTS = 30  # about how many products Hv a step takes under an L2 penalty
+FIRST_REACH = 3.0  # about the most that an unknown moves a score as it leaves 0
+FLAT_SHARE = 0.1  # of the penalty, to damp the flat directions of dependent columns
+ROUNDING = 1e-12  # the least damping, as a share
 
 
 class WorkingSet(NamedTuple):
@@ -70,24 +69,24 @@ def working_set(
     design = reading_only(matrix, problem.design, sorted(set(places)))
     z = list(map(design.times, by_class(point.theta, width)[1:]))
     columns, pick = take_columns(matrix, places), gather(unknowns)
-    l1 = list(pick(penalties))
-    slopes = lasso.violations(list(pick(point.theta)), list(pick(point.gradient)), l1)
-    worst = max(map(abs, slopes))
-    # Where H is nearly flat, Newton's step is absurdly long. So add to its diagonal, by
-    # amounts that vanish at the minimum. A scaled cell is about √(n / cells) in size.
-    ridge = [
-        problem.penalties[j]
-        + (abs(slope) / MAX_REACH + FLAT_SHARE * min(penalty, worst))
-        * math.sqrt(height / len(matrix.entries[j].rows))
-        + ROUNDING * objective
-        for j, slope, penalty in zip(places, slopes, l1)
-    ]
+    theta, l1 = list(pick(point.theta)), list(pick(penalties))
+    slopes = lasso.violations(theta, list(pick(point.gradient)), l1)
+    worst, ridge = max(map(abs, slopes)), Vector()
+    # Where H is nearly flat, Newton's step is absurdly long. So damp it, by amounts
+    # that vanish at the minimum, until an unknown's own slope can do little more than
+    # double it. The cells of a scaled column are about √(n / their number) in size.
+    for j, t, slope, penalty in zip(places, theta, slopes, l1):
+        reach = abs(t) + FIRST_REACH * math.sqrt(len(matrix.entries[j].rows) / height)
+        push = abs(slope) + FLAT_SHARE * min(penalty, worst) + ROUNDING * objective
+        ridge.append(problem.penalties[j] + push / reach)
     side, cells = len(unknowns), stored_cells(columns)
     cost = cells * (cells / height / 2 + 8) + side * side * (side / 6 + 30)
-    most = MAX_COST / 10 if any(problem.penalties) else MAX_COST
-    if side > MAX_SIDE or cost > most * 8 * (cells + height):
-        # Far from the minimum the signs will change, and a long solve would be wasted.
-        products = min(MAX_PRODUCTS, 10 * (objective / worst) ** 0.25 + 10)
+    # Far from the minimum the signs will change, and a long solve would be wasted.
+    products = min(MAX_PRODUCTS, 10 * (objective / worst) ** 0.25 + 10)
+    expected = RIDGE_PRODUCTS if any(problem.penalties) else SOLVES * products
+    if side > MAX_SIDE or cost > expected * 8 * (
+        cells + height
+    ):  # both in multiply-adds
         factors = as_product(columns, classes, problem.weights, z)
         quadratic = from_columns(*factors, ridge, objective, int(products))
         return WorkingSet(unknowns, design, quadratic, 0.0)

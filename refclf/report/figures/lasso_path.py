@@ -1,5 +1,7 @@
 """The lasso's path: each coefficient against the penalty."""
 
+from collections import defaultdict
+
 from ...fitted.coefficients import lasso_penalty, named_leaves
 from ...text import number
 from ..summary import Trained
@@ -16,11 +18,16 @@ _MOST_LINES = 150
 def path_exhibit(model: Trained) -> dict[str, Exhibit]:
     path = model.lasso_path() if model.lasso_path else {}
     l1, classes, terms = lasso_penalty(model.fit_), model.encoding.classes, model.legend.offered
-    # The largest at the fit's own penalty come first, and then the others in the order in which they enter.
-    found = [(k, j) for scores in path.values() for k, kept in enumerate(scores) for j in kept]
-    if not found or l1 not in path:
+    areas: dict[tuple[int, int], float] = defaultdict(float)  # under each line, by its score and its term
+    for scores in path.values():
+        for k, kept in enumerate(scores):
+            for j, w in kept.items():
+                areas[k, j] += abs(w)
+    if not areas or l1 not in path:
         return {}
-    series = sorted(dict.fromkeys(found), key=lambda place: -abs(path[l1][place[0]].get(place[1], 0.0)))
+    series = sorted(
+        areas, key=lambda line: (line[1] not in path[l1][line[0]], -areas[line])
+    )  # kept ones first
     labels = [name for name, _ in named_leaves(model.fit_, classes)]
     prefixes = [
         f"{label}: " if label else "" for label in (labels if len(labels) == len(path[l1]) else classes)
@@ -44,6 +51,6 @@ def path_exhibit(model: Trained) -> dict[str, Exhibit]:
     )
     caption = (
         "Each line is a coefficient of a fit to the training rows, after any scaling. From "
-        "right to left the penalty weakens, and terms leave 0 one by one. The largest in this fit are named."
+        "right to left the penalty weakens, and terms leave 0 one by one. The main ones are named."
     )
     return {"path": Exhibit(figure, caption)}
