@@ -43,6 +43,8 @@ class Quadratic(NamedTuple):
 
 
 def best_step(quadratic: Quadratic, point: Point, penalties: Vector) -> Vector:
+    """Δ, roughly. It is exact if the right entries are 0 and H is written out."""
+
     def worst(step: Vector, slopes: Vector) -> float:
         found = lasso.violations(add(point.theta, step), slopes, penalties)
         return max(map(abs, found))
@@ -81,7 +83,7 @@ def with_signs_kept(
                 trial[j] = -theta[j] if is_zero else step[j] + length * d
             new_slopes = add(point.gradient, quadratic.times(trial))
             mean_pull = add(pull, scale(0.5, subtract(new_slopes, slopes)))
-            if dot(mean_pull, subtract(trial, step)) < 0.0:  # the change in the cost
+            if dot(mean_pull, subtract(trial, step)) < 0.0:  # so the cost falls
                 break
         else:
             break

@@ -23,7 +23,7 @@ from .lasso_step import Quadratic, best_step, from_columns, from_matrix
 MIN_NEWCOMERS = 10  # the set may gain this many unknowns, or half its size
 NEAR = 0.8  # an unknown is near to leaving 0 if its slope is this share of its penalty
 MAX_SIDE = 1000  # of a Hessian that is written out
-SOLVES = 5  # about how many a step takes
+SOLVES = 5  # about how many linear systems a step solves
 RIDGE_PRODUCTS = 30  # about how many products Hv a step takes under an L2 penalty
 FIRST_REACH = 3.0  # about the most that an unknown moves a score as it leaves 0
 FLAT_SHARE = 0.1  # of the penalty, to damp the flat directions of dependent columns
@@ -79,14 +79,13 @@ def working_set(
         reach = abs(t) + FIRST_REACH * math.sqrt(len(matrix.entries[j].rows) / height)
         push = abs(slope) + FLAT_SHARE * min(penalty, worst) + ROUNDING * objective
         ridge.append(problem.penalties[j] + push / reach)
+    # Write H out if that and its factor take fewer multiply-adds than products would.
     side, cells = len(unknowns), stored_cells(columns)
     cost = cells * (cells / height / 2 + 8) + side * side * (side / 6 + 30)
     # Far from the minimum the signs will change, and a long solve would be wasted.
     products = min(MAX_PRODUCTS, 10 * (objective / worst) ** 0.25 + 10)
     expected = RIDGE_PRODUCTS if any(problem.penalties) else SOLVES * products
-    if side > MAX_SIDE or cost > expected * 8 * (
-        cells + height
-    ):  # both in multiply-adds
+    if side > MAX_SIDE or cost > expected * 8 * (cells + height):
         factors = as_product(columns, classes, problem.weights, z)
         quadratic = from_columns(*factors, ridge, objective, int(products))
         return WorkingSet(unknowns, design, quadratic, 0.0)
