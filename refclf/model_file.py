@@ -20,9 +20,9 @@ from .data.records import INFINITIES, as_json, from_json, readable
 from .data.terms import Encoding, make_terms
 from .errors import InputError, LimitError
 from .estimators.catalogue import MODELS, WRAPPER
-from .estimators.settings import SETTINGS, check_settings, is_finite
+from .estimators.settings import SETTINGS, check_settings, is_finite, is_tuned
 from .fitted.fit import Calibration, Evidence, Fit, Kind, Rule, combined, is_sound, leaves, with_calibration
-from .fitted.tuning import Tuning, is_sound_tuning
+from .fitted.tuning import TUNABLE, Tuning, is_sound_tuning
 from .numerics.vectors import Vector, all_finite
 from .spelling import either
 from .text import printable, quote
@@ -33,11 +33,8 @@ VERSION = 5
 ADDED = {
     4: ["limits"],
     5: [
-        *("tuning", "folds", "seed"),
-        *("l1", "pruned"),
-        *("calibrate", "calibration"),
-        *("threshold", "spreads"),
-        *("text",),
+        *("l1", "calibrate", "folds", "seed"),  # settings
+        *("tuning", "calibration", "threshold", "spreads", "pruned", "text"),
     ],
 }
 
@@ -195,6 +192,7 @@ def check_encoding(encoding: Encoding) -> None:
         "a position is past its width": all(1 <= position <= encoding.width for position in positions),
         "a name, position, class or level repeats": all(len(set(items)) == len(items) for items in lists),
         "a column's levels, fill and style do not agree": all(map(_is_sound, columns)),
+        "a term repeats": len({(*term.columns, term.level) for term in terms}) == len(terms),
         "a term does not match its columns": all(term.columns for term in terms) and factors <= possible,
         "each term needs one scaling": len(scalings) == len(terms),
         "a scaling is not finite, or has no spread": all(all_finite(s) and s.spread > 0 for s in scalings),
@@ -252,6 +250,8 @@ def _loaded_kind(kind: Kind, absent: set[str]) -> Kind:
             from_json(Kind, settings["estimator"], "model.estimator.settings"), absent
         )
     check_settings(settings)
+    if any(is_tuned(settings.get(name)) for name in TUNABLE):
+        raise InputError("a setting has candidates, and not the value that was chosen")
     return Kind(kind.model, settings)
 
 

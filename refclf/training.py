@@ -19,14 +19,8 @@ from .estimators.catalogue import estimator_of
 from .estimators.inputs import Habits
 from .estimators.settings import Values, check_settings, is_finite, one_of, require, whole
 from .evaluation.metrics import assess
-from .evaluation.splits import (
-    check_labels,
-    encoded_sample,
-    fit_rows,
-    holdout_split,
-    scale_for,
-    with_word_penalty,
-)
+from .evaluation.splits import encoded_sample, holdout_split
+from .evaluation.table_fit import check_labels, fit_rows, scale_for, with_word_penalty
 from .evaluation.thresholds import check_threshold
 from .fitted.coefficients import dependent_terms, lasso_penalty, zero_terms
 from .fitted.fit import Fit, Kind

@@ -22,9 +22,7 @@ from .terms import Encoding, make_terms
 
 class Dataset(NamedTuple):
     source: str
-    encoding: (
-        Encoding  # still without fills, words and scalings, which are learned from the training rows alone
-    )
+    encoding: Encoding  # without fills, words and scalings, which come from the training rows alone
     values: list[Sequence[Any]]  # of each of its columns
     labels: list[int]  # positions in its classes
     weights: Optional[list[float]]

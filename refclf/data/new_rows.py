@@ -109,6 +109,8 @@ def _known(encoding: Encoding) -> Known:
         encoding.width,
         _indices(encoding),
         len(columns) == 1 and columns[0].text,
+        encoding.target_position - 1,
+        frozenset(map(str.lower, encoding.classes)),
     )
 
 

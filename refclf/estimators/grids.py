@@ -26,8 +26,8 @@ def _l1_grid(estimator: Any, sample: Sample) -> Vector:
     from .lasso import largest_l1
 
     top, (height, columns) = largest_l1(sample), sample.matrix
-    per_row = [total / len(column.rows) for total, column in zip(_sums_of_squares(sample), columns) if total]
-    pull = math.sqrt(median(per_row or [1.0]) * sum(sample.weights) / height)  # c |x| for a typical cell
+    square = _typical_square(sample, _sums_of_squares(sample))
+    pull = math.sqrt(square * sum(sample.weights) / height)  # c |x| for a typical cell
     is_wide = height < 10 * len(columns)  # a weak penalty would then only learn the rows by heart, and slowly
     return geometric_grid(top, min(top / 100, pull / (3 if is_wide else 10)), 16)
 
@@ -38,8 +38,7 @@ def _l2_grid(estimator: Any, sample: Sample) -> Vector:
         size = _squared_length(estimator, sample)
         return geometric_grid(size * 10, size / 1000, 7)
     squares = _sums_of_squares(sample)
-    per_row = [total / len(column.rows) for total, column in zip(squares, sample.matrix.entries) if total]
-    return geometric_grid((max(squares) or 1.0) / 2, median(per_row or [1.0]) / 30, 7)
+    return geometric_grid((max(squares) or 1.0) / 2, _typical_square(sample, squares) / 30, 7)
 
 
 def _cost_grid(estimator: Any, sample: Sample) -> Vector:
@@ -49,7 +48,7 @@ def _cost_grid(estimator: Any, sample: Sample) -> Vector:
 
 
 def _gamma_grid(estimator: Any, sample: Sample) -> Vector:
-    """Round the default."""
+    """On both sides of the default."""
     usual = gamma_for(with_settings(estimator, {"gamma": None}), sample)
     return geometric_grid(usual / 16, usual * 16, 5)
 
@@ -71,6 +70,12 @@ def _sums_of_squares(sample: Sample) -> Vector:
     merged = (with_zeros_merged(column, sample.weights, total) for column in sample.matrix.entries)
     spreads = [moments([values], weights)[0][1] for values, weights in merged]
     return [total * spread * spread for spread in spreads]
+
+
+def _typical_square(sample: Sample, squares: Vector) -> float:
+    """c x² for a typical cell, from each column's sum of squares. A sparse column's zeros do not count."""
+    columns = zip(squares, sample.matrix.entries)
+    return median([total / len(column.rows) for total, column in columns if total] or [1.0])
 
 
 GRIDS = {"l1": _l1_grid, "l2": _l2_grid, "C": _cost_grid, "gamma": _gamma_grid}

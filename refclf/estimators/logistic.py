@@ -15,6 +15,7 @@ from ..learn.safeguards.blame import complete_separation, largest_first, try_com
 from ..learn.safeguards.finite_values import with_finite_values
 from ..learn.safeguards.maximum_likelihood import Outcome, by_one_column, fit_unpenalised
 from ..learn.safeguards.regression import fit_firth, fit_penalised
+from ..learn.safeguards.ridge_path import is_near_minimum
 from ..learn.safeguards.standard_errors import Estimate
 from ..learn.scaling import auto_scalings
 from ..numerics.columns import from_rows, row_lengths
@@ -28,7 +29,7 @@ from ..spelling import ON_COMMAND_LINE, option
 from ..text import counted
 from .base import Classifier
 from .kernels import check_kernel_rows, found_indefinite, kernel_for, written_out
-from .settings import is_tuned
+from .settings import candidates_of, is_tuned
 
 MAX_NEWTON_UNKNOWNS = 200  # past this, a Hessian costs more than the steps that it saves
 MAX_SAFE_TERM = 1e7  # terms below this size leave a score right to 1e-9
@@ -68,7 +69,7 @@ class LogisticRegression(Classifier, model="logistic"):
                 "Firth's estimate has its own penalty and solver.",
                 f"Leave out {option('l2')}, {option('kernel')} and {option('solver')}.",
             )
-        if self.kernel != "linear" and not is_tuned(self.l2) and self.l2 == 0:
+        if self.kernel != "linear" and 0 in candidates_of(self.l2):
             raise InputError("A kernel can fit nearly any labels, so it needs a penalty.", _give_a_penalty())
 
     def _check_size(self, rows: int, width: int, classes: int) -> None:
@@ -190,7 +191,8 @@ class LogisticRegression(Classifier, model="logistic"):
             history: list[Step] = []
             method, watch = METHODS.get(solver), _recorder(history, solver)
             estimate = fit_penalised(*data, penalties, method, watch, *near)
-            if converged(estimate.last_step):
+            near = (estimate.thetas, None) if converged(estimate.last_step) else ()
+            if near and is_near_minimum(estimate.posed, estimate.last_step):
                 break
         return self._certified(sample, estimate, solver, history)._replace(restart=estimate)
 

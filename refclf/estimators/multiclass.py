@@ -60,6 +60,9 @@ class Wrapper(Classifier):
         inner = self.estimator
         return inner._part() if isinstance(inner, Classifier) else Foreign(estimator=inner)
 
+    def _tuned_by(self) -> Classifier:
+        return type(self)(self._part()._tuned_by())
+
     def _link(self) -> Optional[str]:
         return LOGISTIC if self._part()._link() == LOGISTIC else None
 

@@ -6,6 +6,7 @@ The constructors, their documentation, their checks and the options of `refclf f
 import math
 import operator
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any, Callable, NamedTuple, Optional
 
 from .. import limits
@@ -54,6 +55,11 @@ def is_tuned(value: Any) -> bool:
     return hasattr(value, "__iter__") and getattr(value, "ndim", 1) > 0
 
 
+def candidates_of(value: Any) -> list[Any]:
+    """The items of a list, or else the one value."""
+    return list(value) if is_tuned(value) and not isinstance(value, str) else [value]
+
+
 def tunable(number: Values, *names: str) -> Values:
     """Such a number, a list of them, or one of the names."""
 
@@ -80,7 +86,11 @@ def _are_class_weights(value: Any) -> bool:
 
 FINITE = Values("a finite number", is_finite, float)
 POSITIVE = Values("a finite number above 0", lambda x: is_finite(x) and x > 0, float)
-COST = Values("a number above 0, or inf", lambda x: POSITIVE.accepts(x) or str(x) == "inf", float)
+COST = Values(
+    "a number above 0, or inf",
+    lambda x: POSITIVE.accepts(x) or (isinstance(x, Real) and x == math.inf),
+    float,
+)
 PENALTY = Values("a finite number, 0 or more", lambda x: is_finite(x) and x >= 0, float)
 SWITCH = Values("True or False", lambda x: x in (False, True))
 
@@ -88,7 +98,7 @@ SETTINGS = {
     "l2": Setting(
         "auto",
         tunable(PENALTY, "auto"),
-        "the L2 penalty; auto is none, but 1 under a kernel or, on scaled columns, for separated data",
+        "the L2 penalty; auto is none, but 1 for a kernel, or without l1 for words or separated data",
     ),
     "l1": Setting(0.0, tunable(PENALTY), "the lasso's penalty, which sets some coefficients to exactly 0"),
     "solver": Setting(

@@ -35,7 +35,7 @@ def with_settings(estimator: Any, settings: Mapping[str, Any]) -> Any:
 
 
 def solve_settled(estimator: Any, sample: Sample, classes: list[Any], room: int = 0) -> Fit:
-    """`room` is about how many numbers the parts, if there are any, may keep for a restart."""
+    """Past two classes, each part keeps its restart until together they hold about `room` numbers."""
     part, strategy = estimator._part(), estimator._strategy(len(classes))
     sample = with_class_weights(estimator, sample, classes)
     fit = _solve_parts(part, strategy, sample, classes, room) if strategy else solve_one(estimator, sample)
@@ -47,7 +47,7 @@ def solve_one(estimator: Any, sample: Sample) -> Fit:
     try:
         fit: Fit = estimator._solve(sample)
         classes = range(max(sample.labels) + 1)
-        link = None if estimator._calibrates() else estimator._link()  # that link comes with the sigmoids
+        link = None if estimator._calibrates() else estimator._link()  # calibration adds it afterwards
         fit = fit._replace(link=link, kind=estimator._kind(), classes=classes, terms=sample.terms)
         if is_sound(fit):
             return fit

@@ -15,7 +15,7 @@ from ..learn.safeguards.patterns import factored_rows
 from ..learn.svm import SVMSolution, best_bias
 from ..numerics.columns import from_rows
 from ..numerics.vectors import Vector, multiply, subtract
-from ..optimize import smo
+from ..optimize import smo, working_set
 from ..optimize.interior_point_safeguards import CERTIFIED
 from ..progress import Progress, announce
 from .kernels import written_out
@@ -68,8 +68,11 @@ def dual(kernel: Kernel, sample: Sample, costs: Vector, indefinite: bool) -> Att
 
 def _stretched(earlier: Restart, signs: Vector, costs: Vector) -> smo.State:
     """Most multipliers that were at the old C will be at the new one, so grow them all in proportion."""
-    (beta, gradient), t = earlier.state, costs[0] / earlier.costs[0]
-    if t == math.inf or not any(map(eq, map(abs, beta), earlier.costs)):
+    if costs[0] == math.inf or not any(map(eq, map(abs, earlier.state.beta), earlier.costs)):
         return earlier.state
-    grown = [b / old * new for b, old, new in zip(beta, earlier.costs, costs)]  # exact at a bound
-    return smo.State(grown, [y - t * (y - g) for y, g in zip(signs, gradient)])  # g = y − Kβ
+    beta = [
+        b / old * new for b, old, new in zip(earlier.state.beta, earlier.costs, costs)
+    ]  # exact at a bound
+    # The gradient is the certificate's evidence, so it is found anew: scaling it would scale its errors too.
+    box, zero = smo.Box(earlier.gram_row, [], [], []), working_set.start(signs).whole
+    return working_set.updated(box, zero, list(range(len(beta))), beta)[0]

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, Union
 
 from .. import limits
-from ..errors import LimitError, RefclfError
+from ..errors import InputError, LimitError, RefclfError
 from ..fitted import predict
 from ..fitted.fit import Fit
 from ..fitted.sample import Sample
@@ -27,6 +27,9 @@ Loss = Union[float, RefclfError]
 def tune(estimator: Any, sample: Sample, classes: list[Any]) -> Tuning:
     """Score every combination of the values on the same folds, and apply the one-standard-error rule."""
     part = estimator._part()
+    if "gamma" in tuned_settings(estimator) and part.kernel not in ("poly", "rbf"):
+        advice = f"Leave it out, or use {option('kernel', 'rbf')}."
+        raise InputError(f"This kernel does not use {option('gamma')}, so it cannot be tuned.", advice)
     splits = splits_of(sample.labels, part.folds, part.seed, list(map(str, classes)))
     grids = _grids(estimator, with_class_weights(estimator, sample, classes))
     has_votes = len(classes) > 2 and estimator._strategy(len(classes)) == "ovo"
@@ -37,7 +40,7 @@ def tune(estimator: Any, sample: Sample, classes: list[Any]) -> Tuning:
         [dict(zip(grids, (value, *fixed))) for value in values]
         for fixed in product(*(grid for _, grid in others))
     ]
-    if first == "gamma":  # another kernel has nothing in common
+    if first == "gamma":  # a restart is only for the same kernel
         paths = [[settings] for path in paths for settings in path]
     trials = [Trial(partial(_losses_along, estimator, path, classes, metric), sample) for path in paths]
     found: dict[tuple[float, ...], Union[Score, RefclfError]] = {}

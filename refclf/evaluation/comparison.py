@@ -31,7 +31,8 @@ from ..report.diagnosis import diagnosed
 from ..report.performance import describe_comparison
 from ..text import as_text
 from .metrics import assess
-from .splits import check_labels, check_word_cells, encoded_sample, scale_for, splittable, with_word_penalty
+from .splits import encoded_sample, splittable
+from .table_fit import check_labels, check_word_cells, scale_for, with_word_penalty
 
 BASELINE = "majority"
 ESTIMATORS = Values(

@@ -1,23 +1,17 @@
-"""Cut a dataset into rows to learn from and rows to be scored on, and fit the first."""
+"""Cut a dataset into rows to learn from and rows to be scored on, and encode them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from typing import Optional
 
-from .. import limits
 from ..data.columns.levels import totals
-from ..data.columns.target import check_positive_is_plain
 from ..data.dataset import Dataset
 from ..data.encoding import encode, learn_encoding
 from ..data.sparse import rows_where
 from ..data.table import select
 from ..data.terms import Encoding
-from ..errors import InputError, LimitError
-from ..estimators.base import Classifier
-from ..estimators.fitting import solve
-from ..estimators.solving import check_size, with_settings
-from ..fitted.fit import Fit
+from ..errors import InputError
 from ..fitted.sample import Sample
 from ..learn.folds import shuffled_classes
 from ..numerics.columns import Columns
@@ -50,50 +44,6 @@ def _encode_fold(
     used, held_out = [row_at[line] for line in used_lines], [row_at[line] for line in held_out_lines]
     encoding = learn_encoding(dataset, used, scale)
     return encode(dataset, encoding, used), encode(dataset, encoding, held_out), encoding.term_names
-
-
-def check_labels(estimator: Classifier, dataset: Dataset, positive: Optional[str]) -> None:
-    if estimator._model == "pu" and positive is None:
-        check_positive_is_plain(dataset.encoding.classes)
-
-
-def with_word_penalty(estimator: Classifier, dataset: Dataset) -> Classifier:
-    """Words nearly always separate the rows, so with them l2="auto" is 1, if no other penalty is given."""
-    settings = vars(estimator._part())
-    is_penalised = estimator._depends_on_units() or settings.get("firth")
-    if dataset.encoding.has_text and not is_penalised and settings.get("l2") == "auto":
-        estimator = with_settings(estimator, {"l2": 1.0})
-    return estimator
-
-
-def check_word_cells(estimator: Classifier, encoding: Encoding, rows: int, width: int) -> None:
-    """A small file of text makes a huge table for a model that writes out the zeros."""
-    part = estimator._part()
-    is_dense = part._model == "lp" or getattr(part, "kernel", "linear") != "linear"
-    if encoding.has_text and is_dense and rows * width > limits.WORD_CELLS:
-        raise LimitError(
-            f"With words, a kernel or the linear program takes at most {limits.WORD_CELLS:,} cells, and here "
-            f"there are {rows:,} rows of {width:,} columns. Use logistic regression or the linear SVM."
-        )
-
-
-def scale_for(estimator: Classifier, scale: str) -> str:
-    return scale if estimator._depends_on_units() else "none"
-
-
-def fit_rows(
-    estimator: Classifier,
-    dataset: Dataset,
-    encoding: Encoding,
-    rows: Optional[Sequence[int]],
-    scale: str,
-    validation: Optional[Sample] = None,
-) -> tuple[Fit, Sample]:
-    """Encode some rows, or all, and fit them. Encoding takes the most memory, so the size comes first."""
-    check_size(estimator, select(dataset.labels, rows), len(encoding.terms))
-    check_word_cells(estimator, encoding, len(rows or dataset.labels), len(encoding.terms))
-    sample = encoded_sample(dataset, encoding, rows)._replace(validation=validation)
-    return solve(estimator, splittable(sample, dataset, scale), encoding.labels, encoding.legend), sample
 
 
 def holdout_split(dataset: Dataset, share: float, seed: int) -> tuple[list[int], list[int]]:

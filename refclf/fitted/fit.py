@@ -82,7 +82,7 @@ class Fit(NamedTuple):
     terms: Sequence[str] = ()
     spreads: Optional[Vector] = None  # the deviation of each term, for ranking many that were not scaled
     margins: Sequence[float] = ()  # y × score at each support vector, if SMO found them; not saved
-    restart: Any = None  # what a fit to the same rows at a nearby setting can reuse; only tuning sees it
+    restart: Any = None  # whatever its solver can reuse at the next penalty of a path; no final fit has it
     tuning: Optional[Tuning] = None
     threshold: Optional[float] = None  # the probability above which a row is positive, if one was given
     calibration: Optional[Calibration] = None
@@ -163,7 +163,7 @@ def is_sound(fit: Fit) -> bool:
         checks.append(0.0 < kernel.gamma < math.inf and math.isfinite(kernel.coef0))
     if details := logistic_details(fit.details):
         columns = details.dependent + (details.separation.columns if details.separation else [])
-        checks.append(all(0 <= j < width for j in columns))
+        checks.append(all(0 <= j < width for j in columns) and min(details.l1, details.pruned) >= 0)
         checks.append(
             details.std_errors is None or list(map(len, details.std_errors)) == [width + 1] * scores
         )

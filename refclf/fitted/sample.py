@@ -24,7 +24,7 @@ class Sample(NamedTuple):
     validation: Any = None  # a Sample of other rows, for an estimator that wants some
     is_sparse: bool = False  # whether it came as sparse data, whose zeros `auto_scalings` keeps
     encoder: Optional[Encoder] = None  # if the rows were encoded from a table
-    restart: Any = None  # the `Fit.restart` of a more regularised fit to these same rows
+    restart: Any = None  # the `Fit.restart` of a more regularised fit to the same rows, under the same kernel
 
     @property
     def rows(self) -> Matrix:

@@ -38,6 +38,7 @@ def is_sound_tuning(tuning: Tuning) -> bool:
     scored = [c.settings for c in tuning.candidates if c.score is not None and c.std_error is not None]
     return (
         tuning.metric in (LOG_LOSS, ACCURACY)
+        and tuning.folds >= 2
         and tuning.chosen in scored
         and len(scored) == sum(c.error is None for c in tuning.candidates)
         and all(c.settings.keys() == tuning.chosen.keys() <= TUNABLE.keys() for c in tuning.candidates)

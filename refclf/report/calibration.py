@@ -32,7 +32,7 @@ def calibration_cautions(fit: Fit) -> list[str]:
 
 
 def way_to_probabilities(model: str) -> str:
-    """For a fit that gives none, by the model of its parts. Any other lacks them because of one-vs-one."""
+    """Advice for a fit that gives none, from the model of its parts."""
     if model in ("svm", "lp", "perceptron"):
         return f"For probabilities, fit it with {option('calibrate', True)}."
-    return "For probabilities, use one-vs-rest."
+    return "For probabilities, use one-vs-rest." if model in ("logistic", "pu") else ""

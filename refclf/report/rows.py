@@ -34,10 +34,10 @@ def data_facts(
     return facts
 
 
-def word_facts(encoding: Encoding) -> list[tuple[str, str]]:
+def word_facts(encoding: Encoding, is_pruned: bool) -> list[tuple[str, str]]:
     """How many terms each text column has."""
-    counts = Counter(term.columns[0] for term in encoding.terms)
-    found = [f"{counted(counts[j], 'term')} from {c.name}" for j, c in enumerate(encoding.columns) if c.text]
+    counts, how = Counter(term.columns[0] for term in encoding.terms), "kept from" if is_pruned else "from"
+    found = [f"{counted(counts[j], 'term')} {how} {c.name}" for j, c in enumerate(encoding.columns) if c.text]
     return [("Words", joined(found))] if found else []
 
 

@@ -6,7 +6,7 @@ from typing import Any, Callable, Optional, Protocol
 from ..data.account import Account
 from ..data.records import as_json
 from ..data.terms import Encoding
-from ..fitted.coefficients import LassoPath, coefficients, named_leaves, unbounded_terms
+from ..fitted.coefficients import LassoPath, coefficients, lasso_penalty, named_leaves, unbounded_terms
 from ..fitted.details import LPDetails, PerceptronDetails, PositiveOnlyDetails, SVMDetails, logistic_details
 from ..fitted.fit import POSITIVE_ONLY, Fit, leaves
 from ..fitted.sample import Legend, Sample
@@ -66,7 +66,9 @@ def describe_model(model: Trained, all_terms: bool = False) -> list[Block]:
 def _data_facts(model: Trained, is_brief: bool) -> list[Fact]:
     encoding, account, rule = model.encoding, model.account, leaves(model.fit_)[0].rule
     join = joined_briefly if is_brief else joined
-    facts = data_facts(account, encoding.classes, join) + word_facts(encoding)
+    facts = data_facts(account, encoding.classes, join) + word_facts(
+        encoding, bool(lasso_penalty(model.fit_))
+    )
     if references := [f"{column.name}={column.levels[0]}" for column in encoding.columns if column.levels]:
         facts.append(("Reference", join(references)))
     if account.scale in SCALES and any(scaling != UNSCALED for scaling in encoding.scalings):

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Optional
 
-from ..fitted.coefficients import lasso_penalty
-from ..fitted.fit import Fit, leaves
+from ..fitted.coefficients import zero_terms
+from ..fitted.fit import Fit
 from ..fitted.tuning import LOG_LOSS, Candidate, Tuning
 from ..spelling import either, option
 from ..text import Block, Grid, counted, joined, number, percent
@@ -85,19 +85,13 @@ def _edge_note(fit: Fit, tuning: Tuning, name: str) -> str:
     if len(values) < 2 or chosen not in (values[0], values[-1]) or chosen in (0.0, math.inf):
         return ""
     start, is_largest = f"{named({name: chosen})} is at the edge of the grid", chosen == values[-1]
-    if name == "l1" and is_largest and _keeps_nothing(fit):
+    if name == "l1" and is_largest and len(zero_terms(fit)) == len(fit.terms):
         return f"{start}, and keeps no term: none clearly helps to predict the held-out rows."
-    step = 3.0 if is_largest else 1 / 3
-    beyond = sorted(float(f"{chosen * step**power:.2g}") for power in range(-1, 4))
-    listed = option(name, [int(x) if x.is_integer() and x < 1e9 else x for x in beyond])
+    step, inner = (3.0, values[-2]) if is_largest else (1 / 3, values[1])
+    beyond = sorted([inner, chosen, *(float(f"{chosen * step**power:.2g}") for power in (1, 2, 3))])
+    listed = option(name, [int(x) if x < 1e9 and x.is_integer() else x for x in beyond])
     way = "larger" if is_largest else "smaller"
     return f"{start}, so a {way} value may be a better choice. Try {listed}."
-
-
-def _keeps_nothing(fit: Fit) -> bool:
-    return bool(lasso_penalty(fit)) and not any(
-        any(weights) for leaf in leaves(fit) if leaf.rule for weights in leaf.rule.weights
-    )
 
 
 def _failures(tuning: Tuning) -> list[str]:

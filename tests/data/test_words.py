@@ -166,11 +166,20 @@ def test_a_damaged_text_column_is_refused(tmp_path, part, change):
         "id,x2\nq,a b\n",
         'x2\n"a\nb"\n',
         "a x2 b\n",
+        "a b £1,000\n",
+        "a b,\n",
+        "a b\nb call, 0800\na txt, 87121\n",
     ],
 )
 def test_punctuation_does_not_split_a_file_of_texts(text):
     encoding = encoding_of("no\ta b\nyes\ta\nno\tb\nyes\t\nno\tc\n", "x1", text="x2")
     assert new_rows(encoding, text).rows[0] == [1, 1]
+
+
+def test_thousands_are_no_class_and_many_even_rows_are_a_table():
+    encoding = encoding_of("a b,0\na 000,1\nb 000,0\nc,1\n", "x2", text="x1")
+    assert new_rows(encoding, "a b 1,000\n").rows == [[1, 1, 1]]
+    assert new_rows(encoding, "a,b\n" * 8).rows == [[0, 1, 0]] * 8
 
 
 def test_free_text_suggests_the_option():

@@ -1,6 +1,7 @@
 """The lasso on hard input, and the models that it makes of tables. The tables are generated."""
 
 import math
+from contextlib import suppress
 
 import pytest
 from pytest import approx
@@ -36,6 +37,24 @@ def noisy(classes, count, width):
 def test_separated_rows_have_the_closed_form(l1):
     """The slope of the loss is −2 sigmoid(−w), so w = log(2 / l1 − 1)."""
     assert LogisticRegression(l1=l1).fit([[-1], [1]], [0, 1]).coef_ == [[approx(math.log(2 / l1 - 1))]]
+
+
+@pytest.mark.parametrize("far", [1e6, 1e10])
+def test_huge_values_do_not_hide_the_small_ones_that_set_the_coefficient(far):
+    """The far rows cost nothing, so 20 sigmoid(−w) = 1, though at first their slope dwarfs every other."""
+    model = LogisticRegression(l1=1).fit([[-1], [1]] * 10 + [[-far], [far]] * 15, [0, 1] * 25)
+    assert model.coef_ == [[approx(math.log(19), rel=1e-5)]]
+
+
+def test_a_difference_of_huge_columns_is_found_or_refused():
+    """The label depends on the time between a start and an end, each in milliseconds of a year."""
+    draw = Generator(0)
+    starts, waits = [3e10 * abs(draw.normal()) for _ in range(60)], [1 + i % 20 for i in range(60)]
+    labels = [int(wait + 3 * draw.normal() > 10) for wait in waits]
+    bound = LogisticRegression(l1=2).fit([[wait] for wait in waits], labels).objective_  # w and −w
+    with suppress(ConvergenceError):
+        model = LogisticRegression(l1=1).fit([[t, t + wait] for t, wait in zip(starts, waits)], labels)
+        assert model.objective_ <= bound * (1 + 1e-6)
 
 
 def test_a_narrow_gap_between_the_classes_needs_a_huge_coefficient():

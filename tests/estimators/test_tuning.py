@@ -16,6 +16,7 @@ from refclf import (
     LimitError,
     LogisticRegression,
     NoOptimumError,
+    OneVsOne,
     OneVsRest,
     PositiveUnlabeled,
 )
@@ -133,6 +134,43 @@ def test_positive_only_learning_tunes_the_model_of_the_observed_labels():
     )
 
 
+def test_a_wrapper_does_not_change_how_positive_only_learning_is_tuned():
+    tunings = [
+        make(PositiveUnlabeled(l2=[1, 99])).fit(*generated()).tuning_ for make in (OneVsOne, lambda x: x)
+    ]
+    assert tunings[0] == tunings[1]
+
+
+def test_a_start_from_a_tiny_cost_changes_no_score():
+    data = generated(100, signal=1.0)
+    warm, cold = (SVM(kernel="rbf", C=costs).fit(*data).tuning_ for costs in ([1e-17, 1], [1]))
+    assert warm.candidates[1] == cold.candidates[0]
+
+
+def test_huge_values_do_not_mislead_a_warm_start_or_a_wide_fit():
+    """The far rows cost nothing, so only the near ones set the coefficient: 20 sigmoid(−w) = l2 w."""
+    rows, labels, l2 = [[-1.0], [1.0]] * 10 + [[-1e10], [1e10]] * 15, [0, 1] * 25, 5 / math.log(3)
+    warm, cold = (LogisticRegression(l2=l2s).fit(rows, labels).tuning_ for l2s in ([1e22, l2], [l2]))
+    assert warm.candidates[1].score == approx(cold.candidates[0].score)
+    wide = LogisticRegression(l2=l2).fit([x + [0.0] * 250 for x in rows], labels)
+    assert wide.coef_[0][0] == approx(math.log(3))
+    for solver, zeros in [("auto", 2500), ("lbfgs", 0)]:
+        with pytest.raises(refclf.ConvergenceError):
+            LogisticRegression(l2=l2, solver=solver).fit([x + [0.0] * zeros for x in rows], labels)
+
+
+@pytest.mark.parametrize(
+    "estimator, message",
+    [
+        (SVM(gamma="cv"), "does not use gamma"),
+        (LogisticRegression(kernel="rbf", l2=[0, 1]), "needs a penalty"),
+    ],
+)
+def test_a_list_cannot_ask_for_what_makes_no_sense_alone(estimator, message):
+    with pytest.raises(InputError, match=message):
+        estimator.fit(*generated())
+
+
 def test_a_candidate_that_fails_is_listed_and_the_rest_go_on():
     model = SVM(C=[math.inf, 1.0]).fit(*generated())
     finite, hard = model.tuning_.candidates
@@ -173,11 +211,22 @@ def test_a_tuned_model_is_the_same_from_two_processes_and_after_saving(tmp_path)
     assert (tmp_path / "a").read_text() == (tmp_path / "b").read_text()
     for copy in refclf.load(tmp_path / "a"), pickle.loads(pickle.dumps(models[0])):
         assert copy.fit_.tuning == models[0].fit_.tuning and copy.summary() == models[0].summary()
-    saved = json.loads((tmp_path / "a").read_text())
-    saved["tuning"]["chosen"] = {"C": 5.0}
-    (tmp_path / "a").write_text(json.dumps(saved))
-    with pytest.raises(InputError, match="damaged: its tuning"):
-        refclf.load(tmp_path / "a")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda saved: saved["tuning"].update(chosen={"C": 5.0}),
+        lambda saved: saved["estimator"]["settings"].update(C="cv"),
+        lambda saved: saved["encoding"]["terms"][0].update(columns=[1]),
+    ],
+)
+def test_a_damaged_tuned_model_is_refused(damage, tmp_path):
+    refclf.fit("sample:exams", SVM(C=[1, 9], folds=2), target="admitted").save(tmp_path / "m")
+    damage(saved := json.loads((tmp_path / "m").read_text()))
+    (tmp_path / "m").write_text(json.dumps(saved))
+    with pytest.raises(InputError, match="damaged"):
+        refclf.load(tmp_path / "m")
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from .splitting import SPACE, Row, split_rows
 DELIMITERS = ("\t", ";", "|", ",")
 SAMPLE_ROWS = 200
 MOST_TITLES = 30
+MIN_EVEN_ROWS = 8  # so many texts would hardly all have the same number of commas
 
 
 class Known(NamedTuple):
@@ -26,6 +27,8 @@ class Known(NamedTuple):
     width: int = 0
     indices: Optional[range] = None  # if it was fitted on a LIBSVM file
     is_text: bool = False  # whether it needs one column of text, and no other
+    target: int = 0  # its place in the training file, from 0
+    classes: frozenset[str] = frozenset()  # in lower case, but not as numbers: 1,000 ends in no class 0
 
     def is_header(self, cells: list[str]) -> bool:
         return 0 < len(self.names) <= len(cells) and self.names <= set(map(key, cells))
@@ -79,15 +82,19 @@ def find_delimiter(lines: list[str], known: Known) -> str:
 
 
 def _splits_texts(lines: list[str], delimiter: str, known: Known) -> bool:
-    """Whether the mark gives even rows: under the text's name, or with the training file's columns."""
+    """Whether the mark gives even rows, with more evidence than a sentence's punctuation could give.
+
+    Splitting wrongly would score a fragment. Not splitting only adds the other cells to the text's words.
+    """
     rows = [row.cells for row in sample_rows(lines, delimiter)]
     later = rows[len(rows) // 2 :]  # any titles are above these
     if len(set(map(len, later))) != 1 or (delimiter == SPACE and '"' not in "".join(lines)):
         return False
-    if len(later[0]) == known.width - 1 or any(map(known.is_header, rows[:MOST_TITLES])):
+    if any(map(known.is_header, rows[:MOST_TITLES])):
         return True
-    labels = ([key(x) in known.words or looks_numeric(x) or is_missing(x) for x in cells] for cells in later)
-    return all(map(any, labels))
+    if len(later[0]) == known.width and all(cells[known.target].lower() in known.classes for cells in later):
+        return True
+    return len(rows) >= MIN_EVEN_ROWS and {len(cells) for cells in rows} in ({known.width}, {known.width - 1})
 
 
 def _may_be_spaced(lines: list[str]) -> bool:

@@ -2,7 +2,10 @@
 
 A step moves only a working set of the unknowns. Their Hessian serves for as long as it
 makes good progress, even into the fit for the next penalty. The KKT conditions are
-checked on every column at every step.
+checked on every column at every step, in two ways. Each violation must be a tiny share
+of the objective F. That alone can miss a minimum that is very far away, as when a
+column has huge values and its small ones matter. But no minimum has Σ λⱼ|θⱼ| > F, so if
+each violation is also a tiny share of its own λⱼ, F can fall by only twice that share.
 """
 
 import math
@@ -21,10 +24,13 @@ from ..scaling import Scaling, unscale
 from ..softmax import by_class
 from .conditioning import centre
 from .lasso_working_set import WorkingSet, promising, step_within, working_set
+from .objectives import without_cancellation
 
 MAX_STEPS = 500
 FRESH_STEPS = 3  # about how many steps a fit still needs after a new Hessian
 SLOWEST = 0.7  # a step that leaves more of the violation calls for a new Hessian
+PENALTY_SHARE = 1e-6  # the largest violation, as a share of its own penalty
+ROUNDING = 1e-12  # of a slope, as a share of the sizes of the terms that it sums
 HUGE = 1e300  # in place of an infinite penalty, whose product with 0 would be NaN
 
 
@@ -103,6 +109,9 @@ def fit_lasso(
         if not all_finite([objective, *point.gradient]):
             raise OverflowError
         optimality = max(sizes) / objective
+        if optimality <= TOLERANCE:
+            excess = distant_excess(rows.matrix, problem, penalties, point, sizes)
+            optimality = max(optimality, TOLERANCE * excess)
         if working and optimality > TOLERANCE:
             rate = min(optimality / last, 1.0)
             left = optimality * rate ** (working.price + FRESH_STEPS)
@@ -135,6 +144,27 @@ def fit_lasso(
         mean = sum([b for b, *_ in thetas]) / len(thetas)
         thetas = [[b - mean, *w] for b, *w in thetas]
     return LassoFit(thetas, last, steps, rows, l2)
+
+
+def distant_excess(
+    matrix: Columns, problem: Problem, penalties: Vector, point: Point, sizes: Vector
+) -> float:
+    """The worst violation, as a multiple of what rules out a distant minimum.
+
+    An L2 penalty bounds θⱼ too. Under a tiny penalty, rounding sets the limit instead.
+    """
+    width = problem.design.width
+    bounds = [math.sqrt(l2 * point.value) for l2 in problem.penalties]
+    limits = [
+        PENALTY_SHARE * (l1 + bounds[u % width]) for u, l1 in enumerate(penalties)
+    ]
+    doubtful = [u for u, size in enumerate(sizes) if size > limits[u] > 0.0]
+    if not doubtful:
+        return 0.0
+    terms = lasso.smooth_part(without_cancellation(matrix, problem)).gradient(
+        point.theta
+    )
+    return max([sizes[u] / (limits[u] + ROUNDING * abs(terms[u])) for u in doubtful])
 
 
 def is_certified(state: LassoState) -> bool:

@@ -80,6 +80,7 @@ def working_set(
         push = abs(slope) + FLAT_SHARE * min(penalty, worst) + ROUNDING * objective
         ridge.append(problem.penalties[j] + push / reach)
     # Write H out if that and its factor take fewer multiply-adds than products would.
+    # The small numbers are the measured overheads of Python's loops, in that unit.
     side, cells = len(unknowns), stored_cells(columns)
     cost = cells * (cells / height / 2 + 8) + side * side * (side / 6 + 30)
     # Far from the minimum the signs will change, and a long solve would be wasted.

@@ -1,6 +1,7 @@
 """The objective of logistic or softmax regression, whichever the labels call for."""
 
-from ...numerics.vectors import Vector
+from ...numerics.columns import Columns
+from ...numerics.vectors import Vector, gather, multiply
 from ...optimize.objective import Objective
 from .. import logistic, softmax
 from ..logistic import Problem
@@ -13,6 +14,16 @@ def objective_of(problem: Problem) -> Objective:
     return objective(problem)._replace(
         is_quadratic=lambda state: proves_finite(problem, state)
     )
+
+
+def without_cancellation(matrix: Columns, problem: Problem) -> Problem:
+    """The problem whose gradient sums the sizes of the terms: Σ |c (h − y) x|."""
+
+    def sum_of_sizes(errors: Vector) -> Vector:
+        pairs = ((x, gather(rows)(errors)) for rows, x in matrix.entries)
+        return [sum(map(abs, multiply(x, e))) for x, e in pairs]
+
+    return problem._replace(design=problem.design._replace(weighted_sum=sum_of_sizes))
 
 
 def zeros_for(problem: Problem) -> Vector:

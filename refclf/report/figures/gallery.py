@@ -143,7 +143,7 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
             deviations[term] = scaling.spread * moments([values], weights)[0][1]
     if len(deviations) < 2:
         return {}
-    if any(column.text for column in model.encoding.columns):  # the order of the alphabet would say nothing
+    if model.encoding.has_text:  # the order of the alphabet would say nothing
         *_, last = table.values()
         deviations = dict(sorted(deviations.items(), key=lambda item: -last[item[0]].estimate * item[1]))
     estimates = {name: [rows[t].estimate * s for t, s in deviations.items()] for name, rows in table.items()}
