@@ -5,6 +5,7 @@ from statistics import median
 from typing import Any
 
 from ..fitted.sample import Sample
+from ..fitted.tuning import TUNABLE
 from ..learn.cross_validation import geometric_grid
 from ..learn.kernels import gram_diagonal
 from ..learn.scaling import moments, with_zeros_merged
@@ -12,13 +13,30 @@ from ..numerics.vectors import Vector, dot
 from .kernels import gamma_for, kernel_for, out_of_range, written_out
 from .solving import with_settings
 
+MAX_VALUES = 20
+
 
 def grid_for(name: str, estimator: Any, sample: Sample) -> Vector:
     """Values of one setting, with two digits so that they can be read and typed."""
     grid = GRIDS[name](estimator, sample)
     if not all(0.0 < value < math.inf for value in grid):
         raise out_of_range()
-    return [float(f"{value:.2g}") for value in grid]
+    return _rounded(grid)
+
+
+def extended(name: str, grid: Vector) -> Vector:
+    """With two values that are less regularised still."""
+    return grid + _rounded([grid[-1] / factor ** TUNABLE[name] for factor in (4.0, 16.0)])
+
+
+def _rounded(values: Vector) -> Vector:
+    return [float(f"{value:.2g}") for value in values]
+
+
+def _spanning(first: float, last: float, fewest: int) -> Vector:
+    """Unscaled columns can span many powers of ten, and each of those gets a value."""
+    powers = abs(math.log10(last / first)) if 0.0 < last / first < math.inf else 0.0
+    return geometric_grid(first, last, max(fewest, min(math.ceil(powers) + 1, MAX_VALUES)))
 
 
 def _l1_grid(estimator: Any, sample: Sample) -> Vector:
@@ -29,7 +47,7 @@ def _l1_grid(estimator: Any, sample: Sample) -> Vector:
     square = _typical_square(sample, _sums_of_squares(sample))
     pull = math.sqrt(square * sum(sample.weights) / height)  # c |x| for a typical cell
     is_wide = height < 10 * len(columns)  # a weak penalty would then only learn the rows by heart, and slowly
-    return geometric_grid(top, min(top / 100, pull / (3 if is_wide else 10)), 16)
+    return _spanning(top, min(top / 100, pull / (3 if is_wide else 10)), 16)
 
 
 def _l2_grid(estimator: Any, sample: Sample) -> Vector:
@@ -38,13 +56,16 @@ def _l2_grid(estimator: Any, sample: Sample) -> Vector:
         size = _squared_length(estimator, sample)
         return geometric_grid(size * 10, size / 1000, 7)
     squares = _sums_of_squares(sample)
-    return geometric_grid((max(squares) or 1.0) / 2, _typical_square(sample, squares) / 30, 7)
+    return _spanning((max(squares) or 1.0) / 2, _typical_square(sample, squares) / 30, 7)
 
 
 def _cost_grid(estimator: Any, sample: Sample) -> Vector:
     """Multiplying the rows by t has the same effect as multiplying C by t²."""
     size = _squared_length(estimator, sample)
-    return geometric_grid(0.1 / size, 100 / size, 7)
+    small = size  # what it would be if a few large columns did not outweigh the rest
+    if estimator.kernel == "linear":
+        small = min(size, len(sample.terms) * _typical_square(sample, _sums_of_squares(sample)))
+    return _spanning(0.1 / size, 100 / small, 7)
 
 
 def _gamma_grid(estimator: Any, sample: Sample) -> Vector:

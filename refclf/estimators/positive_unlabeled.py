@@ -7,16 +7,15 @@ from ..errors import ConvergenceError, InputError, NoOptimumError
 from ..fitted import predict
 from ..fitted.details import LogisticDetails, PositiveOnlyDetails
 from ..fitted.fit import MIN_LABEL_FREQUENCY, Fit
-from ..fitted.sample import Sample
-from ..learn.cross_validation import make_splits
+from ..fitted.sample import Portion, Sample
 from ..learn.positive_unlabeled import Scored, full_std_error, intercept_shift, label_frequency
-from ..numerics.generator import Generator
 from ..numerics.sigmoid import sigmoid
 from ..numerics.vectors import Vector
 from ..spelling import option
 from .base import Classifier
 from .catalogue import FOLDS, REGRESSION
 from .cross_validation import out_of_fold
+from .folds import folds_of
 from .logistic import LogisticRegression
 from .solving import solve_one
 
@@ -59,27 +58,27 @@ class PositiveUnlabeled(Classifier, model="pu"):
         return self._fit(X, y, sample_weight, validation)
 
     def _solve(self, sample: Sample) -> Fit:
-        h, held_out, folds = solve_one(self._regression(), sample), sample.validation, None
-        if held_out is None:
-            held_out, folds = sample, min(int(self.folds), sum(sample.labels))
-            scores = self._cross_fitted_scores(sample, folds)
-        elif 1 in held_out.labels:
-            scores = _scores(h, held_out)
+        h, validation, folds = solve_one(self._regression(), sample), sample.validation, None
+        training = Scored(_scores(h, sample), sample.labels, sample.weights)
+        if validation is None:
+            folds = min(int(self.folds), sum(sample.labels))
+            (rows, weights), scores = self._cross_fitted_scores(sample, folds)
+            held = Scored(scores, [sample.labels[i] for i in rows], weights)
+            training = held._replace(scores=[training.scores[i] for i in rows])  # row for row
+        elif 1 in validation.labels:
+            held = Scored(_scores(h, validation), validation.labels, validation.weights)
         else:
             raise InputError(
                 "The validation rows have no labelled positive, so they cannot show the label frequency."
             )
-        frequency, error = (
-            label_frequency(list(map(sigmoid, scores)), held_out.labels, held_out.weights),
-            None,
-        )
+        frequency, error = label_frequency(list(map(sigmoid, held.scores)), held.labels, held.weights), None
+        # A row of counts can lie in several folds, and is still one row.
+        frequency = frequency._replace(labelled=sum((validation or sample).labels))
         if not frequency.alpha > MIN_LABEL_FREQUENCY:
             problem = "The model gives the held-out labelled rows no chance of a label."
             raise NoOptimumError(problem, f"Try {option('l2', 1)}.")
         # The error takes weights as counts of rows, which fractions cannot be.
-        if frequency.labelled > 1 and not any(weight % 1.0 for weight in sample.weights + held_out.weights):
-            training = Scored(_scores(h, sample), sample.labels, sample.weights)
-            held = Scored(scores, held_out.labels, held_out.weights)
+        if frequency.labelled > 1 and not any(weight % 1.0 for weight in sample.weights + held.weights):
             error = full_std_error(training, held, cross_fitted=folds is not None)
         assert h.rule is not None and isinstance(h.details, LogisticDetails)
         return h._replace(
@@ -87,14 +86,14 @@ class PositiveUnlabeled(Classifier, model="pu"):
             details=PositiveOnlyDetails(frequency._replace(std_error=error), folds, h.details),
         )
 
-    def _cross_fitted_scores(self, sample: Sample, folds: int) -> Vector:
+    def _cross_fitted_scores(self, sample: Sample, folds: int) -> tuple[Portion, Vector]:
         """Each row's score under a model that was fitted without its fold."""
         if min(sample.labels.count(0), sample.labels.count(1)) < 2:
             advice = f"Give more, or {option('validation')}."
             raise InputError("Cross-fitting needs two labelled and two unlabelled rows.", advice)
-        splits = make_splits(sample.labels, folds, Generator(int(self.seed)))
+        dealt = folds_of(sample, folds, self.seed)
         try:
-            return out_of_fold(partial(_held_out_scores, self._regression()), sample, splits, self.jobs)
+            return out_of_fold(partial(_held_out_scores, self._regression()), sample, dealt, self.jobs)
         except (NoOptimumError, ConvergenceError) as error:
             raise error.reworded(f"Cross-fitting failed; {option('validation')} avoids it. ") from None
 

@@ -5,6 +5,7 @@ The constructors, their documentation, their checks and the options of `refclf f
 
 import math
 import operator
+import re
 from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import Any, Callable, NamedTuple, Optional
@@ -71,6 +72,8 @@ def tunable(number: Values, *names: str) -> Values:
         return hasattr(value, "__len__") and len(value) > 0 and all(map(number.accepts, value))
 
     def parse(text: str) -> Any:
+        if re.search(r",0\d", text):  # 1,000 or 0,05 is one number, in a form that is not read
+            return text
         try:
             return list(map(float, text.split(","))) if "," in text else float(text)
         except ValueError:

@@ -55,6 +55,11 @@ class SVM(Classifier, model="svm"):
         return Fit(attempt.rule, evidence, details, history, margins=attempt.margins, restart=attempt.restart)
 
     @property
+    def C_(self) -> float:
+        """The cost that was used, after any tuning."""
+        return float(self.fit_.kind.settings["C"])
+
+    @property
     def support_(self) -> list[int]:
         """The support vectors, by their positions in X."""
         return sorted({i for details in self._details() for i in details.support})

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import Any, Callable, NamedTuple, Optional
 
-from ..data.dataset import Dataset, prepare
+from ..data.dataset import prepare
 from ..data.encoding import SCALES, learn_encoding
 from ..data.formats.reading import Data, paths_of, read_table
 from ..data.output import Path, check_output, write_text
@@ -15,8 +15,9 @@ from ..data.records import as_json
 from ..data.terms import Encoding, check_vocabularies
 from ..errors import ConvergenceError, InputError, RefclfError
 from ..estimators.base import Classifier
-from ..estimators.cross_validation import Trial, cross_validate, splits_of
+from ..estimators.cross_validation import Trial, cross_validate
 from ..estimators.fitting import fit_sample
+from ..estimators.folds import Fold, folds_of
 from ..estimators.logistic import LogisticRegression
 from ..estimators.lp import LPSeparator
 from ..estimators.perceptron import Perceptron
@@ -24,7 +25,7 @@ from ..estimators.settings import Values, check_settings, one_of, require, whole
 from ..estimators.svm import SVM
 from ..fitted.performance import CrossValidation, Entry
 from ..fitted.sample import Legend, Sample
-from ..learn.cross_validation import Split, score_of
+from ..learn.cross_validation import score_of
 from ..learn.inference import class_totals
 from ..numerics.vectors import argmax, dot
 from ..report.diagnosis import diagnosed
@@ -98,7 +99,7 @@ def compare(
     Args:
         data: As for `fit`, as are `scale`, `degree` and `columns`.
         estimators: By name. None is the perceptron, LP, linear and RBF SVM, and logistic regression.
-        folds: A row lies in one fold whole, whatever its weight.
+        folds: A row lies in one fold whole, unless the weights are those of a table of counts.
         jobs: The number of processes. It does not change the results.
         seed: Of the folds, and of the usual perceptron.
         scale: How to scale.
@@ -119,9 +120,17 @@ def compare(
         estimator._check_settings()
         check_labels(estimator, dataset, columns.get("positive"))
     chosen = {name: with_word_penalty(estimator, dataset) for name, estimator in chosen.items()}
-    splits = splits_of(dataset.labels, folds, seed, dataset.encoding.classes)
-    entries = {-1: _entry(BASELINE, [_majority(dataset, split) for split in splits])}
-    for place, entry in _entries(dataset, chosen, scale, splits, jobs, progress):
+
+    @cache
+    def encoded(scale: str) -> tuple[Sample, Legend]:
+        encoding = learn_encoding(dataset, scale=scale)  # a fault here is the input's, not one model's
+        check_vocabularies(encoding)
+        return splittable(encoded_sample(dataset, encoding, None), dataset, scale), encoding.legend
+
+    dealt = folds_of(encoded(scale)[0], folds, seed, dataset.encoding.classes)
+    rows = [encoded(scale_for(estimator, scale)) for estimator in chosen.values()]
+    entries = {-1: _entry(BASELINE, [_majority(dataset.labels, fold) for fold in dealt])}
+    for place, entry in _entries(dataset.encoding, chosen, rows, dealt, jobs, progress):
         entries[place] = entry
         finished(entry)
     result = Comparison(
@@ -144,27 +153,20 @@ def compare(
 
 
 def _entries(
-    dataset: Dataset,
+    encoding: Encoding,
     estimators: Mapping[str, Classifier],
-    scale: str,
-    splits: list[Split],
+    rows: list[tuple[Sample, Legend]],
+    folds: list[Fold],
     jobs: int,
     progress: Callable[[str], object],
 ) -> Iterator[tuple[int, Entry]]:
-    """Each model's place and entry, as its last fold is done."""
-
-    @cache
-    def encoded(scale: str) -> tuple[Sample, Legend]:
-        encoding = learn_encoding(dataset, scale=scale)  # a fault here is the input's, not one model's
-        check_vocabularies(encoding)
-        return splittable(encoded_sample(dataset, encoding, None), dataset, scale), encoding.legend
-
-    names, rows = list(estimators), [encoded(scale_for(each, scale)) for each in estimators.values()]
+    """Each model's place and entry, as its last fold is done. `rows` are the table as each model reads it."""
+    names = list(estimators)
     trials = [
-        Trial(partial(_fold_score, estimator, dataset.encoding), sample)
+        Trial(partial(_fold_score, estimator, encoding), sample)
         for estimator, (sample, _) in zip(estimators.values(), rows)
     ]
-    for place, results in cross_validate(trials, splits, jobs, progress):
+    for place, results in cross_validate(trials, folds, jobs, progress):
         errors, name = [result for result in results if isinstance(result, RefclfError)], str(names[place])
         if errors and isinstance(errors[0], ConvergenceError):
             errors[0] = diagnosed(errors[0], *rows[place])
@@ -180,11 +182,9 @@ def _fold_score(estimator: Classifier, encoding: Encoding, training: Sample, hel
     return FoldScore(result.accuracy, result.log_loss, result.auc, time.perf_counter() - started)
 
 
-def _majority(dataset: Dataset, split: Split) -> FoldScore:
+def _majority(labels: list[int], fold: Fold) -> FoldScore:
     """Answer the training rows' commonest class, with their shares of the classes as probabilities."""
-    known, found = (
-        class_totals([dataset.labels[i] for i in rows], dataset.row_weights(rows)) for rows in split
-    )
+    known, found = (class_totals([labels[i] for i in rows], weights) for rows, weights in fold)
     log_loss = dot(found, [math.log(sum(known)) - math.log(total) for total in known]) / sum(found)
     return FoldScore(found[argmax(known)] / sum(found), log_loss, 0.5, 0.0)
 

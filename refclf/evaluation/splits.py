@@ -12,7 +12,7 @@ from ..data.sparse import rows_where
 from ..data.table import select
 from ..data.terms import Encoding
 from ..errors import InputError
-from ..fitted.sample import Sample
+from ..fitted.sample import Portion, Sample
 from ..learn.folds import shuffled_classes
 from ..numerics.columns import Columns
 from ..numerics.generator import Generator
@@ -38,12 +38,15 @@ def splittable(sample: Sample, dataset: Dataset, scale: str) -> Sample:
 
 
 def _encode_fold(
-    dataset: Dataset, scale: str, used_lines: Sequence[int], held_out_lines: Sequence[int]
+    dataset: Dataset, scale: str, used: Portion, held_out: Portion
 ) -> tuple[Columns, Columns, list[str]]:
     row_at = dict(zip(dataset.lines, range(len(dataset.lines))))
-    used, held_out = [row_at[line] for line in used_lines], [row_at[line] for line in held_out_lines]
-    encoding = learn_encoding(dataset, used, scale)
-    return encode(dataset, encoding, used), encode(dataset, encoding, held_out), encoding.term_names
+    first, second = [row_at[line] for line in used.rows], [row_at[line] for line in held_out.rows]
+    if dataset.weights:  # a fold may have only some of a row's weight
+        weight_of = dict(zip(used.rows, used.weights))
+        dataset = dataset._replace(weights=[weight_of.get(line, 0.0) for line in dataset.lines])
+    encoding = learn_encoding(dataset, first, scale)
+    return encode(dataset, encoding, first), encode(dataset, encoding, second), encoding.term_names
 
 
 def holdout_split(dataset: Dataset, share: float, seed: int) -> tuple[list[int], list[int]]:

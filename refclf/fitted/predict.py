@@ -1,7 +1,7 @@
 """From rows to scores, and from scores to classes and probabilities."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice, zip_longest
 from typing import Optional
 
@@ -34,16 +34,25 @@ def scores(fit: Fit, matrix: Columns) -> Matrix:
     >>> scores(Fit(Rule([1.0], [[2.0]], None, []), evidence=None), from_rows([[3.0], [4.0]]))
     [[7.0], [9.0]]
     """
+    return joined_scores(fit, part_scores(fit, matrix))
+
+
+def part_scores(fit: Fit, matrix: Columns) -> Iterable[Vector]:
+    """For each row, the scores of the fit's own rule or of all its parts' rules."""
     parts = leaves(fit)
     foreign = [part.details for part in parts if isinstance(part.details, ForeignDetails)]
     groups = [_foreign_scores(foreign, matrix)] if foreign else []
     for kernel, alike in groupby([part.rule for part in parts if part.rule], lambda rule: rule.kernel):
         rules = list(alike)
         groups.append(_kernel_scores(kernel, rules, matrix) if kernel else _linear_scores(rules, matrix))
-    by_row = groups[0] if len(groups) == 1 else (list(chain(*pieces)) for pieces in zip(*groups))
+    return groups[0] if len(groups) == 1 else (list(chain(*pieces)) for pieces in zip(*groups))
+
+
+def joined_scores(fit: Fit, by_row: Iterable[Vector]) -> Matrix:
+    """Apply any sigmoids, and turn the scores of pairs into those of classes."""
     if (sigmoids := fit.calibration) is not None:
         by_row = (add(sigmoids.intercepts, multiply(sigmoids.slopes, z)) for z in by_row)
-    if fit.strategy == "ovo" and len(parts) > 1:
+    if fit.strategy == "ovo" and len(fit.classes) > 2:
         combine = vote if sigmoids is None else _coupled
         return [combine(decisions, len(fit.classes)) for decisions in by_row]
     return list(by_row)

@@ -8,9 +8,17 @@ from ..numerics.columns import Columns, dense_rows, take_rows
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector
 
-# From the numbers of some rows of a table and of some others: their two matrices under an encoding that is
-# learned from the first alone, and the names of its terms.
-Encoder = Callable[[Sequence[int], Sequence[int]], tuple[Columns, Columns, list[str]]]
+
+class Portion(NamedTuple):
+    """Some rows, and how much weight each brings."""
+
+    rows: list[int]
+    weights: Vector
+
+
+# From some rows of a table and some others, given by their numbers: their two matrices under an encoding that
+# is learned from the first alone, and the names of its terms.
+Encoder = Callable[[Portion, Portion], tuple[Columns, Columns, list[str]]]
 
 
 class Sample(NamedTuple):
@@ -32,19 +40,22 @@ class Sample(NamedTuple):
         return dense_rows(self.matrix)
 
     def subset(self, chosen: Sequence[int]) -> "Sample":
-        return self._rows_at(chosen, take_rows(self.matrix, chosen), self.terms)
+        portion = Portion(list(chosen), [self.weights[i] for i in chosen])
+        return self._of(portion, take_rows(self.matrix, chosen), self.terms)
 
-    def split(self, used: Sequence[int], held_out: Sequence[int]) -> tuple["Sample", "Sample"]:
+    def split(self, used: Portion, held_out: Portion) -> tuple["Sample", "Sample"]:
         """Rows to learn from and rows to be judged on. No scaling, fill or word comes from the second."""
         if self.encoder is None:
-            return self.subset(used), self.subset(held_out)
-        first, second, terms = self.encoder(*([self.numbers[i] for i in rows] for rows in (used, held_out)))
-        return self._rows_at(used, first, terms), self._rows_at(held_out, second, terms)
+            first, second = take_rows(self.matrix, used.rows), take_rows(self.matrix, held_out.rows)
+            terms = self.terms
+        else:
+            numbered = (Portion([self.numbers[i] for i in rows], c) for rows, c in (used, held_out))
+            first, second, terms = self.encoder(*numbered)
+        return self._of(used, first, terms), self._of(held_out, second, terms)
 
-    def _rows_at(self, chosen: Sequence[int], matrix: Columns, terms: list[str]) -> "Sample":
-        labels, weights = [self.labels[i] for i in chosen], [self.weights[i] for i in chosen]
-        numbers = [self.numbers[i] for i in chosen]
-        return Sample(matrix, labels, weights, numbers, terms, None, self.is_sparse, self.encoder)
+    def _of(self, portion: Portion, matrix: Columns, terms: list[str]) -> "Sample":
+        labels, numbers = [self.labels[i] for i in portion.rows], [self.numbers[i] for i in portion.rows]
+        return Sample(matrix, labels, portion.weights, numbers, terms, None, self.is_sparse, self.encoder)
 
 
 class Legend(NamedTuple):

@@ -1,6 +1,7 @@
 """How a fit's settings were chosen by cross-validation. The fields are keys of the model file."""
 
 import math
+from itertools import islice, product
 from typing import NamedTuple, Optional
 
 LOG_LOSS, ACCURACY = "log_loss", "accuracy"
@@ -26,8 +27,24 @@ class Tuning(NamedTuple):
     @property
     def best(self) -> Candidate:
         """The one with the best score, which need not be the one that was chosen."""
-        sign = 1.0 if self.metric == LOG_LOSS else -1.0
-        return min(self.candidates, key=lambda c: math.inf if c.score is None else sign * c.score)
+        return min(self.candidates, key=self.loss_of)
+
+    def loss_of(self, candidate: Candidate) -> float:
+        """Its score, turned so that less is better."""
+        if candidate.score is None:
+            return math.inf
+        return candidate.score if self.metric == LOG_LOSS else -candidate.score
+
+    def candidate_at(self, settings: dict[str, float]) -> Candidate:
+        return next(candidate for candidate in self.candidates if candidate.settings == settings)
+
+    def is_still_gaining(self, name: str) -> bool:
+        """Whether the best has this setting's last value, and the step there gained half a standard error."""
+        best, values = self.best, self.values_of(name)
+        if len(values) < 2 or best.settings[name] != values[-1] or values[-1] in (0.0, math.inf):
+            return False
+        gain = self.loss_of(self.candidate_at(best.settings | {name: values[-2]})) - self.loss_of(best)
+        return (best.std_error or 0.0) / 2 < gain < math.inf
 
     def values_of(self, name: str) -> list[float]:
         """The values that one setting took, from the most regularised to the least."""
@@ -42,5 +59,6 @@ def is_sound_tuning(tuning: Tuning) -> bool:
         and tuning.chosen in scored
         and len(scored) == sum(c.error is None for c in tuning.candidates)
         and all(c.settings.keys() == tuning.chosen.keys() <= TUNABLE.keys() for c in tuning.candidates)
-        and len(tuning.candidates) == math.prod(len(tuning.values_of(name)) for name in tuning.chosen)
+        and [tuple(c.settings[name] for name in tuning.chosen) for c in tuning.candidates]
+        == list(islice(product(*map(tuning.values_of, tuning.chosen)), len(tuning.candidates) + 1))
     )

@@ -19,13 +19,14 @@ from .tables import coefficient_grid, is_side_by_side, listed_coefficients
 from .tuning import tuning_blocks, tuning_facts
 
 MOST_CAUTIONS = 6
+TUNING_LINES = 15  # about how many a tuning adds
 MOST_BRIEF_CAUTIONS = 2  # of a fit in parts, each of which can have its own
 
 
 def describe_fit(fit: Fit, legend: Legend, all_terms: bool) -> list[Block]:
     """The summary of an estimator."""
     table = listed_coefficients(fit, legend)
-    is_brief = not all_terms and is_wide(table, legend)
+    is_brief = not all_terms and is_wide(fit, table, legend)
     title, facts, notes = describe(fit, legend, is_brief)
     result: list[Block] = [Facts(facts), *notes] if facts else notes
     if is_brief:
@@ -33,10 +34,12 @@ def describe_fit(fit: Fit, legend: Legend, all_terms: bool) -> list[Block]:
     return [title, *([coefficient_grid(table)] if table else []), *result]
 
 
-def is_wide(table: list[Coefficient], legend: Legend) -> bool:
+def is_wide(fit: Fit, table: list[Coefficient], legend: Legend) -> bool:
     """Whether the whole summary is too long for a screen."""
     rows = len({row.term for row in table}) if is_side_by_side(table) else len(table)
-    return rows > LONGEST_WHOLE_TABLE or len(legend.classes) > WIDEST_CONFUSION
+    return (
+        rows + TUNING_LINES * bool(fit.tuning) > LONGEST_WHOLE_TABLE or len(legend.classes) > WIDEST_CONFUSION
+    )
 
 
 def describe(fit: Fit, legend: Legend, is_brief: bool) -> tuple[str, list[Fact], list[Block]]:

@@ -79,7 +79,9 @@ def model_page(model: Trained, on_training: Optional[Metrics] = None) -> str:
             "</details>",
         ]
     if on_training:
-        caution = "These are training rows, so new rows may fare worse."
+        caution, rows = "These are training rows, so new rows may fare worse.", model.account.rows_used
+        if on_training.rows < rows:
+            caution += f" To save time, they are a sample of {on_training.rows:,} of the {rows:,}."
         body += [
             "<h2>Scores on the training rows</h2>",
             *map(_block, [caution, *describe_metrics(on_training)]),

@@ -6,7 +6,14 @@ from typing import Any, Callable, Optional, Protocol
 from ..data.account import Account
 from ..data.records import as_json
 from ..data.terms import Encoding
-from ..fitted.coefficients import LassoPath, coefficients, lasso_penalty, named_leaves, unbounded_terms
+from ..fitted.coefficients import (
+    LassoPath,
+    coefficients,
+    lasso_penalty,
+    named_leaves,
+    unbounded_terms,
+    zero_terms,
+)
 from ..fitted.details import LPDetails, PerceptronDetails, PositiveOnlyDetails, SVMDetails, logistic_details
 from ..fitted.fit import POSITIVE_ONLY, Fit, leaves
 from ..fitted.sample import Legend, Sample
@@ -47,7 +54,7 @@ def describe_model(model: Trained, all_terms: bool = False) -> list[Block]:
     If that is too long for a screen, the result comes first, and then only the largest terms.
     """
     fit, table = model.fit_, listed_coefficients(model.fit_, model.legend)
-    is_brief = not all_terms and is_wide(table, model.legend)
+    is_brief = not all_terms and is_wide(fit, table, model.legend)
     title, facts, notes = describe(fit, model.legend, is_brief)
     title += f": {model.encoding.target} in {model.account.source}"
     data, accuracy = _data_facts(model, is_brief), _accuracy_facts(model.account)
@@ -93,7 +100,12 @@ def _class_size_notes(model: Trained) -> list[str]:
         notes.append(f"{effect} For real risks, fit without class weights and lower the {threshold}.")
     if account.only_prediction is not None:
         advice = ""
-        if fit.link and len(encoding.classes) == 2:
+        is_flat = len(zero_terms(fit)) == len(fit.terms) or (
+            fit.calibration and min(fit.calibration.slopes) <= 0
+        )
+        if not fit.link and not leaves(fit)[0].kind.settings.get("class_weight"):
+            advice = f" If the other classes matter, try {option('class_weight', 'balanced')}."
+        elif fit.link and len(encoding.classes) == 2 and not is_flat:
             share = account.class_totals[1] / sum(account.class_totals)
             way = "higher" if account.only_prediction == encoding.classes[1] else "lower"
             advice = f" To find the other class, give predict a {way} {threshold}, such as {share:.3g}."

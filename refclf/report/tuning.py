@@ -20,7 +20,7 @@ def tuning_facts(tuning: Optional[Tuning]) -> list[tuple[str, str]]:
     if tuning is None:
         return []
     among = f"{counted(len(tuning.candidates), 'candidate')} by {tuning.folds}-fold cross-validation"
-    chosen = next(candidate for candidate in tuning.candidates if candidate.settings == tuning.chosen)
+    chosen = tuning.candidate_at(tuning.chosen)
     score = f"{metric_name(tuning)} {_score(chosen.score, tuning)}"
     return [("Tuned", f"{named(tuning.chosen)}, from {among}, with {score}")]
 
@@ -81,17 +81,29 @@ def _grid(tuning: Tuning) -> Grid:
 
 
 def _edge_note(fit: Fit, tuning: Tuning, name: str) -> str:
-    values, chosen = sorted(tuning.values_of(name)), tuning.chosen[name]
-    if len(values) < 2 or chosen not in (values[0], values[-1]) or chosen in (0.0, math.inf):
+    values, chosen = tuning.values_of(name), tuning.chosen[name]
+    if len(values) < 2 or chosen in (0.0, math.inf):
         return ""
-    start, is_largest = f"{named({name: chosen})} is at the edge of the grid", chosen == values[-1]
-    if name == "l1" and is_largest and len(zero_terms(fit)) == len(fit.terms):
-        return f"{start}, and keeps no term: none clearly helps to predict the held-out rows."
-    step, inner = (3.0, values[-2]) if is_largest else (1 / 3, values[1])
-    beyond = sorted([inner, chosen, *(float(f"{chosen * step**power:.2g}") for power in (1, 2, 3))])
+    if chosen == values[0]:
+        start = f"{named({name: chosen})} is at the edge of the grid"
+        if name == "l1" and len(zero_terms(fit)) == len(fit.terms):
+            return f"{start}, and keeps no term: none clearly helps to predict the held-out rows."
+        following = tuning.candidate_at(tuning.chosen | {name: values[1]})
+        if tuning.loss_of(following) <= tuning.loss_of(tuning.candidate_at(tuning.chosen)):
+            return f"{start}, because no less regularised value was clearly better."
+        return f"{start}, so {_way_beyond(name, values[1], chosen)}"
+    if chosen == values[-1] or tuning.is_still_gaining(name):
+        which = "" if chosen == values[-1] else "The best score, at "
+        place = named({name: values[-1]}) + "," * bool(which)
+        return f"{which}{place} is at the edge of the grid, so {_way_beyond(name, *values[-2:])}"
+    return ""
+
+
+def _way_beyond(name: str, inner: float, edge: float) -> str:
+    way, step = ("larger", 3.0) if edge > inner else ("smaller", 1 / 3)
+    beyond = sorted([inner, edge, *(float(f"{edge * step**power:.2g}") for power in (1, 2, 3))])
     listed = option(name, [int(x) if x < 1e9 and x.is_integer() else x for x in beyond])
-    way = "larger" if is_largest else "smaller"
-    return f"{start}, so a {way} value may be a better choice. Try {listed}."
+    return f"a {way} value may do better. Try {listed}."
 
 
 def _failures(tuning: Tuning) -> list[str]:

@@ -226,8 +226,8 @@ MISTAKES = [
      "fit.threshold is None", "not fit.threshold"),
     ("a probability that is not corrected", "fitted.predict.cut",
      "isinstance(fit.details, PositiveOnlyDetails)", "False"),
-    ("the score before its calibration", "fitted.predict.scores",
+    ("the score before its calibration", "fitted.predict.joined_scores",
      "add(sigmoids.intercepts, multiply(sigmoids.slopes, z))", "z"),
-    ("votes in place of coupling", "fitted.predict.scores",
+    ("votes in place of coupling", "fitted.predict.joined_scores",
      "else _coupled", "else vote"),
 ]  # fmt: skip

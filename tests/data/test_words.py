@@ -166,6 +166,7 @@ def test_a_damaged_text_column_is_refused(tmp_path, part, change):
         "id,x2\nq,a b\n",
         'x2\n"a\nb"\n',
         "a x2 b\n",
+        "x2\na b\n12\n34\n",
         "a b £1,000\n",
         "a b,\n",
         "a b\nb call, 0800\na txt, 87121\n",

@@ -23,8 +23,11 @@ from refclf import (
 from refclf.cli.main import main
 from refclf.data.dataset import prepare
 from refclf.evaluation.splits import holdout_split
+from refclf.learn.coupling import couple
+from refclf.learn.cross_validation import make_splits
 from refclf.learn.folds import stratified_folds
 from refclf.numerics.generator import Generator
+from refclf.numerics.vectors import dot
 from refclf.report.figures import figures_of
 
 
@@ -171,6 +174,68 @@ def test_a_list_cannot_ask_for_what_makes_no_sense_alone(estimator, message):
         estimator.fit(*generated())
 
 
+@pytest.mark.parametrize(
+    "estimator, found",
+    [
+        (LogisticRegression(l1=[0.5, 5, 50]), lambda fit: [c.score for c in fit.tuning.candidates]),
+        (SVM(calibrate=True, C=0.01), lambda fit: fit.calibration.slopes),
+        (PositiveUnlabeled(l2=1, folds=3), lambda fit: list(fit.details.frequency[:2])),
+    ],
+)
+def test_a_table_of_counts_has_the_folds_of_its_cases_written_out(estimator, found):
+    cells = {"dose": [0, 0, 1, 1, 4, 4], "y": [0, 1] * 3, "n": [30, 6, 14, 17, 5, 28]}
+    cases = rows_of(cells, [i for i, count in enumerate(cells["n"]) for _ in range(count)])
+    counted, written = (
+        refclf.fit(cells, estimator, target="y", weights="n"),
+        refclf.fit(cases, estimator, target="y", ignore="n"),
+    )
+    assert found(counted.fit_) == approx(found(written.fit_), rel=1e-5)
+
+
+def test_huge_counts_are_dealt_in_bundles(monkeypatch):
+    monkeypatch.setattr("refclf.estimators.folds.MAX_CASES", 500)
+    model = LogisticRegression(l2=[1, 1e15]).fit([[0], [0], [1], [1]], [0, 1, 0, 1], [3e12, 1e12, 1e12, 3e12])
+    entropy = -(0.25 * math.log(0.25) + 0.75 * math.log(0.75))
+    assert model.tuning_.chosen == {"l2": 1} and model.tuning_.best.score == approx(entropy, abs=0.01)
+
+
+def test_weighted_rows_that_all_differ_stay_whole_so_that_noise_is_not_learned():
+    rows, labels = generated(40, 30, signal=0.0)
+    assert LogisticRegression(l2=[1, 1e6]).fit(rows, labels, [20] * 40).tuning_.chosen == {"l2": 1e6}
+
+
+def test_a_grid_grows_while_it_gains_and_ends_once_it_overfits():
+    """A narrow gap between the classes needs a large coefficient, and wide noise needs none."""
+    steps = [[x / 40] for x in range(-40, 41) if x]
+    parted = LogisticRegression(l2="cv").fit(steps, [int(x > 0) for (x,) in steps]).tuning_
+    assert len(parted.candidates) > 7 and parted.chosen["l2"] < 1e-3
+    assert (
+        len(LogisticRegression(l1="cv", folds=2).fit(*generated(100, 50, signal=0.0)).tuning_.candidates) < 16
+    )
+
+
+@pytest.mark.parametrize("estimator", [SVM(C="cv"), LogisticRegression(l2="cv"), LogisticRegression(l1="cv")])
+def test_one_huge_column_of_noise_does_not_hide_the_others_from_the_grid(estimator):
+    rows, labels = generated(60, 3, signal=6.0)
+    rows = [[a, 1e4 * b, c] for a, b, c in rows]
+    assert estimator.set_params(folds=3).fit(rows, labels).score(rows, labels) > 0.95
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_calibrated_model_is_tuned_by_the_log_loss_of_its_probabilities(classes):
+    rows, labels = generated(90, classes=classes)
+    model = SVM(C=[0.5], calibrate=True, folds=3).fit(rows, labels)
+    sigmoids, losses = model.fit_.calibration, []
+    for used, held_out in make_splits(labels, 3, Generator(0)):
+        part = SVM(C=0.5).fit([rows[i] for i in used], [labels[i] for i in used])
+        for i in held_out:
+            scores = [b + dot(w, rows[i]) for b, w in zip(part.intercept_, part.coef_)]
+            log_odds = [a + b * z for a, b, z in zip(sigmoids.intercepts, sigmoids.slopes, scores)]
+            losses.append(-couple(log_odds, classes)[labels[i]])
+    assert model.tuning_.metric == "log_loss" and model.C_ == 0.5
+    assert model.tuning_.best.score == approx(statistics.fmean(losses))
+
+
 def test_a_candidate_that_fails_is_listed_and_the_rest_go_on():
     model = SVM(C=[math.inf, 1.0]).fit(*generated())
     finite, hard = model.tuning_.candidates
@@ -246,7 +311,9 @@ def test_too_many_candidates_and_too_rare_a_class_are_refused():
     assert LogisticRegression(l2="cv", folds=3).fit(rows, labels[3:] + [2] * 3).converged_
 
 
-@pytest.mark.parametrize("options", ["--l2 1,", "--l2 1,x", "--l2 1 --folds 3", "--model lp --jobs 2"])
+@pytest.mark.parametrize(
+    "options", ["--l2 1,", "--l2 1,x", "--l2 1,000", "--l2 1 --folds 3", "--model lp --jobs 2"]
+)
 def test_the_command_refuses_a_bad_list_and_folds_that_it_would_not_use(options, capsys):
     assert main(["fit", "sample:exams", "--target", "admitted", *options.split()]) == 2
     assert options.split()[-2] in capsys.readouterr().err

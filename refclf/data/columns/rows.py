@@ -40,7 +40,7 @@ def check_one_header(table: Table, known: Known, target: Optional[int] = None, i
     rows = [Row(0, list(map(str.strip, cells))) for cells in tops]
     first = weigh(rows, known)
     lone = [x for x in first.odd_words[:9] if sum(str(column).count(x) for column in table.columns) == 1]
-    is_words = not first.numbers and not first.repeated_words and bool(first.names or lone[1:])
+    is_words = not (first.numbers or first.repeated_words or known.is_text) and bool(first.names or lone[1:])
     if repeats or (is_words and len(rows) > 2 and (target is None or not is_missing(rows[0].cells[target]))):
         raise InputError(
             f"{table.source}, line {table.lines[min(repeats or [0])]} looks like a second header. Remove it"

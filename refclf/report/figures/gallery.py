@@ -134,16 +134,17 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
         return {}
     if len(table) == 1 and (finite := {t: row for t, row in table.get("", {}).items() if row.std_error}):
         table = {"": finite}  # the others have only the values that a penalty gave them
+    words = {term.name for term in model.encoding.terms if model.encoding.columns[term.columns[0]].text}
     deviations, total = {}, sum(training.weights)
     for term, scaling, column in zip(training.terms, model.encoding.scalings, training.matrix.entries):
         if all(term in rows for rows in table.values()) and any(
             rows[term].estimate for rows in table.values()
         ):
             values, weights = with_zeros_merged(column, training.weights, total)
-            deviations[term] = scaling.spread * moments([values], weights)[0][1]
+            deviations[term] = 1.0 if term in words else scaling.spread * moments([values], weights)[0][1]
     if len(deviations) < 2:
         return {}
-    if model.encoding.has_text:  # the order of the alphabet would say nothing
+    if words:  # the order of the alphabet would say nothing
         *_, last = table.values()
         deviations = dict(sorted(deviations.items(), key=lambda item: -last[item[0]].estimate * item[1]))
     estimates = {name: [rows[t].estimate * s for t, s in deviations.items()] for name, rows in table.items()}
@@ -166,13 +167,15 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
         list(deviations),
         estimates,
         errors if has_errors else None,
-        x_label="change per standard deviation",
+        x_label="change per " + ("word, or per " if words else "") + "standard deviation",
         title="Coefficients on a common scale",
     )
     caption = (
         f"The change in the {subject} when a term rises by one standard deviation of the training rows "
         "and the others stay fixed, so terms in different units can be compared."
     )
+    if words:
+        caption += " For a word it is the change when the word is present."
     if has_errors:
         caption += " Where a bar crosses zero, the data does not settle the direction."
     return {"coefficients": Exhibit(figure, caption)}
