@@ -5,6 +5,7 @@ from itertools import islice, product
 from typing import NamedTuple, Optional
 
 LOG_LOSS, ACCURACY = "log_loss", "accuracy"
+MIN_GAIN = 0.005  # on separable data the loss falls for ever, by amounts that soon stop mattering
 
 # What can be tuned, each with 1 if a larger value regularises more, and else −1.
 # Candidates are ordered by the first of these in which they differ.
@@ -44,7 +45,7 @@ class Tuning(NamedTuple):
         if len(values) < 2 or best.settings[name] != values[-1] or values[-1] in (0.0, math.inf):
             return False
         gain = self.loss_of(self.candidate_at(best.settings | {name: values[-2]})) - self.loss_of(best)
-        return (best.std_error or 0.0) / 2 < gain < math.inf
+        return max((best.std_error or 0.0) / 2, MIN_GAIN) < gain < math.inf
 
     def values_of(self, name: str) -> list[float]:
         """The values that one setting took, from the most regularised to the least."""
