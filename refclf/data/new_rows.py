@@ -110,7 +110,7 @@ def _known(encoding: Encoding) -> Known:
         _indices(encoding),
         len(columns) == 1 and columns[0].text,
         encoding.target_position - 1,
-        frozenset(map(str.lower, encoding.classes)),
+        frozenset(map(key, encoding.classes)),
     )
 
 

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..fitted.sample import Portion, Sample
 from ..learn.cross_validation import make_splits
+from ..learn.inference import class_totals
 from ..numerics.columns import transposed
 from ..numerics.generator import Generator
 from ..spelling import option
 from ..text import counted, quote
 
-MAX_CASES = 100_000  # past this many, they are dealt in bundles
+MAX_CASES = 50_000  # of one class; past this many, they are dealt in bundles
 
 
 class Fold(NamedTuple):
@@ -24,16 +25,14 @@ class Fold(NamedTuple):
 
 def folds_of(sample: Sample, count: int, seed: int, classes: Sequence[str] = ()) -> list[Fold]:
     """Stratified folds. If the classes are named, each must have a row in every fold."""
-    rows, weights = (
-        _cases(sample) if _is_table_of_counts(sample) else (range(len(sample.labels)), sample.weights)
-    )
+    rows, weights = cases_of(sample)
     labels = [sample.labels[i] for i in rows]
     label, fewest = Counter(labels).most_common()[-1]
     if classes and fewest < count:
         fewer = f"Use {option('folds', fewest)}, or merge" if fewest > 1 else "Merge"
         raise InputError(
             f"The class {quote(classes[label])} has {counted(fewest, 'row')}, too few for {count:,} folds, "
-            f"which each need one that is not held out of the fit. {fewer} or remove that class."
+            f"which each need one of its training rows. {fewer} or remove that class."
         )
 
     def portion(cases: list[int]) -> Portion:
@@ -51,24 +50,28 @@ def all_held_out(folds: Sequence[Fold]) -> Portion:
     return Portion(list(chain(*rows)), list(chain(*weights)))
 
 
-def _is_table_of_counts(sample: Sample) -> bool:
-    """Whether the weights are whole, and most rows have the same terms as another.
-
-    To hold such a row out whole would leave its twins of other classes to predict it, which they do worse
-    than chance. Any other row stays whole, lest its weight be no count and a fit be scored on its own rows.
-    """
-    if max(sample.weights) <= 1.0 or any(weight % 1.0 for weight in sample.weights):
-        return False
-    patterns = Counter((*places, *values) for places, values in transposed(sample.matrix).entries)
-    return 2 * list(patterns.values()).count(1) < sample.matrix.height
-
-
-def _cases(sample: Sample) -> Portion:
-    """A row of weight k as k cases."""
-    bundle, cases = float(math.ceil(sum(sample.weights) / MAX_CASES)), Portion([], [])
-    for i, weight in enumerate(sample.weights):
-        whole, rest = divmod(weight, bundle)
-        sizes = [bundle] * int(whole) + [rest] * (rest > 0.0)
+def cases_of(sample: Sample) -> Portion:
+    """What is dealt: the rows or, in a table of counts, k cases for a row of weight k."""
+    if not _is_table_of_counts(sample):
+        return Portion(list(range(len(sample.labels))), sample.weights)
+    bundles = [float(math.ceil(total / MAX_CASES)) for total in class_totals(sample.labels, sample.weights)]
+    cases = Portion([], [])
+    for i, (label, weight) in enumerate(zip(sample.labels, sample.weights)):
+        whole, rest = divmod(weight, bundles[label])
+        sizes = [bundles[label]] * int(whole) + [rest] * (rest > 0.0)
         cases.rows.extend([i] * len(sizes))
         cases.weights.extend(sizes)
     return cases
+
+
+def _is_table_of_counts(sample: Sample) -> bool:
+    """Whether the weights are whole, no row repeats, and most rows differ from another only in their class.
+
+    If such a row were held out whole, the fit would see only its twins of other classes, and predict it worse
+    than chance. Other weights may be a survey's. Dealing those out would score a fit on its own rows.
+    """
+    if max(sample.weights) <= 1.0 or any(weight % 1.0 for weight in sample.weights):
+        return False
+    patterns = [(*places, *values) for places, values in transposed(sample.matrix).entries]
+    lone = list(Counter(patterns).values()).count(1)
+    return len(set(zip(patterns, sample.labels))) == len(patterns) > 2 * lone

@@ -44,8 +44,8 @@ def _l1_grid(estimator: Any, sample: Sample) -> Vector:
     from .lasso import largest_l1
 
     top, (height, columns) = largest_l1(sample), sample.matrix
-    square = _typical_square(sample, _sums_of_squares(sample))
-    pull = math.sqrt(square * sum(sample.weights) / height)  # c |x| for a typical cell
+    square = _small_square(sample, _sums_of_squares(sample))
+    pull = math.sqrt(square * sum(sample.weights) / height)  # of one row on one coefficient
     is_wide = height < 10 * len(columns)  # a weak penalty would then only learn the rows by heart, and slowly
     return _spanning(top, min(top / 100, pull / (3 if is_wide else 10)), 16)
 
@@ -56,7 +56,7 @@ def _l2_grid(estimator: Any, sample: Sample) -> Vector:
         size = _squared_length(estimator, sample)
         return geometric_grid(size * 10, size / 1000, 7)
     squares = _sums_of_squares(sample)
-    return _spanning((max(squares) or 1.0) / 2, _typical_square(sample, squares) / 30, 7)
+    return _spanning((max(squares) or 1.0) / 2, _small_square(sample, squares) / 30, 7)
 
 
 def _cost_grid(estimator: Any, sample: Sample) -> Vector:
@@ -64,7 +64,7 @@ def _cost_grid(estimator: Any, sample: Sample) -> Vector:
     size = _squared_length(estimator, sample)
     small = size  # what it would be if a few large columns did not outweigh the rest
     if estimator.kernel == "linear":
-        small = min(size, len(sample.terms) * _typical_square(sample, _sums_of_squares(sample)))
+        small = min(size, len(sample.terms) * _small_square(sample, _sums_of_squares(sample)))
     return _spanning(0.1 / size, 100 / small, 7)
 
 
@@ -93,10 +93,18 @@ def _sums_of_squares(sample: Sample) -> Vector:
     return [total * spread * spread for spread in spreads]
 
 
-def _typical_square(sample: Sample, squares: Vector) -> float:
-    """c x² for a typical cell, from each column's sum of squares. A sparse column's zeros do not count."""
-    columns = zip(squares, sample.matrix.entries)
-    return median([total / len(column.rows) for total, column in columns if total] or [1.0])
+def _small_square(sample: Sample, squares: Vector) -> float:
+    """A row's weight times the square of a typical cell, or of the narrowest column's range if that is less.
+
+    `squares` has each column's sum of squares. A sparse column's zeros are not counted as cells.
+    """
+    (height, columns), typical, narrowest = sample.matrix, Vector(), math.inf
+    for total, (rows, values) in zip(squares, columns):
+        if total:
+            typical.append(total / len(rows))
+            ends = [min(values), max(values), *[0.0] * (len(rows) < height)]
+            narrowest = min(narrowest, max(ends) - min(ends))
+    return min(median(typical or [1.0]), narrowest * narrowest * sum(sample.weights) / height)
 
 
 GRIDS = {"l1": _l1_grid, "l2": _l2_grid, "C": _cost_grid, "gamma": _gamma_grid}

@@ -15,7 +15,7 @@ from ..spelling import option
 from .base import Classifier
 from .catalogue import FOLDS, REGRESSION
 from .cross_validation import out_of_fold
-from .folds import folds_of
+from .folds import cases_of, folds_of
 from .logistic import LogisticRegression
 from .solving import solve_one
 
@@ -61,19 +61,23 @@ class PositiveUnlabeled(Classifier, model="pu"):
         h, validation, folds = solve_one(self._regression(), sample), sample.validation, None
         training = Scored(_scores(h, sample), sample.labels, sample.weights)
         if validation is None:
-            folds = min(int(self.folds), sum(sample.labels))
+            labels = [sample.labels[i] for i in cases_of(sample).rows]
+            if min(labels.count(0), labels.count(1)) < 2:
+                advice = f"Give more, or {option('validation')}."
+                raise InputError("Cross-fitting needs two labelled and two unlabelled rows.", advice)
+            folds = min(int(self.folds), sum(labels))
             (rows, weights), scores = self._cross_fitted_scores(sample, folds)
             held = Scored(scores, [sample.labels[i] for i in rows], weights)
             training = held._replace(scores=[training.scores[i] for i in rows])  # row for row
         elif 1 in validation.labels:
-            held = Scored(_scores(h, validation), validation.labels, validation.weights)
+            labels = validation.labels
+            held = Scored(_scores(h, validation), labels, validation.weights)
         else:
             raise InputError(
                 "The validation rows have no labelled positive, so they cannot show the label frequency."
             )
         frequency, error = label_frequency(list(map(sigmoid, held.scores)), held.labels, held.weights), None
-        # A row of counts can lie in several folds, and is still one row.
-        frequency = frequency._replace(labelled=sum((validation or sample).labels))
+        frequency = frequency._replace(labelled=sum(labels))  # in a table of counts, the cases
         if not frequency.alpha > MIN_LABEL_FREQUENCY:
             problem = "The model gives the held-out labelled rows no chance of a label."
             raise NoOptimumError(problem, f"Try {option('l2', 1)}.")
@@ -88,9 +92,6 @@ class PositiveUnlabeled(Classifier, model="pu"):
 
     def _cross_fitted_scores(self, sample: Sample, folds: int) -> tuple[Portion, Vector]:
         """Each row's score under a model that was fitted without its fold."""
-        if min(sample.labels.count(0), sample.labels.count(1)) < 2:
-            advice = f"Give more, or {option('validation')}."
-            raise InputError("Cross-fitting needs two labelled and two unlabelled rows.", advice)
         dealt = folds_of(sample, folds, self.seed)
         try:
             return out_of_fold(partial(_held_out_scores, self._regression()), sample, dealt, self.jobs)

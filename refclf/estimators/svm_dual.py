@@ -44,7 +44,8 @@ def dual(kernel: Kernel, sample: Sample, costs: Vector, indefinite: bool) -> Att
         refuse_equal_rows(sample)
 
     def watch(now: SVMSolution) -> None:
-        objectives.append(now.objective)
+        if now.objective < math.inf:  # under a hard margin it is infinite until every row is right
+            objectives.append(now.objective)
         announce(Progress(SMO, now.steps, GAP, now.gap, TOLERANCE))
 
     budget = MIN_PAIRS + PAIRS_PER_ROW * len(rows)

@@ -89,6 +89,8 @@ def _edge_note(fit: Fit, tuning: Tuning, name: str) -> str:
         if name == "l1" and len(zero_terms(fit)) == len(fit.terms):
             return f"{start}, and keeps no term: none clearly helps to predict the held-out rows."
         following = tuning.candidate_at(tuning.chosen | {name: values[1]})
+        if following.score is None:
+            return f"{start}, and the next candidate failed. Try values between the two."
         if tuning.loss_of(following) <= tuning.loss_of(tuning.candidate_at(tuning.chosen)):
             return f"{start}, because no less regularised value was clearly better."
         return f"{start}, so {_way_beyond(name, values[1], chosen)}"

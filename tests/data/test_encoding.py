@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import refclf
 from refclf import fit, read_table
 from refclf.data.dataset import prepare
 from refclf.data.encoding import encode, learn_encoding
@@ -106,3 +107,9 @@ def test_floats_from_python_keep_every_digit():
     x = [i / 7 for i in range(1100)]
     dataset = prepare(read_table({"x": x, "y": [0, 1] * 550}), target="y")
     assert encoded(dataset) == [[value] for value in x]
+
+
+def test_a_filled_column_of_zeros_and_ones_can_have_weights():
+    data = {"x": [0, 0, 0, None, 0, 1, 1, 0], "y": list("aabbabba"), "w": [1, 2, 1, 1, 3, 1, 1, 1]}
+    [column] = refclf.fit(data, refclf.SVM(), target="y", weights="w", missing="fill").encoding.columns
+    assert column.fill == pytest.approx(2 / 10)

@@ -10,7 +10,16 @@ from refclf import SVM, LogisticRegression, OneVsRest, PositiveUnlabeled, compar
 from refclf.data.encoding import encode, learn_encoding
 from refclf.errors import LimitError
 from refclf.numerics.columns import stored_cells
-from tests.data.files import dataset_of, encoded, encoding_of, new_rows, refused, table_of, with_labels
+from tests.data.files import (
+    dataset_of,
+    encoded,
+    encoding_of,
+    new_rows,
+    new_table,
+    refused,
+    table_of,
+    with_labels,
+)
 
 SPAM = ["win cash now", "WIN a prize", "cash prize", "win now, win!", "free cash", "free prize now"]
 HAM = ["see you at lunch", "lunch now?", "see you", "at home", "", "you at home"]
@@ -177,10 +186,11 @@ def test_punctuation_does_not_split_a_file_of_texts(text):
     assert new_rows(encoding, text).rows[0] == [1, 1]
 
 
-def test_thousands_are_no_class_and_many_even_rows_are_a_table():
+def test_thousands_are_no_class_and_even_commas_are_no_table():
     encoding = encoding_of("a b,0\na 000,1\nb 000,0\nc,1\n", "x2", text="x1")
     assert new_rows(encoding, "a b 1,000\n").rows == [[1, 1, 1]]
-    assert new_rows(encoding, "a,b\n" * 8).rows == [[0, 1, 0]] * 8
+    assert new_rows(encoding, "a,b\n" * 8).rows == [[0, 1, 1]] * 8
+    assert new_table(encoding, "a,+1\nb,\na b,?\nb,0.0\n").names == ["x1", "x2"]
 
 
 def test_free_text_suggests_the_option():

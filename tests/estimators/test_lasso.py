@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from random import Random
 
 import pytest
 from pytest import approx
@@ -44,6 +45,13 @@ def test_huge_values_do_not_hide_the_small_ones_that_set_the_coefficient(far):
     """The far rows cost nothing, so 20 sigmoid(−w) = 1, though at first their slope dwarfs every other."""
     model = LogisticRegression(l1=1).fit([[-1], [1]] * 10 + [[-far], [far]] * 15, [0, 1] * 25)
     assert model.coef_ == [[approx(math.log(19), rel=1e-5)]]
+
+
+def test_a_far_value_does_not_cost_softmax_its_certificate():
+    draw, labels = Random(5), [i % 3 for i in range(30)]
+    rows = [[draw.gauss(label, 1) for _ in range(3)] for label in labels]
+    rows[1][0] = 999999
+    assert_optimal(LogisticRegression(l1=1e-4).fit(rows, labels), rows, labels)
 
 
 def test_a_difference_of_huge_columns_is_found_or_refused():

@@ -179,7 +179,7 @@ def test_a_list_cannot_ask_for_what_makes_no_sense_alone(estimator, message):
     [
         (LogisticRegression(l1=[0.5, 5, 50]), lambda fit: [c.score for c in fit.tuning.candidates]),
         (SVM(calibrate=True, C=0.01), lambda fit: fit.calibration.slopes),
-        (PositiveUnlabeled(l2=1, folds=3), lambda fit: list(fit.details.frequency[:2])),
+        (PositiveUnlabeled(l2=1), lambda fit: list(fit.details.frequency)),
     ],
 )
 def test_a_table_of_counts_has_the_folds_of_its_cases_written_out(estimator, found):
@@ -202,6 +202,26 @@ def test_huge_counts_are_dealt_in_bundles(monkeypatch):
 def test_weighted_rows_that_all_differ_stay_whole_so_that_noise_is_not_learned():
     rows, labels = generated(40, 30, signal=0.0)
     assert LogisticRegression(l2=[1, 1e6]).fit(rows, labels, [20] * 40).tuning_.chosen == {"l2": 1e6}
+
+
+def test_a_surveys_whole_weights_are_not_dealt_as_counts():
+    """A narrow kernel learns these random labels by heart. Only a leak could score far above a half."""
+    draw = Generator(1)
+    data = {name: [str(draw.normal() > 0) for _ in range(120)] for name in "abcdefy"}
+    data["w"] = [50 + i for i in range(120)]
+    _, entry = refclf.compare(data, {"": SVM(kernel="rbf", gamma=5)}, target="y", weights="w").models
+    assert entry.accuracy < 0.62
+
+
+def test_a_tiny_column_of_signal_is_within_the_grid():
+    rows, labels = generated(80, 3, signal=6.0)
+    rows = [[a / 1000, 1000 * b, 10 * c] for a, b, c in rows]
+    assert LogisticRegression(l2="cv", folds=3).fit(rows, labels).score(rows, labels) > 0.95
+
+
+def test_a_hard_margin_under_a_kernel_has_a_report():
+    model = refclf.fit("sample:rings", SVM(kernel="rbf", C=[math.inf], folds=2), target="label")
+    assert "regions" in figures_of(model)
 
 
 def test_a_grid_grows_while_it_gains_and_ends_once_it_overfits():

@@ -26,9 +26,9 @@ def totals(values: Sequence[Any], weights: Weights) -> dict[Any, float]:
         return listed
     if weights is None:
         return dict(Counter(values))
-    sums = dict.fromkeys(values, 0.0)
+    sums: dict[Any, float] = {}
     for value, weight in zip(values, weights):
-        sums[value] += weight
+        sums[value] = sums.get(value, 0.0) + weight  # NaN is not equal to itself, so it may be new each time
     return sums
 
 

@@ -15,7 +15,7 @@ from .splitting import SPACE, Row, split_rows
 DELIMITERS = ("\t", ";", "|", ",")
 SAMPLE_ROWS = 200
 MOST_TITLES = 30
-MIN_EVEN_ROWS = 8  # so many texts would hardly all have the same number of commas
+MIN_EVEN_ROWS = 8  # to be taken for the training file's columns without the target
 
 
 class Known(NamedTuple):
@@ -28,7 +28,7 @@ class Known(NamedTuple):
     indices: Optional[range] = None  # if it was fitted on a LIBSVM file
     is_text: bool = False  # whether it needs one column of text, and no other
     target: int = 0  # its place in the training file, from 0
-    classes: frozenset[str] = frozenset()  # in lower case, but not as numbers: 1,000 ends in no class 0
+    classes: frozenset[Key] = frozenset()
 
     def is_header(self, cells: list[str]) -> bool:
         return 0 < len(self.names) <= len(cells) and self.names <= set(map(key, cells))
@@ -82,9 +82,9 @@ def find_delimiter(lines: list[str], known: Known) -> str:
 
 
 def _splits_texts(lines: list[str], delimiter: str, known: Known) -> bool:
-    """Whether the mark gives even rows, with more evidence than a sentence's punctuation could give.
+    """Whether the mark gives even rows, with evidence that punctuation would not give.
 
-    Splitting wrongly would score a fragment. Not splitting only adds the other cells to the text's words.
+    To split wrongly is the worse mistake, since it would score a fragment of each text.
     """
     rows = [row.cells for row in sample_rows(lines, delimiter)]
     later = rows[len(rows) // 2 :]  # any titles are above these
@@ -92,9 +92,11 @@ def _splits_texts(lines: list[str], delimiter: str, known: Known) -> bool:
         return False
     if any(map(known.is_header, rows[:MOST_TITLES])):
         return True
-    if len(later[0]) == known.width and all(cells[known.target].lower() in known.classes for cells in later):
-        return True
-    return len(rows) >= MIN_EVEN_ROWS and {len(cells) for cells in rows} in ({known.width}, {known.width - 1})
+    if len(later[0]) == known.width:
+        labels = [cells[known.target] for cells in later]
+        is_thousands = any(re.fullmatch("0[0-9]+", x) for x in labels)  # the end of 1,000 is not the class 0
+        return not is_thousands and all(key(x) in known.classes or is_missing(x) for x in labels)
+    return len(rows) >= MIN_EVEN_ROWS and {len(cells) for cells in rows} == {known.width - 1}
 
 
 def _may_be_spaced(lines: list[str]) -> bool:

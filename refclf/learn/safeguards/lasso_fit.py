@@ -14,7 +14,7 @@ from typing import Callable, NamedTuple, Optional
 from ...numerics.columns import Columns
 from ...numerics.matrices import Matrix
 from ...numerics.sparse import design_of
-from ...numerics.vectors import Vector, all_finite, gather, multiply
+from ...numerics.vectors import EPSILON, Vector, all_finite, gather, multiply
 from ...optimize.driver import run
 from ...optimize.minimize import TOLERANCE
 from ...optimize.objective import Point, State, evaluate
@@ -22,7 +22,7 @@ from .. import lasso
 from ..logistic import Problem
 from ..scaling import Scaling, unscale
 from ..softmax import by_class
-from .conditioning import centre
+from .conditioning import EXTREME_OUTLIER, centre
 from .lasso_working_set import WorkingSet, promising, step_within, working_set
 from .objectives import without_cancellation
 
@@ -164,7 +164,15 @@ def distant_excess(
     terms = lasso.smooth_part(without_cancellation(matrix, problem)).gradient(
         point.theta
     )
-    return max([sizes[u] / (limits[u] + ROUNDING * abs(terms[u])) for u in doubtful])
+
+    def noise(j: int) -> float:
+        """A far value's row has huge scores, whose rounding reaches its own column."""
+        far = max(map(abs, matrix.entries[j].values), default=0.0)
+        score = far * max(map(abs, point.theta[j::width])) * (far > EXTREME_OUTLIER)
+        return min(ROUNDING + EPSILON * score, PENALTY_SHARE)
+
+    allowed = [limits[u] + noise(u % width) * abs(terms[u]) for u in doubtful]
+    return max([sizes[u] / most for u, most in zip(doubtful, allowed)])
 
 
 def is_certified(state: LassoState) -> bool:
