@@ -85,6 +85,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def first_notes(notes: list[str], most: int) -> list[str]:
+    """At most so many, and then a count of the rest."""
+    more = len(notes) - most
+    return notes[:most] + ([f"There are {counted(more, 'more such note')}."] if more > 0 else [])
+
+
 def distinct_terms(names: Sequence[str]) -> list[str]:
     """The names, numbered where one would repeat an earlier one or the intercept's.
 

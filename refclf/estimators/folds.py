@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..fitted.sample import Portion, Sample
 from ..learn.cross_validation import make_splits
 from ..learn.inference import class_totals
-from ..numerics.columns import transposed
+from ..numerics.columns import row_keys
 from ..numerics.generator import Generator
 from ..spelling import option
 from ..text import counted, quote
@@ -72,6 +72,6 @@ def _is_table_of_counts(sample: Sample) -> bool:
     """
     if max(sample.weights) <= 1.0 or any(weight % 1.0 for weight in sample.weights):
         return False
-    patterns = [(*places, *values) for places, values in transposed(sample.matrix).entries]
+    patterns = row_keys(sample.matrix)
     lone = list(Counter(patterns).values()).count(1)
     return len(set(zip(patterns, sample.labels))) == len(patterns) > 2 * lone

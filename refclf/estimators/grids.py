@@ -8,7 +8,7 @@ from ..fitted.sample import Sample
 from ..fitted.tuning import TUNABLE
 from ..learn.cross_validation import geometric_grid
 from ..learn.kernels import gram_diagonal
-from ..learn.scaling import moments, with_zeros_merged
+from ..learn.scaling import deviation_of
 from ..numerics.vectors import Vector, dot
 from .kernels import gamma_for, kernel_for, out_of_range, written_out
 from .solving import with_settings
@@ -61,10 +61,13 @@ def _l2_grid(estimator: Any, sample: Sample) -> Vector:
 
 def _cost_grid(estimator: Any, sample: Sample) -> Vector:
     """Multiplying the rows by t has the same effect as multiplying C by t²."""
-    size = _squared_length(estimator, sample)
-    small = size  # what it would be if a few large columns did not outweigh the rest
-    if estimator.kernel == "linear":
-        small = min(size, len(sample.terms) * _small_square(sample, _sums_of_squares(sample)))
+    if estimator.kernel != "linear":
+        size = small = _squared_length(estimator, sample)
+    else:
+        squares = _sums_of_squares(sample)
+        size = sum(squares) / sample.matrix.height or 1.0  # measured from the mean row
+        # What the size would be if a few large columns did not outweigh the rest.
+        small = min(size, len(sample.terms) * _small_square(sample, squares))
     return _spanning(0.1 / size, 100 / small, 7)
 
 
@@ -75,21 +78,17 @@ def _gamma_grid(estimator: Any, sample: Sample) -> Vector:
 
 
 def _squared_length(estimator: Any, sample: Sample) -> float:
-    """The mean of a row's weight times its K(x, x). A linear model measures from the mean row."""
-    if estimator.kernel == "linear":
-        total = sum(_sums_of_squares(sample))
-    else:
-        gamma = estimator.gamma if isinstance(estimator.gamma, (int, float)) else None
-        kernel = kernel_for(with_settings(estimator, {"gamma": gamma}), sample)
-        total = abs(dot(sample.weights, gram_diagonal(kernel, written_out(sample))))
+    """The mean of a row's weight times its K(x, x)."""
+    gamma = estimator.gamma if isinstance(estimator.gamma, (int, float)) else None
+    kernel = kernel_for(with_settings(estimator, {"gamma": gamma}), sample)
+    total = abs(dot(sample.weights, gram_diagonal(kernel, written_out(sample))))
     return total / sample.matrix.height or 1.0
 
 
 def _sums_of_squares(sample: Sample) -> Vector:
     """Σ c (x − mean)² for each column."""
     total = sum(sample.weights)
-    merged = (with_zeros_merged(column, sample.weights, total) for column in sample.matrix.entries)
-    spreads = [moments([values], weights)[0][1] for values, weights in merged]
+    spreads = [deviation_of(column, sample.weights, total) for column in sample.matrix.entries]
     return [total * spread * spread for spread in spreads]
 
 

@@ -3,6 +3,7 @@
 from decimal import ROUND_UP, Context
 from typing import Any
 
+from .. import limits
 from ..errors import RefclfError
 from ..fitted.coefficients import LassoPath
 from ..fitted.fit import Fit, leaves
@@ -32,7 +33,7 @@ def path_of(fit: Fit, sample: Sample) -> LassoPath:
     top = largest_l1(with_class_weights(estimator, sample, classes))
     for l1 in sorted({own, *geometric_grid(top, min(own / 3, top / 30), PATH_POINTS)}, reverse=True):
         try:
-            fit = solve_settled(with_settings(estimator, {"l1": l1}), sample, classes)
+            fit = solve_settled(with_settings(estimator, {"l1": l1}), sample, classes, limits.CELLS)
         except RefclfError:
             break
         sample = sample._replace(restart=fit.restart)

@@ -71,9 +71,8 @@ def _stretched(earlier: Restart, signs: Vector, costs: Vector) -> smo.State:
     """Most multipliers that were at the old C will be at the new one, so grow them all in proportion."""
     if costs[0] == math.inf or not any(map(eq, map(abs, earlier.state.beta), earlier.costs)):
         return earlier.state
-    beta = [
-        b / old * new for b, old, new in zip(earlier.state.beta, earlier.costs, costs)
-    ]  # exact at a bound
+    # Dividing first keeps a multiplier that was at its bound exactly at the new one.
+    beta = [b / old * new for b, old, new in zip(earlier.state.beta, earlier.costs, costs)]
     # The gradient is the certificate's evidence, so it is found anew: scaling it would scale its errors too.
     box, zero = smo.Box(earlier.gram_row, [], [], []), working_set.start(signs).whole
     return working_set.updated(box, zero, list(range(len(beta))), beta)[0]

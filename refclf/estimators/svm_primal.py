@@ -15,7 +15,7 @@ from ..learn.safeguards import large_svm
 from ..learn.safeguards.margins import centre_for_svm, certified, fit_wide_svm
 from ..learn.safeguards.narrowing import is_wide
 from ..learn.svm import SVMSolution
-from ..numerics.columns import Columns, stored_cells, transposed
+from ..numerics.columns import Columns, row_keys, stored_cells
 from ..numerics.sparse import design_of
 from ..numerics.vectors import Vector
 from ..optimize.interior_point import State
@@ -124,7 +124,7 @@ def _work(matrix: Columns) -> tuple[float, float, float]:
 
 
 def refuse_equal_rows(sample: Sample) -> None:
-    rows = [(*positions, *values) for positions, values in transposed(sample.matrix).entries]
+    rows = row_keys(sample.matrix)
     if len(set(zip(rows, sample.labels))) > len(set(rows)):
         raise no_hard_margin("two equal rows differ in class")
 

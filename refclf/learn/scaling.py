@@ -100,6 +100,12 @@ def with_zeros_merged(
     return [*column.values, 0.0], [*listed, max(total - sum(listed), 0.0)]
 
 
+def deviation_of(column: Entries, weights: Vector, total: float) -> float:
+    """The standard deviation of a column, dense or sparse. `total` is Σ weights."""
+    values, merged = with_zeros_merged(column, weights, total)
+    return moments([values], merged)[0][1]
+
+
 def is_indicator(column: Column) -> bool:
     """Whether the column holds only 0 and 1."""
     return all(x == 0.0 or x == 1.0 for x in column)

@@ -95,6 +95,11 @@ def transposed(matrix: Columns) -> Columns:
     return Columns(len(matrix.entries), list(map(Entries, positions, values)))
 
 
+def row_keys(matrix: Columns) -> list[tuple[float, ...]]:
+    """A short key for each row. Two rows have the same key just if they are equal."""
+    return [(*places, *values) for places, values in transposed(matrix).entries]
+
+
 def take_rows(matrix: Columns, chosen: Sequence[int]) -> Columns:
     """The chosen rows, in the order given. None may be chosen twice."""
     if len(chosen) == matrix.height and list(chosen) == sorted(chosen):

@@ -10,7 +10,7 @@ from ..fitted.details import logistic_details
 from ..fitted.fit import Fit
 from ..fitted.sample import Legend
 from ..spelling import ON_COMMAND_LINE
-from ..text import Block, Facts, counted, joined, number, printable
+from ..text import Block, Facts, counted, first_notes, joined, number, printable
 from .calibration import calibration_cautions, calibration_facts
 from .largest import LONGEST_WHOLE_TABLE, largest_terms
 from .performance import WIDEST_CONFUSION
@@ -99,5 +99,4 @@ def _merged(names: Sequence[Optional[str]], cautions: list[Sequence[str]], most:
         for text in texts:
             about.setdefault(text, []).append(name or "")
     merged = [text if len(of) == len(names) else f"For {joined(of)}: {text}" for text, of in about.items()]
-    more = len(merged) - most
-    return merged[:most] + ([f"There are {counted(more, 'more such note')}."] if more > 0 else [])
+    return first_notes(merged, most)

@@ -6,7 +6,7 @@ from ..fitted.coefficients import Coefficient
 from ..fitted.details import LogisticDetails
 from ..fitted.fit import Fit, leaves
 from ..fitted.sample import Legend, Sample
-from ..learn.scaling import is_indicator, moments, with_zeros_merged
+from ..learn.scaling import deviation_of, is_indicator
 from ..spelling import either
 from ..text import WIDTH, Block, Grid, as_text, counted, fitting, number
 from .tables import coefficient_grid
@@ -25,8 +25,9 @@ def with_spreads(fit: Fit, sample: Sample) -> Fit:
     has_errors = all(isinstance(part.details, LogisticDetails) and part.details.std_errors for part in parts)
     if rows <= LONGEST_WHOLE_TABLE or has_errors:
         return fit
-    columns = (with_zeros_merged(column, sample.weights, total) for column in sample.matrix.entries)
-    return fit._replace(spreads=[1.0 if is_indicator(x) else moments([x], w)[0][1] for x, w in columns])
+    columns = sample.matrix.entries
+    spreads = [1.0 if is_indicator(x.values) else deviation_of(x, sample.weights, total) for x in columns]
+    return fit._replace(spreads=spreads)
 
 
 def largest_terms(table: list[Coefficient], fit: Fit, legend: Legend, before: Sequence[Block]) -> list[Block]:

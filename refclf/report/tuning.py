@@ -8,7 +8,7 @@ from ..fitted.coefficients import zero_terms
 from ..fitted.fit import Fit
 from ..fitted.tuning import LOG_LOSS, Candidate, Tuning
 from ..spelling import either, option
-from ..text import Block, Grid, counted, joined, number, percent
+from ..text import Block, Grid, counted, first_notes, joined, number, percent
 
 MOST_ROWS = 8  # of candidates, before they are set side by side
 MOST_GROUPS = 3  # side by side
@@ -115,5 +115,4 @@ def _failures(tuning: Tuning) -> list[str]:
         if candidate.error is not None:
             about.setdefault(candidate.error, []).append(named(candidate.settings))
     notes = [f"No score for {joined(names, 4)}. {error}" for error, names in about.items()]
-    more = len(notes) - MOST_FAILURES
-    return notes[:MOST_FAILURES] + [f"There are {counted(more, 'more such note')}."] * (more > 0)
+    return first_notes(notes, MOST_FAILURES)

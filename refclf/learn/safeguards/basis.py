@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...numerics.cholesky import Cholesky, solve, solve_lower
-from ...numerics.columns import Columns, Entries, column_of, expanded, transposed
+from ...numerics.columns import Columns, Entries, column_of, expanded, row_keys
 from ...numerics.design import Design
 from ...numerics.orthogonal import DEPENDENT
 from ...numerics.sparse import design_of
@@ -41,7 +41,7 @@ def basis_of(matrix: Columns, weights: Vector, tolerance: float = DEPENDENT) -> 
     # The rank is at most the number of distinct rows, so take no more at a time.
     room = height
     if len(matrix.entries) > height:
-        room = len({(*places, *x) for places, x in transposed(matrix).entries})
+        room = len(set(row_keys(matrix)))
     for start in range(0, len(matrix.entries), room):
         batch = columns + matrix.entries[start : start + room]
         design, places = design_of(Columns(height, batch)), list(range(len(columns)))

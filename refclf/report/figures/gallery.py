@@ -9,7 +9,7 @@ from ...fitted.coefficients import Coefficient, coefficients, named_leaves
 from ...fitted.details import PerceptronDetails
 from ...fitted.fit import leaves
 from ...fitted.sample import Sample
-from ...learn.scaling import moments, unscale, with_zeros_merged
+from ...learn.scaling import deviation_of, unscale
 from ...numerics.columns import expanded
 from ...numerics.matrices import Matrix
 from ..summary import Trained
@@ -140,8 +140,9 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
         if all(term in rows for rows in table.values()) and any(
             rows[term].estimate for rows in table.values()
         ):
-            values, weights = with_zeros_merged(column, training.weights, total)
-            deviations[term] = 1.0 if term in words else scaling.spread * moments([values], weights)[0][1]
+            deviations[term] = (
+                1.0 if term in words else scaling.spread * deviation_of(column, training.weights, total)
+            )
     if len(deviations) < 2:
         return {}
     if words:  # the order of the alphabet would say nothing

@@ -25,9 +25,8 @@ def path_exhibit(model: Trained) -> dict[str, Exhibit]:
                 areas[k, j] += abs(w)
     if not areas or l1 not in path:
         return {}
-    series = sorted(
-        areas, key=lambda line: (line[1] not in path[l1][line[0]], -areas[line])
-    )  # kept ones first
+    # The terms that this fit kept come first.
+    series = sorted(areas, key=lambda line: (line[1] not in path[l1][line[0]], -areas[line]))
     labels = [name for name, _ in named_leaves(model.fit_, classes)]
     prefixes = [
         f"{label}: " if label else "" for label in (labels if len(labels) == len(path[l1]) else classes)
