@@ -12,14 +12,13 @@ from ..fitted.sample import Legend
 from ..spelling import ON_COMMAND_LINE
 from ..text import Block, Facts, counted, first_notes, joined, number, printable
 from .calibration import calibration_cautions, calibration_facts
-from .largest import LONGEST_WHOLE_TABLE, largest_terms
+from .largest import is_too_long, largest_terms
 from .performance import WIDEST_CONFUSION
 from .remarks import Fact, lasso_remarks, remarks, separation_caution
 from .tables import coefficient_grid, is_side_by_side, listed_coefficients
 from .tuning import tuning_blocks, tuning_facts
 
 MOST_CAUTIONS = 6
-TUNING_LINES = 15  # about how many a tuning adds
 MOST_BRIEF_CAUTIONS = 2  # of a fit in parts, each of which can have its own
 
 
@@ -37,9 +36,7 @@ def describe_fit(fit: Fit, legend: Legend, all_terms: bool) -> list[Block]:
 def is_wide(fit: Fit, table: list[Coefficient], legend: Legend) -> bool:
     """Whether the whole summary is too long for a screen."""
     rows = len({row.term for row in table}) if is_side_by_side(table) else len(table)
-    return (
-        rows + TUNING_LINES * bool(fit.tuning) > LONGEST_WHOLE_TABLE or len(legend.classes) > WIDEST_CONFUSION
-    )
+    return is_too_long(fit, rows) or len(legend.classes) > WIDEST_CONFUSION
 
 
 def describe(fit: Fit, legend: Legend, is_brief: bool) -> tuple[str, list[Fact], list[Block]]:

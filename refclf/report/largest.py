@@ -13,9 +13,15 @@ from .tables import coefficient_grid
 
 SCREEN = 48  # lines
 LONGEST_WHOLE_TABLE = 35
+TUNING_LINES = 15  # about how many a tuning adds
 FEWEST_ROWS, MOST_ROWS = 6, 16  # for two classes
 FEWEST_CLASSES = 10
 MOST_FOR_A_CLASS = 5
+
+
+def is_too_long(fit: Fit, rows: int) -> bool:
+    """Whether a table of so many rows would push this fit's summary off the screen."""
+    return rows + TUNING_LINES * bool(fit.tuning) > LONGEST_WHOLE_TABLE
 
 
 def with_spreads(fit: Fit, sample: Sample) -> Fit:
@@ -23,7 +29,7 @@ def with_spreads(fit: Fit, sample: Sample) -> Fit:
     parts, total = leaves(fit), sum(sample.weights)
     rows = sum(len(w) + 1 for part in parts if part.rule and not part.rule.kernel for w in part.rule.weights)
     has_errors = all(isinstance(part.details, LogisticDetails) and part.details.std_errors for part in parts)
-    if rows <= LONGEST_WHOLE_TABLE or has_errors:
+    if not is_too_long(fit, rows) or has_errors:
         return fit
     columns = sample.matrix.entries
     spreads = [1.0 if is_indicator(x.values) else deviation_of(x, sample.weights, total) for x in columns]

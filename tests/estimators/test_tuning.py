@@ -344,3 +344,10 @@ def test_the_report_draws_the_candidates():
     assert "Leaves out any at 0" in figures_of(model)["tuning"].description
     model = refclf.fit("sample:exams", LogisticRegression(l2=[1, 100]), target="admitted")
     assert "Leaves out" not in figures_of(model)["tuning"].description
+
+
+def test_a_tuned_summary_ranks_unscaled_terms_free_of_their_units():
+    """Only the first column matters, and its large units give it the smallest coefficient."""
+    rows, labels = generated(80, 25, signal=3.0)
+    model = LogisticRegression(l2=[1, 10], folds=2).fit([[1e4 * x, *rest] for x, *rest in rows], labels)
+    assert re.search(r"towards 1 .*\n(\S+)", model.summary())[1] == model.fit_.terms[0]
