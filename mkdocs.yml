@@ -92,6 +92,7 @@ nav:
       - manual/files.md
       - manual/python.md
       - manual/choosing.md
+      - manual/explaining.md
       - manual/figures.md
       - manual/limits.md
       - manual/translation.md

@@ -21,6 +21,7 @@ from .data.terms import Encoding, make_terms
 from .errors import InputError, LimitError
 from .estimators.catalogue import MODELS, WRAPPER
 from .estimators.settings import SETTINGS, check_settings, is_finite, is_tuned
+from .fitted.explanation import Effect, TermTest
 from .fitted.fit import Calibration, Evidence, Fit, Kind, Rule, combined, is_sound, leaves, with_calibration
 from .fitted.tuning import TUNABLE, Tuning, is_sound_tuning
 from .numerics.vectors import Vector, all_finite
@@ -28,13 +29,20 @@ from .spelling import either
 from .text import printable, quote
 
 FORMAT = "refclf model"
-VERSION = 5
+VERSION = 6
 # The keys and settings that each version added. In an older file they take their defaults.
 ADDED = {
     4: ["limits"],
     5: [
         *("l1", "calibrate", "folds", "seed"),  # settings
         *("tuning", "calibration", "threshold", "spreads", "pruned", "text"),
+    ],
+    6: [
+        "intervals",  # a setting
+        *("forms", "formula", "trials"),
+        *("excluded", "cluster"),
+        *("profiles", "clusters"),
+        *("tests", "effects"),
     ],
 }
 
@@ -56,19 +64,20 @@ class Document(NamedTuple):
     encoding: Encoding
     fit: StoredFit
     account: Account
+    # The rest are fields of the `Fit`, as they stand.
     tuning: Optional[Tuning] = None
     threshold: Optional[float] = None
     calibration: Optional[Calibration] = None
     spreads: Optional[Vector] = None
+    tests: Optional[list[TermTest]] = None
+    effects: Optional[list[Effect]] = None
 
 
 def model_text(encoding: Encoding, fit: Fit, account: Account) -> str:
     pairs = zip(encoding.labels, encoding.classes)  # JSON has no dates, so such a label is saved as its text
     encoding = encoding._replace(labels=[x if _is_storable(x) else text for x, text in pairs])
     document = Document(FORMAT, VERSION, _stored_kind(fit.kind), encoding, _stored(fit), account)
-    document = document._replace(
-        tuning=fit.tuning, threshold=fit.threshold, calibration=fit.calibration, spreads=fit.spreads
-    )
+    document = document._replace(**{name: getattr(fit, name) for name in Document._field_defaults})
     return readable(as_json(document, keep_infinite=True), only_ascii=False) + "\n"
 
 
@@ -214,10 +223,7 @@ def _restore(document: Document, absent: set[str]) -> tuple[Encoding, Fit, Accou
     check_encoding(encoding)
     kind = _loaded_kind(document.estimator, absent)
     fit = _loaded(document.fit, kind, encoding.term_names, absent)._replace(
-        classes=encoding.labels,
-        tuning=document.tuning,
-        threshold=document.threshold,
-        spreads=document.spreads,
+        classes=encoding.labels, **{name: getattr(document, name) for name in Document._field_defaults}
     )
     if (document.calibration is not None) != leaves(fit)[0].kind.settings.get("calibrate", False):
         raise InputError("its calibration does not match its settings")

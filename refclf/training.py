@@ -18,6 +18,8 @@ from .estimators.base import Classifier
 from .estimators.catalogue import estimator_of
 from .estimators.inputs import Habits
 from .estimators.settings import Values, check_settings, is_finite, one_of, require, whole
+from .estimators.solving import with_settings
+from .estimators.validity import check_inference
 from .evaluation.metrics import assess
 from .evaluation.splits import encoded_sample, holdout_split
 from .evaluation.table_fit import check_labels, fit_rows, scale_for, with_word_penalty
@@ -50,6 +52,7 @@ def fit(
     validation: Optional[Data] = None,
     seed: int = 0,
     threshold: Optional[float] = None,
+    intervals: Optional[str] = None,
     **columns: Any,
 ) -> Model:
     """Do what `refclf fit` does.
@@ -68,12 +71,17 @@ def fit(
         validation: For `PositiveUnlabeled`: the rows on which to estimate the label frequency.
         seed: Of the held-out rows. An estimator that needs a seed has its own.
         threshold: The probability above which a row is positive, here and in every later prediction.
+        intervals: `"wald"` or `"profile"`, in place of the estimator's own setting.
         **columns: `target`, `features`, `ignore`, `categorical`, `exact`, `text`, `na`, `weights`,
             `positive`, `reference` (a dict), `min_level` and `missing`, as the options of those names.
     """
     estimator = estimator_of(Kind("logistic", {})) if estimator is None else estimator
     require("estimator", estimator, ESTIMATOR)
     estimator._check_settings()
+    if intervals is not None:
+        check_inference(estimator, option("intervals", intervals))
+        estimator = with_settings(estimator, {"intervals": intervals})
+        estimator._check_settings()
     check_settings({"seed": seed})
     require("scale", scale, one_of(*SCALES))
     require("degree", degree, whole(1))

@@ -18,3 +18,6 @@ class Account(NamedTuple):
     holdout_accuracy: Optional[float]
     only_prediction: Optional[str]  # the class, if every training row is predicted as the same one
     notes: list[str]
+    # Column: the option that kept it out of the predictors, such as "ignore". An older file does not say.
+    excluded: Optional[dict[str, str]] = None
+    cluster: Optional[str] = None  # the column that names each row's cluster

@@ -19,10 +19,24 @@ from ..text import distinct_terms, quote
 from .columns.column import Column, Marks
 
 
+class Form(NamedTuple):
+    """How a term uses one column: it is 1 at the level, or else function(x) raised to the power."""
+
+    level: Optional[str] = None
+    function: str = ""  # "log" or "sqrt", if not x itself
+    power: float = 1.0
+
+
 class Term(NamedTuple):
     name: str  # such as age, sex=male, age^2 or message:free
     columns: list[int]  # by their place in `Encoding.columns`; the term is their product
     level: Optional[str] = None  # if given, the term is instead 1 where its one column has this level or word
+    forms: Optional[list[Form]] = None  # one for each of `columns`, if a formula asks for more than the above
+
+    @property
+    def pieces(self) -> list[tuple[int, Form]]:
+        """The columns whose product the term is, each with its form."""
+        return list(zip(self.columns, self.forms or [Form(self.level)] * len(self.columns)))
 
 
 class Encoding(NamedTuple):
@@ -40,6 +54,8 @@ class Encoding(NamedTuple):
     degree: int
     terms: list[Term]
     scalings: list[Scaling]  # one for each term
+    formula: Optional[str] = None  # as the user wrote it; prediction needs only the terms
+    trials: Optional[str] = None  # the column of trials, if the target counts the successes among them
 
     @property
     def term_names(self) -> list[str]:

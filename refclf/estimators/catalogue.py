@@ -31,7 +31,11 @@ WRAPPER = ("estimator",)
 
 MODELS = {
     "logistic": Entry(
-        ".logistic", "LogisticRegression", (*REGRESSION, *CLASSES, *FOLDS), details.LogisticDetails, LOGISTIC
+        ".logistic",
+        "LogisticRegression",
+        (*REGRESSION, "intervals", *CLASSES, *FOLDS),
+        details.LogisticDetails,
+        LOGISTIC,
     ),
     "perceptron": Entry(".perceptron", "Perceptron", (*EPOCHS, *KERNEL, *MARGINS), details.PerceptronDetails),
     "lp": Entry(".lp", "LPSeparator", MARGINS, details.LPDetails),

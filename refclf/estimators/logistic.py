@@ -30,6 +30,7 @@ from ..text import counted
 from .base import Classifier
 from .kernels import check_kernel_rows, found_indefinite, kernel_for, written_out
 from .settings import candidates_of, is_tuned
+from .validity import check_inference
 
 MAX_NEWTON_UNKNOWNS = 200  # past this, a Hessian costs more than the steps that it saves
 MAX_SAFE_TERM = 1e7  # terms below this size leave a score right to 1e-9
@@ -71,6 +72,8 @@ class LogisticRegression(Classifier, model="logistic"):
             )
         if self.kernel != "linear" and 0 in candidates_of(self.l2):
             raise InputError("A kernel can fit nearly any labels, so it needs a penalty.", _give_a_penalty())
+        if self.intervals != "auto":
+            check_inference(self, option("intervals", self.intervals))
 
     def _check_size(self, rows: int, width: int, classes: int) -> None:
         check_kernel_rows(self.kernel, rows, limits.KERNEL_LOGISTIC_ROWS)

@@ -114,6 +114,11 @@ SETTINGS = {
         SWITCH,
         "use Firth's estimate, for two classes, which is finite on separated data",
     ),
+    "intervals": Setting(
+        "auto",
+        one_of("auto", "wald", "profile"),
+        "profile gives likelihood-ratio intervals and p-values; auto is wald, but profile with firth",
+    ),
     "C": Setting(
         1.0, tunable(COST), "the price of each unit by which a row falls short; inf is the hard margin"
     ),

@@ -2,7 +2,7 @@
 
 from typing import Any, Callable, NamedTuple, Optional, Union
 
-from ..learn.inference import Goodness, Separation
+from ..learn.inference import Goodness, Profile, Separation
 from ..learn.positive_unlabeled import LabelFrequency
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector
@@ -19,6 +19,8 @@ class LogisticDetails(NamedTuple):
     limits: Optional[list[str]] = None
     l1: float = 0.0
     pruned: int = 0  # how many terms that the lasso set to 0 were then taken out of the model
+    profiles: Optional[list[list[Optional[Profile]]]] = None  # shaped as `std_errors`, if they were asked for
+    clusters: Optional[int] = None  # how many, if `std_errors` are the sandwich estimate
 
     @property
     def is_separated(self) -> bool:

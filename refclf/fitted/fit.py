@@ -11,6 +11,7 @@ from ..learn.one_vs_one import class_pairs
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import Vector, all_finite
 from .details import Details, ForeignDetails, PositiveOnlyDetails, logistic_details
+from .explanation import Effect, TermTest
 from .tuning import Tuning
 
 KERNELS = ("linear", "poly", "rbf")
@@ -86,6 +87,8 @@ class Fit(NamedTuple):
     tuning: Optional[Tuning] = None
     threshold: Optional[float] = None  # the probability above which a row is positive, if one was given
     calibration: Optional[Calibration] = None
+    tests: Optional[list[TermTest]] = None
+    effects: Optional[list[Effect]] = None
 
 
 def linear_rule(thetas: Matrix) -> Rule:
@@ -167,6 +170,7 @@ def is_sound(fit: Fit) -> bool:
         checks.append(
             details.std_errors is None or list(map(len, details.std_errors)) == [width + 1] * scores
         )
+        checks.append(details.profiles is None or list(map(len, details.profiles)) == [width + 1] * scores)
         if details.limits is not None:
             checks.append(details.is_separated and len(details.limits) == width + 1 and scores == 1)
             checks.append(set(details.limits) <= set(LIMITS))

@@ -25,7 +25,7 @@ def keeping_terms(fit: Fit, kept: Sequence[int]) -> Fit:
 
 
 def _details_keeping(details: LogisticDetails, kept: Sequence[int], width: int) -> LogisticDetails:
-    l2, separation, dependent, errors, goodness, indefinite, limits, l1, pruned = details
+    l2, separation, dependent, errors, goodness, indefinite, limits, l1, pruned, profiles, clusters = details
     place_of = dict(zip(kept, range(len(kept))))
 
     def renumbered(terms: list[int]) -> list[int]:
@@ -36,7 +36,18 @@ def _details_keeping(details: LogisticDetails, kept: Sequence[int], width: int) 
         separation = Separation(kind, renumbered(columns), rows)
     errors = errors and [[intercept, *(others[j] for j in kept)] for intercept, *others in errors]
     limits = limits and [limits[0], *(limits[j + 1] for j in kept)]
+    profiles = profiles and [[intercept, *(others[j] for j in kept)] for intercept, *others in profiles]
     pruned += width - len(kept) if l1 else 0
     return LogisticDetails(
-        l2, separation, renumbered(dependent), errors, goodness, indefinite, limits, l1, pruned
+        l2,
+        separation,
+        renumbered(dependent),
+        errors,
+        goodness,
+        indefinite,
+        limits,
+        l1,
+        pruned,
+        profiles,
+        clusters,
     )

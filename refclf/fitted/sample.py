@@ -33,6 +33,7 @@ class Sample(NamedTuple):
     is_sparse: bool = False  # whether it came as sparse data, whose zeros `auto_scalings` keeps
     encoder: Optional[Encoder] = None  # if the rows were encoded from a table
     restart: Any = None  # the `Fit.restart` of a more regularised fit to the same rows, under the same kernel
+    clusters: Optional[list[int]] = None  # rows with the same number are not independent of each other
 
     @property
     def rows(self) -> Matrix:
@@ -55,7 +56,9 @@ class Sample(NamedTuple):
 
     def _of(self, portion: Portion, matrix: Columns, terms: list[str]) -> "Sample":
         labels, numbers = [self.labels[i] for i in portion.rows], [self.numbers[i] for i in portion.rows]
-        return Sample(matrix, labels, portion.weights, numbers, terms, None, self.is_sparse, self.encoder)
+        clusters = self.clusters and [self.clusters[i] for i in portion.rows]
+        fresh = Sample(matrix, labels, portion.weights, numbers, terms, None, self.is_sparse, self.encoder)
+        return fresh._replace(clusters=clusters)
 
 
 class Legend(NamedTuple):

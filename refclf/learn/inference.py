@@ -28,6 +28,15 @@ class Wald(NamedTuple):
     high: float
 
 
+class Profile(NamedTuple):
+    """The likelihood-ratio test that a coefficient is 0, and the interval it gives."""
+
+    statistic: float
+    p_value: float
+    low: float  # −∞ or +∞, if the likelihood never falls far enough on that side
+    high: float
+
+
 class Goodness(NamedTuple):
     deviance: float  # −2ℓ
     null_deviance: float  # the same, for the model with intercepts alone

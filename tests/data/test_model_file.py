@@ -89,7 +89,7 @@ def test_a_function_cannot_be_saved(tmp_path):
         (lambda text: '{"a":' * 100_000, "broken"),
         (lambda text: "", "not a refclf model"),
         (lambda text: '{"model": "logistic"}', "not a refclf model"),
-        (lambda text: text.replace('"version": 5', '"version": 6'), "Upgrade refclf"),
+        (lambda text: text.replace('"version": 6', '"version": 7'), "Upgrade refclf"),
         (lambda text: text.replace('"intercepts": [', '"intercepts": [1, '), "do not match"),
         (lambda text: text.replace('"intercepts": [', '"intercepts": [NaN, '), "fit.rule.intercepts"),
         (lambda text: text.replace('"columns": [1]', '"columns": [2]'), "does not match its columns"),

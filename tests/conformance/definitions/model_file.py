@@ -38,7 +38,7 @@ def saved(estimator, data, without=(), **options):
 
 def predict(name, catches, estimator, data, rows=None, had=(), **options):
     """A file of version 2. `had` lists the keys that this model had before the others gained them."""
-    model = saved(estimator, data, {"labels", *ADDED[4], *ADDED[5]}.difference(had), **options)
+    model = saved(estimator, data, {"labels", *ADDED[4], *ADDED[5], *ADDED[6]}.difference(had), **options)
     case(f"predict/{name}", CLOSE, catches, model={**model, "version": 2}, rows=rows or asked())
 
 

@@ -1,6 +1,7 @@
 """Prediction from what version 5 added to the model file. The models are fitted to generated tables."""
 
 from refclf import SVM, LogisticRegression, Perceptron, PositiveUnlabeled
+from refclf.model_file import ADDED
 from tests.conformance.definitions.model_file import MANY, RIDGE, TWO, asked, columns, saved
 from tests.conformance.definitions.vocabulary import CLOSE, OVERLAPPING, SMALL, Stage
 
@@ -8,7 +9,8 @@ case = Stage("docs/manual/model-file.md")
 
 
 def predict(name, catches, estimator, data, rows=None, **options):
-    case(f"predict/{name}", CLOSE, catches, model=saved(estimator, data, **options), rows=rows or asked())
+    model = {**saved(estimator, data, ADDED[6], **options), "version": 5}
+    case(f"predict/{name}", CLOSE, catches, model=model, rows=rows or asked())
 
 
 predict(

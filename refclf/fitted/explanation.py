@@ -1,0 +1,23 @@
+"""What a fit says about whole terms and columns, if it was asked. The fields are keys of the model file."""
+
+from typing import NamedTuple, Optional
+
+
+class TermTest(NamedTuple):
+    """The likelihood-ratio test of one term, with all the levels of a factor together."""
+
+    term: str
+    statistic: float
+    df: int
+    p_value: Optional[float]  # None if the other terms span this one, so that df is 0
+
+
+class Effect(NamedTuple):
+    """The average change in a probability: for each unit of a column, or from the reference level."""
+
+    term: str
+    estimate: Optional[float]  # None if the rows do not determine it
+    std_error: Optional[float] = None
+    low: Optional[float] = None  # of its 95% interval
+    high: Optional[float] = None
+    label: Optional[str] = None  # past two classes: the class
