@@ -17,7 +17,7 @@ from .data.columns.levels import MISSING_LEVEL, POOLED_LEVEL
 from .data.formats.reading import FORMATS
 from .data.output import Path
 from .data.records import INFINITIES, as_json, from_json, readable
-from .data.terms import Encoding, make_terms
+from .data.terms import FUNCTIONS, Encoding, Form, Term, make_terms
 from .errors import InputError, LimitError
 from .estimators.catalogue import MODELS, WRAPPER
 from .estimators.settings import SETTINGS, check_settings, is_finite, is_tuned
@@ -190,7 +190,7 @@ def check_encoding(encoding: Encoding) -> None:
     others = [
         term for term in terms if not (term.level and len(term.columns) == 1 and term.columns[0] in texts)
     ]
-    factors = {(j, term.level) for term in others for j in term.columns}
+    factors = {(j, form.level) for term in others for j, form in term.pieces}
     possible = {(j, level) for j, names in enumerate(levels) for level in names if j not in texts}
     rules = {
         "its format is unknown": encoding.format in FORMATS and encoding.index_base in (0, 1),
@@ -201,13 +201,26 @@ def check_encoding(encoding: Encoding) -> None:
         "a position is past its width": all(1 <= position <= encoding.width for position in positions),
         "a name, position, class or level repeats": all(len(set(items)) == len(items) for items in lists),
         "a column's levels, fill and style do not agree": all(map(_is_sound, columns)),
-        "a term repeats": len({(*term.columns, term.level) for term in terms}) == len(terms),
+        "a term's forms are not valid": all(
+            _has_sound_forms(term) for term in terms if term.forms is not None
+        ),
+        "a term repeats": len({tuple(term.pieces) for term in terms}) == len(terms),
         "a term does not match its columns": all(term.columns for term in terms) and factors <= possible,
         "each term needs one scaling": len(scalings) == len(terms),
         "a scaling is not finite, or has no spread": all(all_finite(s) and s.spread > 0 for s in scalings),
     }
     if not all(rules.values()):
         raise InputError(next(rule for rule, holds in rules.items() if not holds))
+
+
+def _has_sound_forms(term: Term) -> bool:
+    forms = term.forms or []
+    return (
+        term.level is None
+        and len(forms) == len(term.columns)
+        and all(form.function in ("", *FUNCTIONS) and abs(form.power) <= limits.DEGREE for form in forms)
+        and all(form.level is None or form == Form(form.level) for form in forms)
+    )
 
 
 def _is_sound(column: Column) -> bool:

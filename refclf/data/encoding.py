@@ -5,7 +5,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, repeat
-from operator import attrgetter, truediv
+from operator import truediv
 from typing import Any, Optional
 
 from .. import limits
@@ -20,6 +20,7 @@ from ..text import quote
 from .columns.column import Column, Weights
 from .columns.levels import totals
 from .dataset import Dataset
+from .forms import formed_columns
 from .sparse import Sparse, mapped, rows_where, stored
 from .table import select
 from .terms import Encoding, Term, check_vocabularies, with_words
@@ -41,7 +42,7 @@ def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "auto") -> 
             check_vocabularies(encoding)
     if dataset.fill:
         columns = [_with_fill(c, cells, dataset.weights and weights) for c, cells in zip(columns, values)]
-    terms = [t for t in encoding.terms if t.level is None and not all(columns[j].binary for j in t.columns)]
+    terms = [term for term in encoding.terms if term.level is None and _has_units(term, columns)]
     found: list[Scaling] = []
     if scale != "none":
         raw = list(_raw_terms(terms, columns, list(map(filled, values, columns))))
@@ -51,10 +52,18 @@ def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "auto") -> 
             found = [range_scaling(with_zeros_merged(column, weights, total)[0]) for column in raw]
         else:
             found = auto_scalings(Columns(len(weights), raw), weights, dataset.is_sparse and scale == "auto")
+            if scale == "auto" and (slopes := [k for k, term in enumerate(terms) if term.is_slope_of_level]):
+                matrix = Columns(len(weights), [raw[k] for k in slopes])  # mostly zeros, as in a sparse file
+                for k, scaling in zip(slopes, auto_scalings(matrix, weights, is_sparse=True)):
+                    found[k] = scaling
         _check_finite(terms, found)
     by_name = {term.name: scaling for term, scaling in zip(terms, found)}
     scalings = [by_name.get(term.name, UNSCALED) for term in encoding.terms]
     return encoding._replace(columns=columns, scalings=scalings)
+
+
+def _has_units(term: Term, columns: list[Column]) -> bool:
+    return any(form.level is None and not columns[j].binary for j, form in term.pieces)
 
 
 def _with_fill(column: Column, values: Values, weights: Weights) -> Column:
@@ -76,7 +85,7 @@ def _with_fill(column: Column, values: Values, weights: Weights) -> Column:
 def _check_finite(terms: list[Term], columns: Iterable[Values]) -> None:
     for term, values in zip(terms, columns):
         if not all_finite(values):
-            advice = f"Use other units, or lower {option('degree')}."
+            advice = f"Use other units, or lower {'its power' if term.forms else option('degree')}."
             raise InputError(f"The term {quote(term.name)} is too large for a float.", advice)
 
 
@@ -106,7 +115,7 @@ def encode_values(encoding: Encoding, columns: Sequence[Values], height: int) ->
     """Make the terms, and scale them."""
     raw = list(_raw_terms(encoding.terms, encoding.columns, columns)) if columns else []
     sizes = (height if centre else len(rows) for (rows, _), (centre, _) in zip(raw, encoding.scalings))
-    advice = f"Use fewer rows; or fit with {option('scale', 'auto')}, which keeps a sparse file's zeros."
+    advice = f"Use fewer rows; or fit with {option('scale', 'auto')}, which keeps the zeros of sparse data."
     limits.check_sparse_size("Encoding would make", sum(sizes), len(raw), advice)
     for j, scaling in enumerate(encoding.scalings):
         if scaling != UNSCALED:
@@ -124,8 +133,11 @@ def _raw_terms(terms: list[Term], kinds: list[Column], columns: Sequence[Values]
     """Each term's column, unscaled. The terms of a factor or a text stand together, and take one pass."""
     height = len(columns[0])
     every_row = list(range(height))  # the factors share these objects, which saves most of their memory
-    products = _products([term.columns for term in terms if len(term.columns) > 1], columns)
-    for multiplied, group in groupby(terms, key=attrgetter("columns")):
+    products = _products([term.columns for term in terms if term.columns[1:] and not term.forms], columns)
+    for (multiplied, shape), group in groupby(terms, key=lambda t: (t.columns, t.forms and t.shape)):
+        if shape:
+            yield from formed_columns(list(group), columns)
+            continue
         levels = [term.level for term in group]
         values = next(products) if multiplied[1:] else columns[multiplied[0]]
         if kinds[multiplied[0]].text:
@@ -146,7 +158,10 @@ def _raw_terms(terms: list[Term], kinds: list[Column], columns: Sequence[Values]
 
 def _products(products: list[list[int]], columns: Sequence[Values]) -> Iterator[Values]:
     limits.check_size("Encoding would make", len(columns[0]), len(products), "Use fewer rows at a time.")
+    used = sorted({j for product in products for j in product})  # a formula may multiply few of many
+    place_of = dict(zip(used, range(len(used))))
+    products = [[place_of[j] for j in product] for product in products]
     cells = array("d")  # row after row
-    for row in zip(*columns):
+    for row in zip(*(columns[j] for j in used)):
         cells.fromlist(polynomial_features(list(row), products))
     yield from (cells[k :: len(products)] for k in range(len(products)))

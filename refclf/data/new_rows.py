@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Optional
 from ..errors import InputError
 from ..numerics.columns import Columns, take_rows
 from ..spelling import option
-from ..text import counted, listing, quote
+from ..text import counted, listing, number, quote
 from .cells import key, looks_numeric
 from .columns.column import Cells, Column, Variable, cells_of, gaps_in
 from .columns.levels import POOLED_LEVEL, read_levels
@@ -19,6 +19,7 @@ from .columns.rows import check_one_header
 from .encoding import encode_values, filled
 from .formats.layout import Known
 from .formats.reading import Data, read_pieces, read_table
+from .forms import undefined
 from .options import ColumnName
 from .output import Path
 from .pieces import Survey, of_one_width, survey_of
@@ -124,7 +125,8 @@ def read_for(model: Encoding, source: Data, **options: Any) -> Table:
 @contextmanager
 def pieces_for(model: Encoding, source: Path, **options: Any) -> Iterator[Sequence[Table]]:
     """The same in pieces, each small enough that its terms and its predictions take little memory."""
-    new_cells = len(model.classes) + sum(len(term.columns) > 1 for term in model.terms)  # for each row
+    made = {term.shape for term in model.terms if term.columns[1:] or term.forms}
+    new_cells = len(model.classes) + len(made)  # for each row
     lines = min(MAX_PIECE_LINES, MAX_PIECE_CELLS // new_cells + 1)
     with spooled(read_pieces(source, lines, _known(model), **options)) as tables:
         pieces = of_one_width(tables)
@@ -235,6 +237,10 @@ def encode_table(encoding: Encoding, table: Table, survey: Optional[Survey] = No
         for row in gaps if fill is None else ():
             problems.setdefault(row, []).append(f"missing value in {quote(name)}")
         columns.append(filled(values, column))
+    for j, form, failed in undefined(encoding.terms, columns):
+        name = quote(form.name_for(encoding.columns[j].name))
+        for row in failed:
+            problems.setdefault(row, []).append(f"no finite value of {name} at {number(columns[j][row])}")
     matrix = encode_values(encoding, columns, table.row_count)
     for term in matrix.entries:
         for place in gaps_in(term.values):

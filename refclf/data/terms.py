@@ -2,12 +2,12 @@
 
 A term is one encoded column. A numeric column gives one, and a categorical column gives a 0/1 term for each
 level but its first. The products of numeric columns, if any, come after those. Last come the 0/1
-terms for the words of the text columns. Each term is then scaled.
+terms for the words of the text columns. A formula makes its own, but for the words. Each term is then scaled.
 """
 
 import math
 from itertools import groupby
-from typing import Any, NamedTuple, Optional
+from typing import Any, Callable, NamedTuple, Optional
 
 from .. import limits
 from ..errors import InputError, LimitError
@@ -18,6 +18,8 @@ from ..spelling import either, option
 from ..text import distinct_terms, quote
 from .columns.column import Column, Marks
 
+FUNCTIONS: dict[str, Callable[[float], float]] = {"log": math.log, "sqrt": math.sqrt}
+
 
 class Form(NamedTuple):
     """How a term uses one column: it is 1 at the level, or else function(x) raised to the power."""
@@ -25,6 +27,17 @@ class Form(NamedTuple):
     level: Optional[str] = None
     function: str = ""  # "log" or "sqrt", if not x itself
     power: float = 1.0
+
+    def name_for(self, column: str) -> str:
+        """What the column is called in this form.
+
+        >>> Form("male").name_for("sex"), Form(function="log", power=2.0).name_for("x")
+        ('sex=male', 'I(log(x)^2)')
+        """
+        if self.level is not None:
+            return f"{column}={self.level}"
+        name = f"{self.function}({column})" if self.function else column
+        return name if self.power == 1.0 else f"I({name}^{repr(self.power).removesuffix('.0')})"
 
 
 class Term(NamedTuple):
@@ -37,6 +50,16 @@ class Term(NamedTuple):
     def pieces(self) -> list[tuple[int, Form]]:
         """The columns whose product the term is, each with its form."""
         return list(zip(self.columns, self.forms or [Form(self.level)] * len(self.columns)))
+
+    @property
+    def is_slope_of_level(self) -> bool:
+        """Whether it is a number at one level and 0 at the others, as sex=male:age is."""
+        return len({form.level is None for form in self.forms or []}) == 2
+
+    @property
+    def shape(self) -> tuple[tuple[int, Optional[Form]], ...]:
+        """Its pieces, with None for any level. The terms of one factor or one interaction share it."""
+        return tuple((j, form if form.level is None else None) for j, form in self.pieces)
 
 
 class Encoding(NamedTuple):
@@ -83,7 +106,7 @@ def make_terms(columns: list[Column], degree: int, rows: int) -> list[Term]:
         if not any(column.binary and power > 1 for column, power in powers):  # 0² and 1² are nothing new
             name = "*".join(column.name + f"^{power}" * (power > 1) for column, power in powers)
             terms.append(Term(name, [numeric[k] for k in product]))
-    return _named_apart(terms)
+    return named_apart(terms)
 
 
 def with_words(encoding: Encoding, vocabularies: dict[int, list[str]]) -> list[Term]:
@@ -93,7 +116,7 @@ def with_words(encoding: Encoding, vocabularies: dict[int, list[str]]) -> list[T
     limits.check_size("With a term for each word, encoding would make", 0, count, "Use a sample of the rows.")
     for j, words in vocabularies.items():
         terms += [Term(f"{encoding.columns[j].name}:{word}", [j], word) for word in words]
-    return _named_apart(terms)
+    return named_apart(terms)
 
 
 def check_vocabularies(encoding: Encoding) -> None:
@@ -107,7 +130,7 @@ def check_vocabularies(encoding: Encoding) -> None:
             )
 
 
-def _named_apart(terms: list[Term]) -> list[Term]:
+def named_apart(terms: list[Term]) -> list[Term]:
     names = distinct_terms([term.name for term in terms])
     return [term if term.name == name else term._replace(name=name) for term, name in zip(terms, names)]
 
