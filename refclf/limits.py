@@ -9,6 +9,7 @@ ONE_VS_ONE_CLASSES = 200
 KERNEL_ROWS = 20_000  # kernel SVM and kernel perceptron
 KERNEL_LOGISTIC_ROWS = 2_000
 DENSE_UNKNOWNS = 2_000  # the side of the largest matrix that a solver will factor
+SAVED_COVARIANCE = 100  # coefficients, past which a model file leaves out their covariance
 WORD_CELLS = 1_000_000  # rows × terms of a fit with words, for a kernel or the LP, which write out the zeros
 CANDIDATES = 200  # of one tuning: every combination of the listed values
 DEGREE = 100  # of explicit polynomial features, and of a power in a formula

@@ -24,6 +24,7 @@ from .evaluation.metrics import Evaluation, assess
 from .evaluation.thresholds import check_threshold
 from .fitted import predict
 from .fitted.coefficients import Coefficient, LassoPath, coefficients
+from .fitted.covariance import table_covariance
 from .fitted.fit import POSITIVE_ONLY, Fit, leaves
 from .fitted.sample import Sample
 from .numerics.vectors import all_finite
@@ -81,6 +82,11 @@ class Model:
     def coefficients(self) -> list[Coefficient]:
         """The coefficients in the data's own units, with their standard errors where those are valid."""
         return coefficients(self.fit_, self.legend)
+
+    @property
+    def covariance_(self) -> Any:
+        """The covariance of the rows of `coefficients()`, in their order. None if they have no errors."""
+        return table_covariance(self.fit_)
 
     def summary(self, all_terms: bool = False) -> str:
         """What `refclf fit` prints. A wide model shows only its largest terms, unless `all_terms` is true."""

@@ -21,6 +21,7 @@ from .data.terms import FUNCTIONS, Encoding, Form, Term, make_terms
 from .errors import InputError, LimitError
 from .estimators.catalogue import MODELS, WRAPPER
 from .estimators.settings import SETTINGS, check_settings, is_finite, is_tuned
+from .fitted.covariance import as_saved
 from .fitted.explanation import Effect, TermTest
 from .fitted.fit import Calibration, Evidence, Fit, Kind, Rule, combined, is_sound, leaves, with_calibration
 from .fitted.tuning import TUNABLE, Tuning, is_sound_tuning
@@ -41,7 +42,7 @@ ADDED = {
         "intervals",  # a setting
         *("forms", "formula", "trials"),
         *("excluded", "cluster"),
-        *("profiles", "clusters"),
+        *("profiles", "clusters", "covariance_root"),
         *("tests", "effects"),
     ],
 }
@@ -76,7 +77,7 @@ class Document(NamedTuple):
 def model_text(encoding: Encoding, fit: Fit, account: Account) -> str:
     pairs = zip(encoding.labels, encoding.classes)  # JSON has no dates, so such a label is saved as its text
     encoding = encoding._replace(labels=[x if _is_storable(x) else text for x, text in pairs])
-    document = Document(FORMAT, VERSION, _stored_kind(fit.kind), encoding, _stored(fit), account)
+    document = Document(FORMAT, VERSION, _stored_kind(fit.kind), encoding, _stored(as_saved(fit)), account)
     document = document._replace(**{name: getattr(fit, name) for name in Document._field_defaults})
     return readable(as_json(document, keep_infinite=True), only_ascii=False) + "\n"
 

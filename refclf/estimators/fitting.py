@@ -43,5 +43,7 @@ def fit_sample(estimator: Any, sample: Sample, classes: list[Any]) -> Fit:
 def _without_inference(fit: Fit) -> Fit:
     """Standard errors and tests take the model as given, so they fail once the same rows have chosen it."""
     if isinstance(fit.details, LogisticDetails):
-        return fit._replace(details=fit.details._replace(std_errors=None, goodness=None))
+        return fit._replace(
+            details=fit.details._replace(std_errors=None, goodness=None, clusters=None, covariance_root=None)
+        )
     return fit._replace(parts=list(map(_without_inference, fit.parts)) or fit.parts)

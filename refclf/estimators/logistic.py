@@ -1,10 +1,11 @@
 """Logistic and softmax regression: choose the penalty and the solver, and insist on a certificate."""
 
-from typing import Callable, Optional
+from typing import Any, Callable, Optional
 
 from .. import limits
 from ..errors import ConvergenceError, InputError, LimitError, NoOptimumError
 from ..fitted import predict
+from ..fitted.covariance import covariance
 from ..fitted.details import LogisticDetails
 from ..fitted.fit import Evidence, Fit, Step, kernel_rule, linear_rule
 from ..fitted.sample import Legend, Sample
@@ -28,6 +29,7 @@ from ..report.remarks import separation_text, ways_out
 from ..spelling import ON_COMMAND_LINE, option
 from ..text import counted
 from .base import Classifier
+from .inputs import as_result
 from .kernels import check_kernel_rows, found_indefinite, kernel_for, written_out
 from .settings import candidates_of, is_tuned
 from .validity import check_inference
@@ -117,15 +119,28 @@ class LogisticRegression(Classifier, model="logistic"):
         elif estimate is None:
             return self._fallback(sample, separation, overlap, list(limits))
         fit = self._certified(sample, estimate, solver, history)
-        return fit._replace(
-            details=self._with_inference(LogisticDetails(0.0, separation, [], None, None), estimate)
-        )
+        details = LogisticDetails(0.0, separation, [], None, None)
+        return fit._replace(details=self._with_inference(details, estimate, sample.clusters))
 
-    def _with_inference(self, details: LogisticDetails, estimate: Estimate) -> LogisticDetails:
+    def _with_inference(
+        self, details: LogisticDetails, estimate: Estimate, clusters: Optional[list[int]]
+    ) -> LogisticDetails:
+        """`clusters` are those of the rows that the estimate's errors come from."""
         details = details._replace(dependent=estimate.dependent)
         if self.class_weight:  # they are not counts of rows, so the usual errors would be too small
             return details
-        return details._replace(std_errors=estimate.std_errors, goodness=estimate.goodness)
+        goodness = estimate.goodness
+        if clusters and goodness:
+            from ..learn.safeguards.clustered_errors import with_sandwich
+
+            estimate, details = (
+                with_sandwich(estimate, clusters),
+                details._replace(clusters=len(set(clusters))),
+            )
+            goodness = goodness._replace(likelihood_ratio=None, p_value=None)  # it takes rows as independent
+        return details._replace(
+            std_errors=estimate.std_errors, goodness=goodness, covariance_root=estimate.root
+        )
 
     def _fallback(
         self, sample: Sample, separation: Separation, overlap: Optional[Estimate], limits: list[str]
@@ -147,7 +162,10 @@ class LogisticRegression(Classifier, model="logistic"):
                 estimate, l2 = found
                 details = LogisticDetails(l2, separation, [], None, None, False, limits)
                 fit = self._certified(sample, estimate, "newton", history)
-                return fit._replace(details=self._with_inference(details, estimate))
+                clusters = sample.clusters and [
+                    sample.clusters[i] for i in overlapping_rows(sample, separation)
+                ]
+                return fit._replace(details=self._with_inference(details, estimate, clusters))
         fit = self._penalised(sample, penalties)
         if separation.kind == SOME_KIND and _separates_every_row(fit, sample):
             separation = Separation("complete", list(range(len(penalties))), list(sample.numbers))
@@ -244,6 +262,15 @@ class LogisticRegression(Classifier, model="logistic"):
         """The standard errors of (b, w) for each row of `coef_`. None if penalised, or in doubt."""
         return self._single().std_errors
 
+    @property
+    def covariance_(self) -> Any:
+        """The covariance of (b, w); for softmax, of each class after the first in turn.
+
+        A term whose entry in `std_errors_` is 0 has zeros, and the result is None where that is None.
+        """
+        matrix = covariance(self._single())
+        return matrix and as_result(matrix, self._habits.arrays)
+
     def _single(self) -> LogisticDetails:
         if not isinstance(details := self.fit_.details, LogisticDetails):
             raise AttributeError("Each fit between two classes has its own. Look in parts_.")
@@ -267,6 +294,12 @@ def _maximum_likelihood(sample: Sample, solver: str, history: list[Step]) -> Out
     if found := outcome.separation:
         return outcome._replace(separation=found._replace(rows=[sample.numbers[i] for i in found.rows]))
     return outcome
+
+
+def overlapping_rows(sample: Sample, separation: Separation) -> list[int]:
+    """The positions of the rows that are not separated."""
+    separated = set(separation.rows)
+    return [i for i, number in enumerate(sample.numbers) if number not in separated]
 
 
 def _separates_every_row(fit: Fit, sample: Sample) -> bool:

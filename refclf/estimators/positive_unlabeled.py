@@ -85,9 +85,10 @@ class PositiveUnlabeled(Classifier, model="pu"):
         if frequency.labelled > 1 and not any(weight % 1.0 for weight in sample.weights + held.weights):
             error = full_std_error(training, held, cross_fitted=folds is not None)
         assert h.rule is not None and isinstance(h.details, LogisticDetails)
+        logistic = h.details._replace(covariance_root=None)  # it leaves out the error of α, so it has no use
         return h._replace(
             rule=h.rule._replace(intercepts=[h.rule.intercepts[0] + intercept_shift(frequency.alpha)]),
-            details=PositiveOnlyDetails(frequency._replace(std_error=error), folds, h.details),
+            details=PositiveOnlyDetails(frequency._replace(std_error=error), folds, logistic),
         )
 
     def _cross_fitted_scores(self, sample: Sample, folds: int) -> tuple[Portion, Vector]:

@@ -21,6 +21,8 @@ class LogisticDetails(NamedTuple):
     pruned: int = 0  # how many terms that the lasso set to 0 were then taken out of the model
     profiles: Optional[list[list[Optional[Profile]]]] = None  # shaped as `std_errors`, if they were asked for
     clusters: Optional[int] = None  # how many, if `std_errors` are the sandwich estimate
+    # R, with a row for each of (b, w) in each class after the reference. Their covariance is RRᵀ.
+    covariance_root: Optional[Matrix] = None
 
     @property
     def is_separated(self) -> bool:

@@ -171,6 +171,9 @@ def is_sound(fit: Fit) -> bool:
             details.std_errors is None or list(map(len, details.std_errors)) == [width + 1] * scores
         )
         checks.append(details.profiles is None or list(map(len, details.profiles)) == [width + 1] * scores)
+        if (root := details.covariance_root) is not None:
+            checks.append(details.std_errors is not None and len(root) == (classes - 1) * (width + 1))
+            checks.append(len(set(map(len, root))) == 1)
         if details.limits is not None:
             checks.append(details.is_separated and len(details.limits) == width + 1 and scores == 1)
             checks.append(set(details.limits) <= set(LIMITS))

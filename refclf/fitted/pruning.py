@@ -25,7 +25,7 @@ def keeping_terms(fit: Fit, kept: Sequence[int]) -> Fit:
 
 
 def _details_keeping(details: LogisticDetails, kept: Sequence[int], width: int) -> LogisticDetails:
-    l2, separation, dependent, errors, goodness, indefinite, limits, l1, pruned, profiles, clusters = details
+    _, separation, dependent, errors, _, _, limits, l1, pruned, profiles, _, root = details
     place_of = dict(zip(kept, range(len(kept))))
 
     def renumbered(terms: list[int]) -> list[int]:
@@ -38,16 +38,14 @@ def _details_keeping(details: LogisticDetails, kept: Sequence[int], width: int) 
     limits = limits and [limits[0], *(limits[j + 1] for j in kept)]
     profiles = profiles and [[intercept, *(others[j] for j in kept)] for intercept, *others in profiles]
     pruned += width - len(kept) if l1 else 0
-    return LogisticDetails(
-        l2,
-        separation,
-        renumbered(dependent),
-        errors,
-        goodness,
-        indefinite,
-        limits,
-        l1,
-        pruned,
-        profiles,
-        clusters,
+    places = [0, *(j + 1 for j in kept)]
+    root = root and [root[start + j] for start in range(0, len(root), width + 1) for j in places]
+    return details._replace(
+        separation=separation,
+        dependent=renumbered(dependent),
+        std_errors=errors,
+        limits=limits,
+        pruned=pruned,
+        profiles=profiles,
+        covariance_root=root,
     )

@@ -6,7 +6,7 @@ penalised fit, which is biased on purpose.
 """
 
 import math
-from typing import Callable, NamedTuple
+from typing import Callable, NamedTuple, Optional
 
 from ..numerics.cholesky import Cholesky, cholesky, lower_inverse
 from ..numerics.distributions import chi_square_tail, critical_z, two_sided_p
@@ -42,9 +42,10 @@ class Goodness(NamedTuple):
     null_deviance: float  # the same, for the model with intercepts alone
     aic: float  # the deviance, plus 2 for each unknown
     pseudo_r2: float  # McFadden's: the share of the null deviance that is removed
-    likelihood_ratio: float  # the fall in deviance, χ² if the columns are of no use
+    # The fall in deviance, χ² if the columns are of no use. Clustered rows have none.
+    likelihood_ratio: Optional[float]
     freedom: int  # its degrees of freedom
-    p_value: float
+    p_value: Optional[float]
 
 
 class Separation(NamedTuple):
@@ -70,12 +71,17 @@ def standard_errors(hessian: Matrix) -> Vector:
 
 
 def errors_from_factor(factor: Cholesky, convert: Callable[[Vector], Vector]) -> Vector:
-    """With H = LLᵀ, H⁻¹ = L⁻ᵀL⁻¹. So the errors are the lengths of the rows of L⁻ᵀ.
+    """The same from the Cholesky factor of H, in the units that `convert` gives."""
+    return [norm(row) for row in covariance_root(factor, convert)]
+
+
+def covariance_root(factor: Cholesky, convert: Callable[[Vector], Vector]) -> Matrix:
+    """With H = LLᵀ, H⁻¹ = RRᵀ for R = L⁻ᵀ. The errors are the lengths of R's rows.
 
     `convert` is a linear map from θ to the units in which the errors are wanted.
     """
     columns = map(convert, lower_inverse(factor))  # the columns of L⁻ᵀ
-    return [norm(row) for row in transpose(list(columns))]
+    return transpose(list(columns))
 
 
 def wald(estimate: float, std_error: float, level: float = 0.95) -> Wald:

@@ -69,8 +69,9 @@ def _logistic(fit: Fit, details: LogisticDetails, legend: Legend) -> Remarks:
         deviance = f"{goodness.deviance:.2f}" + " in the limit" * bool(details.limits)
         deviance += f" (null {goodness.null_deviance:.2f}); AIC {goodness.aic:.2f}"
         facts.append(("Deviance", f"{deviance}; McFadden's pseudo-R2 {goodness.pseudo_r2:.3f}"))
-        test = f"{goodness.likelihood_ratio:.2f} on {counted(goodness.freedom, 'degree')} of freedom"
-        facts += [] if firth else [("Against null", f"likelihood ratio {test}, p {p_text(goodness.p_value)}")]
+        if goodness.p_value is not None and not firth:
+            test = f"{goodness.likelihood_ratio:.2f} on {counted(goodness.freedom, 'degree')} of freedom"
+            facts.append(("Against null", f"likelihood ratio {test}, p {p_text(goodness.p_value)}"))
     elif details.limits or not is_penalised:
         cautions.append("There are no p-values, because class weights are not counts of rows.")
     return Remarks(title, facts, cautions)

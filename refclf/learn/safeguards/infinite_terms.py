@@ -110,9 +110,13 @@ def null_space(matrix: Columns, white: Whitened) -> dict[int, Vector]:
             shares, _ = projection(basis.design, places, basis.weights, basis.factor, x)
             theta = scale(-1.0, to_centred(white, shares))
         theta[j] = 1.0
-        least = NEGLIGIBLE * max(map(abs, theta))
-        vectors[j] = theta[:1] + [w if abs(w) > least else 0.0 for w in theta[1:]]
+        vectors[j] = theta[:1] + without_rounding(theta)[1:]
     return vectors
+
+
+def without_rounding(null_vector: Vector) -> Vector:
+    least = NEGLIGIBLE * max(map(abs, null_vector))
+    return [entry if abs(entry) > least else 0.0 for entry in null_vector]
 
 
 def scores_of(matrix: Columns, scalings: list[Scaling], theta: Vector) -> Vector:

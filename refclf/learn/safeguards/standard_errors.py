@@ -19,11 +19,11 @@ from ...numerics.columns import Columns
 from ...numerics.design import to_rows
 from ...numerics.matrices import Matrix
 from ...numerics.orthogonal import weighted_factor
-from ...numerics.vectors import Vector, multiply, subtract
+from ...numerics.vectors import Vector, multiply, norm, subtract
 from ...optimize.minimize import converged
 from ...optimize.objective import State
 from .. import logistic, softmax
-from ..inference import Goodness, class_totals, errors_from_factor, goodness
+from ..inference import Goodness, class_totals, covariance_root, goodness
 from ..logistic import Problem
 from ..softmax import by_class
 from .basis import coordinates
@@ -31,6 +31,15 @@ from .conditioning import Whitened, rewhiten, to_raw
 
 MAX_ROUNDS = 5
 NEGLIGIBLE = 1e-6  # a change in a score, or a relative change in a standard error
+
+
+class Optimum(NamedTuple):
+    """An unpenalised fit in the solver's coordinates, where sandwich errors start."""
+
+    white: Whitened
+    problem: Problem
+    theta: Vector
+    factor: Cholesky  # of the Hessian
 
 
 class Estimate(NamedTuple):
@@ -42,6 +51,8 @@ class Estimate(NamedTuple):
     std_errors: Optional[Matrix] = None  # as `thetas`, with 0 for what is not estimated
     goodness: Optional[Goodness] = None
     posed: Any = None  # what a penalised fit leaves for the next: a `ridge_path.Posed`
+    root: Optional[Matrix] = None  # R, a row for each entry of θ; the covariance is RRᵀ
+    optimum: Optional[Optimum] = None
 
 
 class Solution(NamedTuple):
@@ -97,7 +108,7 @@ def with_standard_errors(
             break
         again = solver(white, theta)
         solution = again._replace(steps=solution.steps + again.steps)
-    return (previous or estimate)._replace(std_errors=None)
+    return (previous or estimate)._replace(std_errors=None, root=None)
 
 
 def hessian_factor(theta: Vector, problem: Problem) -> Cholesky:
@@ -139,17 +150,20 @@ def in_raw_units(
     white: Whitened, problem: Problem, solution: Solution, factor: Cholesky
 ) -> Estimate:
     """The estimate and its errors on the raw columns. Class 0 is the reference."""
-
-    def convert(vector: Vector) -> Vector:
-        parts = by_class(vector, len(white.basis.kept))[1:]
-        return [entry for part in parts for entry in to_raw(white, part)]
-
     state, steps, value, _ = solution
     theta, width = state.point.theta, len(white.scalings) + 1
     first, cost = (0, softmax.cost) if max(problem.labels) > 1 else (1, logistic.cost)
-    thetas = by_class(convert(theta), width)[first:]
-    errors = by_class(errors_from_factor(factor, convert), width)[first:]
+    thetas = by_class(each_to_raw(white, theta), width)[first:]
+    root = covariance_root(factor, lambda column: each_to_raw(white, column))
+    errors = by_class(list(map(norm, root)), width)[first:]
     dependent = sorted(j - 1 for j in set(range(width)) - set(white.basis.kept))
     totals = class_totals(problem.labels, problem.weights)
     summary = goodness(-cost(theta, problem), len(theta), totals)
-    return Estimate(thetas, value, state, steps, dependent, errors, summary)
+    estimate = Estimate(thetas, value, state, steps, dependent, errors, summary)
+    return estimate._replace(root=root, optimum=Optimum(white, problem, theta, factor))
+
+
+def each_to_raw(white: Whitened, theta: Vector) -> Vector:
+    """`to_raw` for each class after the reference."""
+    parts = by_class(theta, len(white.basis.kept))[1:]
+    return [entry for part in parts for entry in to_raw(white, part)]
