@@ -22,7 +22,7 @@ from .estimators.solving import with_settings
 from .estimators.validity import check_inference
 from .evaluation.metrics import assess
 from .evaluation.splits import encoded_sample, holdout_split
-from .evaluation.table_fit import check_labels, fit_rows, scale_for, with_word_penalty
+from .evaluation.table_fit import check_has_terms, check_labels, fit_rows, scale_for, with_word_penalty
 from .evaluation.thresholds import check_threshold
 from .fitted.coefficients import dependent_terms, lasso_penalty, zero_terms
 from .fitted.fit import Fit, Kind
@@ -38,6 +38,7 @@ from .report.rows import one_class_sentences, reference_sentences
 from .spelling import either, option
 
 DEPENDENT = "a combination of earlier columns"
+EMPTY = "0 in every row"  # as for a pair of levels that never meet
 ESTIMATOR = Values("one of refclf's, such as SVM()", lambda x: isinstance(x, Classifier))
 SHARE = Values("between 0 and 1", lambda x: x is None or (is_finite(x) and 0 < x < 1))
 
@@ -73,7 +74,7 @@ def fit(
         threshold: The probability above which a row is positive, here and in every later prediction.
         intervals: `"wald"` or `"profile"`, in place of the estimator's own setting.
         **columns: `target`, `features`, `ignore`, `categorical`, `exact`, `text`, `na`, `weights`,
-            `positive`, `reference` (a dict), `min_level` and `missing`, as the options of those names.
+            `formula`, `positive`, `reference` (a dict), `min_level` and `missing`, as those options.
     """
     estimator = estimator_of(Kind("logistic", {})) if estimator is None else estimator
     require("estimator", estimator, ESTIMATOR)
@@ -96,6 +97,7 @@ def fit(
     estimator = with_word_penalty(estimator, dataset)
     scale = scale_for(estimator, scale)
     check_labels(estimator, dataset, columns.get("positive"))
+    check_has_terms(estimator, dataset.encoding)
     check_threshold(threshold, estimator._link(), len(dataset.encoding.classes))
     used, held_out = holdout_split(dataset, holdout, int(seed)) if holdout else (None, [])
     encoding = learn_encoding(dataset, used, scale)
@@ -173,7 +175,12 @@ def _without_idle_columns(dataset: Dataset, fit: Fit, sample: Sample) -> tuple[D
 def _account(
     dataset: Dataset, used: Optional[Sequence[int]], sample: Sample, fit: Fit, scale: str
 ) -> Account:
-    dependent = {sample.terms[j]: DEPENDENT for j in sorted(dependent_terms(fit))}
+    terms, entries = dataset.encoding.terms, sample.matrix.entries
+    dependent = {
+        terms[j].name: EMPTY if terms[j].forms and not entries[j].rows else DEPENDENT
+        for j in sorted(dependent_terms(fit))
+    }
+    is_sparse = dataset.is_sparse or any(term.is_slope_of_level for term in terms)
     predicted = training_classes(fit, sample)
     right = sum(weight for weight, y, guess in zip(sample.weights, sample.labels, predicted) if y == guess)
     return Account(
@@ -185,7 +192,7 @@ def _account(
         dropped_by=dataset.dropped_by,
         filled=dataset.filled,
         left_out=dataset.left_out | dependent,
-        scale="standard" if scale == "auto" and not dataset.is_sparse else scale,
+        scale="standard" if scale == "auto" and not is_sparse else scale,
         one_class_levels=one_class_sentences(one_class_levels(dataset, used))
         + reference_sentences(better_references(dataset, used, fit)),
         train_accuracy=right / sum(sample.weights),

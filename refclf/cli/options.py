@@ -41,6 +41,7 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("columns", "Give a column by its name, or by its number from 1.")
     add = group.add_argument
     add("--target", metavar="COL", help="the column to predict; the last, in ARFF or without a header")
+    add("--formula", metavar="TEXT", help="the target and terms in R's notation: 'y ~ a*b + log(c) + C(d)'")
     add("--positive", metavar="LABEL", help="the positive class of two (default: the later in sorted order)")
     add("--features", metavar="A,B", action="append", help="use only these columns")
     add("--ignore", metavar="A,B", action="append", help="leave these out")
@@ -63,6 +64,7 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
 
 def columns(arguments: argparse.Namespace, table: Table) -> dict[str, Any]:
     options = given(arguments, ["target", "positive", "weights", "min_level", "missing", "scale", "degree"])
+    options |= given(arguments, ["formula"])
     for name, lists in given(arguments, ["features", "ignore", "categorical", "exact", "text", "na"]).items():
         options[name] = names(lists, table)
     if arguments.reference:

@@ -17,7 +17,7 @@ from .columns.rows import check_one_header, ends_with_totals
 from .formats.layout import Known
 from .options import Options, assign_roles, checked_options, gap_marks
 from .table import Table, select, unpack
-from .terms import Encoding, make_terms
+from .terms import Encoding, Term, make_terms
 
 
 class Dataset(NamedTuple):
@@ -61,7 +61,12 @@ class _Draft:
     """A dataset in the making. Its weights, labels and variables always line up with `rows`."""
 
     def __init__(self, table: Table, options: Options) -> None:
-        self.table, self.options, self.roles = table, options, assign_roles(table, options)
+        self.table, self.options, self.formula = table, options, None
+        if options.formula is not None:
+            from .formula.roles import read_formula
+
+            self.formula = read_formula(table, options)
+        self.roles = self.formula.roles if self.formula else assign_roles(table, options)
         self.na, self.locale = gap_marks(table, options.na), locale_of(table)
         self.fill = options.missing == "fill"
         self.rows: Sequence[int] = range(table.row_count)
@@ -223,15 +228,28 @@ class _Draft:
         names = [self.table.names[index] for index in sorted(self.roles.text)] + self.prose
         return f"To use the words of the free text in {listing(self.prose)}, pass {option('text', names)}."
 
+    def terms(self) -> list[Term]:
+        columns = [variable.column for variable in self.variables]
+        if self.formula is None:
+            return make_terms(columns, self.options.degree, len(self.rows))
+        from .formula.coding import check_domains, formula_terms
+
+        terms = formula_terms(self.formula, columns, len(self.rows))
+        check_domains(terms, self.variables, self.cells)
+        return terms
+
     def dataset(self) -> Dataset:
         table, (name, position, found, *_), degree = self.table, self.target.column, self.options.degree
         classes = target.classes_of(self.target, " in the rows without gaps")
         classes = target.with_positive_last(classes, self.options.positive, position - 1 in self.roles.exact)
-        if not self.variables:
+        if not self.variables and (self.formula is None or self.formula.products):  # y ~ 1 asks for none
             reasons = joined([f"{quote(name)} ({why})" for name, why in self.left_out.items()])
             raise InputError(
                 f"{table.source} has no column left to predict from{reasons and '; left out: ' + reasons}. "
-                + (self.text_advice() or f"Name some with {option('features')}.")
+                + (
+                    self.text_advice()
+                    or f"Name some with {option('formula' if self.formula else 'features')}."
+                )
             )
         if self.prose:
             self.notes.append(self.text_advice())
@@ -243,11 +261,11 @@ class _Draft:
         columns = [variable.column for variable in self.variables]
         exact = [table.names[index] for index in sorted(self.roles.exact)]
         shape = table.format, table.has_header, len(table.names), table.index_base, name, position
-        terms = make_terms(columns, degree, len(self.rows))
+        terms, formula = self.terms(), self.formula.text if self.formula else None
         labels = [table.values.get(self.roles.target, {}).get(label, label) for label in classes]
         return Dataset(
             table.source,
-            Encoding(*shape, classes, labels, self.na, exact, columns, degree, terms, []),
+            Encoding(*shape, classes, labels, self.na, exact, columns, degree, terms, [], formula),
             [variable.values for variable in self.variables],
             list(map({label: k for k, label in enumerate(classes)}.__getitem__, self.target.values)),
             None if self.weights is None else list(self.weights),

@@ -113,7 +113,7 @@ def filled(values: Values, column: Column) -> Values:
 
 def encode_values(encoding: Encoding, columns: Sequence[Values], height: int) -> Columns:
     """Make the terms, and scale them."""
-    raw = list(_raw_terms(encoding.terms, encoding.columns, columns)) if columns else []
+    raw = list(_raw_terms(encoding.terms, encoding.columns, columns))
     sizes = (height if centre else len(rows) for (rows, _), (centre, _) in zip(raw, encoding.scalings))
     advice = f"Use fewer rows; or fit with {option('scale', 'auto')}, which keeps the zeros of sparse data."
     limits.check_sparse_size("Encoding would make", sum(sizes), len(raw), advice)
@@ -131,7 +131,7 @@ def _scaled(column: Entries, scaling: Scaling, height: int) -> Entries:
 
 def _raw_terms(terms: list[Term], kinds: list[Column], columns: Sequence[Values]) -> Iterator[Entries]:
     """Each term's column, unscaled. The terms of a factor or a text stand together, and take one pass."""
-    height = len(columns[0])
+    height = len(columns[0]) if columns else 0
     every_row = list(range(height))  # the factors share these objects, which saves most of their memory
     products = _products([term.columns for term in terms if term.columns[1:] and not term.forms], columns)
     for (multiplied, shape), group in groupby(terms, key=lambda t: (t.columns, t.forms and t.shape)):

@@ -21,6 +21,7 @@ class Options(NamedTuple):
     """As the options of `refclf fit`."""
 
     target: Optional[ColumnName] = None
+    formula: Optional[str] = None
     features: ColumnNames = None
     ignore: ColumnNames = None
     categorical: ColumnNames = None

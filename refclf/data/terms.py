@@ -89,6 +89,12 @@ class Encoding(NamedTuple):
         return any(column.text for column in self.columns)
 
     @property
+    def has_products(self) -> bool:
+        """Whether some term cannot move while the others stand still, as with a:b, or x beside log(x)."""
+        numbers = [term.columns[0] for term in self.terms if term.level is None]
+        return any(term.columns[1:] for term in self.terms) or len(set(numbers)) < len(numbers)
+
+    @property
     def legend(self) -> Legend:
         return Legend(self.term_names, self.classes, [column.name for column in self.columns], self.scalings)
 

@@ -33,7 +33,7 @@ from ..report.performance import describe_comparison
 from ..text import as_text
 from .metrics import assess
 from .splits import encoded_sample, splittable
-from .table_fit import check_labels, check_word_cells, scale_for, with_word_penalty
+from .table_fit import check_has_terms, check_labels, check_word_cells, scale_for, with_word_penalty
 
 BASELINE = "majority"
 ESTIMATORS = Values(
@@ -119,6 +119,7 @@ def compare(
     for estimator in chosen.values():
         estimator._check_settings()
         check_labels(estimator, dataset, columns.get("positive"))
+        check_has_terms(estimator, dataset.encoding)
     chosen = {name: with_word_penalty(estimator, dataset) for name, estimator in chosen.items()}
 
     @cache

@@ -8,18 +8,28 @@ from ..data.columns.target import check_positive_is_plain
 from ..data.dataset import Dataset
 from ..data.table import select
 from ..data.terms import Encoding
-from ..errors import LimitError
+from ..errors import InputError, LimitError
 from ..estimators.base import Classifier
 from ..estimators.fitting import solve
 from ..estimators.solving import check_size, with_settings
 from ..fitted.fit import Fit
 from ..fitted.sample import Sample
+from ..spelling import option
 from .splits import encoded_sample, splittable
 
 
 def check_labels(estimator: Classifier, dataset: Dataset, positive: Optional[str]) -> None:
     if estimator._model == "pu" and positive is None:
         check_positive_is_plain(dataset.encoding.classes)
+
+
+def check_has_terms(estimator: Classifier, encoding: Encoding) -> None:
+    """Only plain logistic regression has a use for y ~ 1, as its null model."""
+    if not encoding.columns and (estimator._model != "logistic" or estimator._depends_on_units()):
+        raise InputError(
+            f"{option('formula')} has no terms, and only an unpenalised logistic fit can do without.",
+            "Name a column right of ~.",
+        )
 
 
 def with_word_penalty(estimator: Classifier, dataset: Dataset) -> Classifier:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...data.encoding import encode_values
+from ...data.terms import Form
 from ...errors import InputError
 from ...fitted import predict
 from ...fitted.coefficients import Coefficient, coefficients, named_leaves
@@ -81,9 +82,16 @@ def _scorer(model: Trained) -> Scorer:
 
 
 def _raw_columns(model: Trained, training: Sample) -> Matrix:
-    """The model's one or two numeric columns in the user's units; nothing if it has others."""
-    columns = model.encoding.columns
+    """The model's one or two numeric columns in the user's units; nothing if it has others.
+
+    Under a formula, the first terms must be the columns themselves, and the rest defined on the whole plane.
+    """
+    columns, pieces = model.encoding.columns, [term.pieces for term in model.encoding.terms]
     if len(columns) > 2 or not all(column.is_numeric for column in columns):
+        return []
+    if pieces[: len(columns)] != [[(j, Form())] for j in range(len(columns))] or any(
+        form.function or form.power < 0 or form.power % 1 for term in pieces for _, form in term
+    ):
         return []
     terms = (expanded(term, training.matrix.height) for term in training.matrix.entries[: len(columns)])
     return [[centre + spread * x for x in xs] for xs, (centre, spread) in zip(terms, model.encoding.scalings)]
@@ -130,7 +138,7 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
     table: dict[str, dict[str, Coefficient]] = {}
     for row in coefficients(model.fit_, model.legend):
         table.setdefault(row.label or "", {})[row.term] = row
-    if model.encoding.degree > 1 or not 0 < len(table) <= _MOST_COEFFICIENT_SERIES:
+    if model.encoding.has_products or not 0 < len(table) <= _MOST_COEFFICIENT_SERIES:
         return {}
     if len(table) == 1 and (finite := {t: row for t, row in table.get("", {}).items() if row.std_error}):
         table = {"": finite}  # the others have only the values that a penalty gave them
