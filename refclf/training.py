@@ -54,6 +54,7 @@ def fit(
     seed: int = 0,
     threshold: Optional[float] = None,
     intervals: Optional[str] = None,
+    effects: bool = False,
     **columns: Any,
 ) -> Model:
     """Do what `refclf fit` does.
@@ -73,6 +74,7 @@ def fit(
         seed: Of the held-out rows. An estimator that needs a seed has its own.
         threshold: The probability above which a row is positive, here and in every later prediction.
         intervals: `"wald"` or `"profile"`, in place of the estimator's own setting.
+        effects: Whether to find each column's average effect on the probability, for `fit_.effects`.
         **columns: `target`, `features`, `ignore`, `categorical`, `exact`, `text`, `na`, `weights`,
             `formula`, `positive`, `reference` (a dict), `min_level` and `missing`, as those options.
     """
@@ -99,6 +101,10 @@ def fit(
     check_labels(estimator, dataset, columns.get("positive"))
     check_has_terms(estimator, dataset.encoding)
     check_threshold(threshold, estimator._link(), len(dataset.encoding.classes))
+    if effects:
+        from .evaluation.effects import average_effects, check_effects
+
+        check_effects(estimator, len(dataset.encoding.classes))
     used, held_out = holdout_split(dataset, holdout, int(seed)) if holdout else (None, [])
     encoding = learn_encoding(dataset, used, scale)
     check_vocabularies(encoding)
@@ -116,6 +122,8 @@ def fit(
         raise error.reworded(advice=" ".join([error.advice, *levels])) from None
     offered = sample
     dataset, result, sample = _without_idle_columns(dataset._replace(encoding=encoding), result, sample)
+    if effects:
+        result = result._replace(effects=average_effects(dataset, used, result, sample))
     result = with_spreads(result, sample) if scale == "none" else result
     result = result if threshold is None else result._replace(threshold=float(threshold))
     model = Model(dataset.encoding, result, _account(dataset, used, sample, result, scale))

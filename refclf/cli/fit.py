@@ -39,6 +39,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the probability above which a row is positive; it is saved",
     )
     parser.add_argument("--all-terms", action="store_true", help="list every term of a wide model")
+    parser.add_argument(
+        "--effects", action="store_true", help="each column's average effect on the probability"
+    )
     options.add_json(parser)
     options.add_columns(parser)
     group = parser.add_argument_group("model")
@@ -63,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
     table = read_table(arguments.data, **reading)
     settings = {
         **options.columns(arguments, table),
-        **options.given(arguments, ["holdout", "seed", "threshold"]),
+        **options.given(arguments, ["holdout", "seed", "threshold", "effects"]),
     }
     if arguments.validation is not None:
         # Unless told how to read it, let the training file's columns settle its layout.

@@ -1,5 +1,6 @@
 """What a fit says about whole terms and columns, if it was asked. The fields are keys of the model file."""
 
+import math
 from typing import NamedTuple, Optional
 
 
@@ -21,3 +22,11 @@ class Effect(NamedTuple):
     low: Optional[float] = None  # of its 95% interval
     high: Optional[float] = None
     label: Optional[str] = None  # past two classes: the class
+
+
+def is_sound_effect(effect: Effect, classes: list[str]) -> bool:
+    """Whether it has its class, and finite figures: all of them, or the estimate alone, or none."""
+    _, *figures, label = effect
+    given = [x for x in figures if isinstance(x, float) and math.isfinite(x)]
+    is_whole = len(given) in (0, 1, 4) and figures == given + [None] * (4 - len(given))
+    return is_whole and label in (classes if len(classes) > 2 else [None])

@@ -13,6 +13,7 @@ compares the losses of chapters 2, 3 and 7.
         curves               judge scores at every threshold, and probabilities
      5  inference            standard errors, tests and deviance
         sandwich             standard errors for rows that come in clusters
+        effects              what a column does to a probability, by the delta method
         firth                an estimate that is finite on separated data
      6  lp                   separate by linear programming
      7  svm                  the widest margin

@@ -27,6 +27,7 @@ and certifies it. It never changes the problem, and a first reading can skip the
     finite_values        give those a value with which to predict
     standard_errors      give them only where rounding has not spoilt them
     clustered_errors     sandwich errors, unless one cluster alone informs a term
+    estimable            tell the effects that the data determines from the rest
     margins              the LP and the SVM
     patterns             find an RBF kernel once for columns in which rows repeat
     large_svm            the linear SVM for many columns, with no matrix to factor

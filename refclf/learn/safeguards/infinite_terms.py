@@ -52,9 +52,7 @@ def limits_of(
     None if rounding leaves it in doubt.
     """
     null = null_space(part, white)
-    scalings = [
-        s if s.spread < math.inf else Scaling(s.centre, 1.0) for s in white.scalings
-    ]
+    scalings = with_constants_unscaled(white.scalings)
     apart = sorted(set(range(matrix.height)).difference(overlap))
     rows, signs = take_rows(matrix, apart), to_signs([labels[i] for i in apart])
     # Each null vector in raw units, and how it moves the separated rows' margins.
@@ -112,6 +110,10 @@ def null_space(matrix: Columns, white: Whitened) -> dict[int, Vector]:
         theta[j] = 1.0
         vectors[j] = theta[:1] + without_rounding(theta)[1:]
     return vectors
+
+
+def with_constants_unscaled(scalings: list[Scaling]) -> list[Scaling]:
+    return [s if s.spread < math.inf else Scaling(s.centre, 1.0) for s in scalings]
 
 
 def without_rounding(null_vector: Vector) -> Vector:

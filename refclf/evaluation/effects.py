@@ -1,0 +1,193 @@
+"""The average marginal effect of each column of a table, over the rows that a model was fitted to."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple, Optional
+
+from ..data.changes import Cells, Slope, Switch, changes
+from ..data.dataset import Dataset
+from ..data.encoding import filled
+from ..data.table import select
+from ..errors import InputError
+from ..estimators.base import Classifier
+from ..estimators.catalogue import estimator_of
+from ..estimators.logistic import overlapping_rows
+from ..estimators.solving import solve_one
+from ..estimators.validity import check_inference
+from ..fitted.details import LogisticDetails
+from ..fitted.explanation import Effect
+from ..fitted.fit import Fit, leaves
+from ..fitted.sample import Sample
+from ..learn import effects
+from ..learn.effects import Average
+from ..learn.inference import wald
+from ..learn.safeguards.estimable import Direction, free_directions, moved_rows
+from ..numerics.columns import Columns, with_ones
+from ..numerics.design import Design, remembering
+from ..numerics.matrices import Matrix, transpose
+from ..numerics.sparse import design_of
+from ..numerics.vectors import Vector, add
+from ..progress import Progress, announce
+from ..spelling import option
+
+
+class Fitted(NamedTuple):
+    """What the effects of every column start from."""
+
+    matrix: Columns  # with a leading column of ones
+    design: Design
+    theta: Vector
+    probabilities: Matrix  # by class
+    classes: range  # those whose effects are wanted
+    shares: Vector  # of the weight
+    separated: set[int]  # the rows whose probability tends to 0 or 1, so that no finite term moves it
+    free: list[Direction]  # that move no row
+    free_in_overlap: list[Direction]  # that move only separated rows, or none
+
+
+# The name of an effect, the terms that it changes, and its value for each class unless it has none.
+Found = tuple[str, Collection[int], Optional[list[Average]]]
+
+
+def check_effects(estimator: Classifier, classes: int) -> None:
+    """Refuse, before the fit, a model whose effects would have no valid errors."""
+    check_inference(estimator, option("effects", True))
+    if classes > 2 and estimator._strategy(classes):
+        raise InputError(
+            f"{option('effects', True)} needs one model of all the classes, and fits between two classes "
+            "have no covariance with each other.",
+            f"Use softmax regression, which is the default without {option('multiclass')}.",
+        )
+
+
+def average_effects(
+    dataset: Dataset, rows: Optional[Sequence[int]], fit: Fit, sample: Sample
+) -> list[Effect]:
+    """`sample` is those rows of the dataset, or all, as they were fitted: with no scaling."""
+    fitted, details = _fitted(leaves(fit)[0], sample)
+    encoding, root = dataset.encoding, transpose(details.covariance_root or [])
+    values = [filled(select(cells, rows), column) for cells, column in zip(dataset.values, encoding.columns)]
+    # A term that is in the fit, but has no valid error, gives none to an effect that changes it.
+    doubtful = {
+        j for errors in (details.std_errors or [])[-1:] for j, error in enumerate(errors) if not error
+    }
+    doubtful -= {j + 1 for j in details.dependent}
+    labels = [None] if len(encoding.classes) == 2 else list[Optional[str]](encoding.classes)
+    by_class: list[list[Effect]] = [[] for _ in labels]
+    for change in changes(encoding, values):
+        found = [_of_slope(fitted, change)] if isinstance(change, Slope) else _of_levels(fitted, change)
+        for name, places, averages in found:
+            announce(Progress("average effects", len(by_class[0])))
+            for k, label in enumerate(labels):
+                average = averages[k] if averages else None
+                by_class[k].append(_effect(name, average, root if doubtful.isdisjoint(places) else [], label))
+    return [effect for table in by_class for effect in table]
+
+
+def _fitted(fit: Fit, sample: Sample) -> tuple[Fitted, LogisticDetails]:
+    """Under quasi-complete separation, θ and its errors tend to those of the fit to the overlap."""
+    details, separated = fit.details, set[int]()
+    assert isinstance(details, LogisticDetails) and details.separation is not None
+    if details.l2 and not details.limits:
+        firth = f"Or add {option('firth', True)}." * (len(fit.classes) == 2 and not sample.clusters)
+        raise InputError(
+            f"{option('effects', True)} is not valid here: the data is separated, so the fit fell back on a "
+            "penalty, which biases the estimates.",
+            f"Fit without it to see which columns separate the classes, and leave those out. {firth}",
+        )
+    free = free_in_overlap = free_directions(sample.matrix) if details.dependent else []
+    if details.limits:
+        kept = overlapping_rows(sample, details.separation)
+        overlap, separated = sample.subset(kept), set(range(sample.matrix.height)).difference(kept)
+        fit, free_in_overlap = solve_one(estimator_of(fit.kind), overlap), free_directions(overlap.matrix)
+    assert fit.rule is not None and isinstance(fit.details, LogisticDetails)
+    thetas = [[b, *w] for b, w in zip(fit.rule.intercepts, fit.rule.weights)]
+    theta = [entry for theta_k in thetas[1:] or thetas for entry in theta_k]
+    matrix, total = with_ones(sample.matrix), sum(sample.weights)
+    design, shares = design_of(matrix), [weight / total for weight in sample.weights]
+    p, classes = effects.class_probabilities(theta, design), range(len(thetas)) if thetas[1:] else range(1, 2)
+    return Fitted(matrix, design, theta, p, classes, shares, separated, free, free_in_overlap), fit.details
+
+
+def _of_slope(fitted: Fitted, slope: Slope) -> Found:
+    name, cells = slope
+    if moved_rows(fitted.free_in_overlap, cells, {}) - fitted.separated:
+        return name, cells, None
+    slopes, p = _only(cells, fitted.design), fitted.probabilities
+    r, shares = effects.log_slopes(fitted.theta, slopes, p), _without(fitted.separated, fitted.shares)
+    return (
+        name,
+        cells,
+        [effects.average_slope(fitted.design, slopes, p, r, shares, k) for k in fitted.classes],
+    )
+
+
+def _of_levels(fitted: Fitted, switch: Switch) -> Iterator[Found]:
+    places, reference, levels = switch
+    is_lost, separated = False, fitted.separated
+    if any(places & direction.keys() for direction in fitted.free_in_overlap):
+        # At the reference level, a row may no longer be separated, or may be unlike any that was fitted.
+        cells = {j: x for j, x in enumerate(fitted.matrix.entries) if j not in places} | reference
+        is_lost = bool(moved_rows(fitted.free, cells, {}))
+        separated = moved_rows(fitted.free_in_overlap, cells, {})
+    shares = _without(separated, fitted.shares)
+    others = remembering(_except(places, fitted.design), len(fitted.probabilities))
+
+    def averages(cells: Cells) -> list[Average]:
+        design = _sum(others, _only(cells, others)) if cells else others
+        p = effects.class_probabilities(fitted.theta, design)
+        return [effects.average_probability(design, p, shares, k) for k in fitted.classes]
+
+    before = averages(reference)
+    for name, cells in levels.items():
+        is_estimable = not (is_lost or moved_rows(fitted.free_in_overlap, cells, reference))
+        yield (
+            name,
+            cells | reference,
+            list(map(effects.change, before, averages(cells))) if is_estimable else None,
+        )
+
+
+def _effect(name: str, average: Optional[Average], root: Matrix, label: Optional[str]) -> Effect:
+    if average is None or not math.isfinite(average.value):
+        return Effect(name, None, label=label)
+    error = effects.delta_error(average.gradient, root)
+    if not 0.0 < error < math.inf:
+        return Effect(name, average.value, label=label)
+    test = wald(average.value, error)
+    return Effect(name, average.value, error, test.low, test.high, label)
+
+
+def _without(places: set[int], vector: Vector) -> Vector:
+    return [0.0 if i in places else entry for i, entry in enumerate(vector)] if places else vector
+
+
+# Designs that differ from the fitted one in a few columns, and share the rest. Effects need no XᵀWX.
+
+
+def _only(cells: Cells, like: Design) -> Design:
+    """These columns, with zeros for all the others."""
+    inner = design_of(Columns(like.height, list(cells.values())))
+
+    def weighted_sum(weights: Vector) -> Vector:
+        found = dict(zip(cells, inner.weighted_sum(weights)))
+        return [found.get(j, 0.0) for j in range(like.width)]
+
+    return like._replace(
+        times=lambda theta: inner.times([theta[j] for j in cells]), weighted_sum=weighted_sum
+    )
+
+
+def _except(places: set[int], design: Design) -> Design:
+    """The design with zeros for these columns."""
+    return design._replace(
+        times=lambda theta: design.times(_without(places, theta)),
+        weighted_sum=lambda weights: _without(places, design.weighted_sum(weights)),
+    )
+
+
+def _sum(first: Design, second: Design) -> Design:
+    return first._replace(
+        times=lambda theta: add(first.times(theta), second.times(theta)),
+        weighted_sum=lambda weights: add(first.weighted_sum(weights), second.weighted_sum(weights)),
+    )
