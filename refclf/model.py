@@ -24,12 +24,13 @@ from .evaluation.metrics import Evaluation, assess
 from .evaluation.thresholds import check_threshold
 from .fitted import predict
 from .fitted.coefficients import Coefficient, LassoPath, coefficients
-from .fitted.covariance import table_covariance
+from .fitted.explanation import Effect, TermTest
 from .fitted.fit import POSITIVE_ONLY, Fit, leaves
 from .fitted.sample import Sample
 from .numerics.vectors import all_finite
 from .report.calibration import way_to_probabilities
 from .report.summary import describe_model, model_figures, scoring_notes
+from .spelling import option
 from .text import as_text, counted
 
 if TYPE_CHECKING:  # predicting needs no estimator, so none is loaded until it is asked for
@@ -79,14 +80,29 @@ class Model:
         """The labels, in the order of `predict_proba`'s columns. Of two, the second is positive."""
         return list(self.encoding.labels)
 
-    def coefficients(self) -> list[Coefficient]:
-        """The coefficients in the data's own units, with their standard errors where those are valid."""
+    def coefficients(self, path: Optional[Path] = None) -> list[Coefficient]:
+        """The coefficients in the data's own units, with their standard errors where those are valid.
+
+        Given a path, it also writes them there as `--coefficients` does, whole or not at all.
+        """
+        if path is not None:
+            from .report.coefficient_file import coefficient_csv
+
+            check_output(path, self.inputs)
+            write_text(path, coefficient_csv(self.fit_, self.legend))
         return coefficients(self.fit_, self.legend)
 
-    @property
-    def covariance_(self) -> Any:
-        """The covariance of the rows of `coefficients()`, in their order. None if they have no errors."""
-        return table_covariance(self.fit_)
+    def tests(self) -> list[TermTest]:
+        """The likelihood-ratio test of each term, if it was fitted with `tests=True`."""
+        if self.fit_.tests is None:
+            raise InputError("This model has no tests.", f"Fit it with {option('tests', True)}.")
+        return list(self.fit_.tests)
+
+    def effects(self) -> list[Effect]:
+        """The average marginal effects, if it was fitted with `effects=True`."""
+        if self.fit_.effects is None:
+            raise InputError("This model has no effects.", f"Fit it with {option('effects', True)}.")
+        return list(self.fit_.effects)
 
     def summary(self, all_terms: bool = False) -> str:
         """What `refclf fit` prints. A wide model shows only its largest terms, unless `all_terms` is true."""
@@ -221,9 +237,7 @@ class Model:
         if report is not None:
             from .report.page import evaluation_page
 
-            write_text(
-                report, evaluation_page(fit, self.encoding, result, sample, table.source, target is not None)
-            )
+            write_text(report, evaluation_page(self, fit, result, sample, table.source, target is not None))
         return result
 
 

@@ -24,6 +24,7 @@ class Grid(NamedTuple):
 
     rows: list[list[str]]
     left: Sequence[int] = (0,)  # the columns of words, which are aligned on the left
+    caption: str = ""
 
 
 # A summary is a list of blocks, which a terminal and a web page each lay out in their own way.
@@ -123,7 +124,8 @@ def as_text(blocks: Sequence[Block]) -> str:
     paragraphs = []
     for block in blocks:
         if isinstance(block, Grid):
-            lines = _aligned([list(map(printable, row)) for row in block.rows], block.left)
+            lines = _wrapped("", block.caption)
+            lines += _aligned([list(map(printable, row)) for row in block.rows], block.left)
         elif isinstance(block, Facts):
             indent = max(len(label) for label, _ in block.items) + 2
             lines = [line for label, fact in block.items for line in _wrapped(label.ljust(indent), fact)]

@@ -26,6 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="MODEL.json", help="save the model")
     parser.add_argument("--report", metavar="FILE.html", help="write a page with the summary and figures")
     parser.add_argument(
+        "--coefficients", metavar="FILE.csv", help="write every coefficient, in full precision"
+    )
+    parser.add_argument(
         "--holdout",
         metavar="SHARE",
         type=float,
@@ -57,9 +60,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     estimator = chosen_estimator(arguments)
-    outputs = options.given(arguments, ["output", "report"]).values()
+    outputs = options.given(arguments, ["output", "report", "coefficients"]).values()
     if len({os.path.normcase(os.path.realpath(path)) for path in outputs}) < len(outputs):
-        raise InputError("-o and --report name the same file. Give each its own.")
+        raise InputError("Two of -o, --report and --coefficients name the same file. Give each its own.")
+    if arguments.coefficients is not None and arguments.kernel not in (None, "linear"):
+        raise InputError(
+            "A kernel model has no coefficients to write.", "Leave out --coefficients or --kernel."
+        )
     for path in outputs:
         check_output(path, options.given(arguments, ["data", "validation"]).values())
     reading = options.reading(arguments)
@@ -78,6 +85,8 @@ def run(arguments: argparse.Namespace) -> int:
         model = fit(table, estimator, **settings)
         if arguments.output is not None:
             model.save(arguments.output)
+        if arguments.coefficients is not None:
+            model.coefficients(arguments.coefficients)
         if arguments.report is not None:
             status.begin("Writing the report")
             model.report(arguments.report)

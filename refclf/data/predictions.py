@@ -58,11 +58,11 @@ class Predictions(NamedTuple):
 
 
 def csv_header(result: Predictions) -> str:
-    return ",".join(map(_csv_cell, result.header())) + "\n"
+    return ",".join(map(csv_cell, result.header())) + "\n"
 
 
 def csv_rows(result: Predictions) -> str:
-    return "\n".join([*map(",".join, _written(result, _csv_cell)), ""])
+    return "\n".join([*map(",".join, _written(result, csv_cell)), ""])
 
 
 def json_records(result: Predictions, indent: str) -> str:
@@ -81,7 +81,7 @@ def _written(result: Predictions, write: Callable[[Optional[str]], str]) -> Iter
     return zip(*first, *numbers, notes)
 
 
-def _csv_cell(cell: Optional[str]) -> str:
+def csv_cell(cell: Optional[str]) -> str:
     """Whether the csv module quotes a lone carriage return depends on Python's version, so quote here."""
     text = as_spreadsheet_text(cell or "")
     return '"' + text.replace('"', '""') + '"' if SEPARATOR.search(text) else text

@@ -148,6 +148,9 @@ def compare(
         seed=seed,
         models=[entries[place] for place in sorted(entries)],
         notes=dataset.notes,
+        columns=[column.name for column in dataset.encoding.columns],
+        excluded={},
+        formula=dataset.encoding.formula,
     )
     result.inputs = paths_of(data)
     return result

@@ -68,3 +68,6 @@ class CrossValidation(NamedTuple):
     seed: int
     models: list[Entry]
     notes: list[str]
+    columns: list[str]  # the predictors
+    excluded: dict[str, str]  # as in `Account`
+    formula: Optional[str]

@@ -12,6 +12,7 @@ from ..fitted.sample import Legend
 from ..spelling import ON_COMMAND_LINE
 from ..text import Block, Facts, counted, first_notes, joined, number, printable
 from .calibration import calibration_cautions, calibration_facts
+from .explanation import effects_blocks, tests_blocks
 from .largest import is_too_long, largest_terms
 from .performance import WIDEST_CONFUSION
 from .remarks import Fact, lasso_remarks, remarks, separation_caution
@@ -28,9 +29,10 @@ def describe_fit(fit: Fit, legend: Legend, all_terms: bool) -> list[Block]:
     is_brief = not all_terms and is_wide(fit, table, legend)
     title, facts, notes = describe(fit, legend, is_brief)
     result: list[Block] = [Facts(facts), *notes] if facts else notes
+    asked = tests_blocks(fit) + effects_blocks(fit, legend.classes)
     if is_brief:
-        return [title, *result, *largest_terms(table, fit, legend, [title, *result])]
-    return [title, *([coefficient_grid(table)] if table else []), *result]
+        return [title, *result, *largest_terms(table, fit, legend, [title, *result]), *asked]
+    return [title, *([coefficient_grid(table, fit)] if table else []), *asked, *result]
 
 
 def is_wide(fit: Fit, table: list[Coefficient], legend: Legend) -> bool:

@@ -9,7 +9,7 @@ from ..fitted.sample import Legend, Sample
 from ..learn.scaling import deviation_of, is_indicator
 from ..spelling import either
 from ..text import WIDTH, Block, Grid, as_text, counted, fitting, number
-from .tables import coefficient_grid
+from .tables import PENALISED_PROFILE, PROFILE, coefficient_grid, interval_kind
 
 SCREEN = 48  # lines
 LONGEST_WHOLE_TABLE = 35
@@ -36,18 +36,23 @@ def with_spreads(fit: Fit, sample: Sample) -> Fit:
     return fit._replace(spreads=spreads)
 
 
-def largest_terms(table: list[Coefficient], fit: Fit, legend: Legend, before: Sequence[Block]) -> list[Block]:
-    """As many terms as fit on the screen under the blocks before, and a count of the others."""
-    way = either("--all-terms", "summary(all_terms=True)")
+def largest_terms(
+    table: list[Coefficient], fit: Fit, legend: Legend, before: Sequence[Block], way: str = ""
+) -> list[Block]:
+    """As many terms as fit on the screen under the blocks before, and a count of the others.
+
+    `way` is what shows them all, if that is not the option.
+    """
+    way = way or either("--all-terms", "summary(all_terms=True)")
     finite = [row for row in table if row.term != "intercept" and not row.limit]
     infinite = {row.term for row in table if row.term != "intercept" and row.limit}
     ranked, measure = _ranked(finite, fit, legend)
     if not ranked:
         rest = f"There is no finite estimate for {counted(len(infinite), 'term')}. " * bool(infinite)
         return [f"{rest}{way} gives the whole summary."]
-    room = SCREEN - len(as_text(before).splitlines()) - 7  # for the header and the sentences round the table
+    room = SCREEN - len(as_text(before).splitlines()) - 8  # for the header and the sentences round the table
     if len(legend.classes) == 2:
-        grid, shown = _each_way(ranked, legend.classes, min(max(room, FEWEST_ROWS), MOST_ROWS))
+        grid, shown = _each_way(ranked, fit, legend.classes, min(max(room, FEWEST_ROWS), MOST_ROWS))
         title = f"The strongest terms each way, by {measure}:"
         rest = f"the intercept ({table[0].limit or number(table[0].estimate, 5)}) and "
         rest += counted(len(table) - 1 - shown, "other term")
@@ -66,6 +71,8 @@ def largest_terms(table: list[Coefficient], fit: Fit, legend: Legend, before: Se
 def _ranked(rows: list[Coefficient], fit: Fit, legend: Legend) -> tuple[list[Coefficient], str]:
     """The rows that are not 0, from the largest down, and the name of the measure."""
     rows = [row for row in rows if row.estimate]
+    if interval_kind(fit) in (PROFILE, PENALISED_PROFILE) and all(row.p_value is not None for row in rows):
+        return sorted(rows, key=lambda row: row.p_value or 0.0), "likelihood-ratio p-value"
     if all(row.z is not None for row in rows):
         return sorted(rows, key=lambda row: -abs(row.z or 0.0)), "|z|"
     spreads = dict(zip(legend.terms, fit.spreads or [scaling.spread for scaling in legend.scalings]))
@@ -74,15 +81,16 @@ def _ranked(rows: list[Coefficient], fit: Fit, legend: Legend) -> tuple[list[Coe
     return sorted(rows, key=lambda row: -abs(row.estimate) * spreads.get(row.term, 1.0)), measure
 
 
-def _each_way(ranked: list[Coefficient], classes: list[str], room: int) -> tuple[Grid, int]:
+def _each_way(ranked: list[Coefficient], fit: Fit, classes: list[str], room: int) -> tuple[Grid, int]:
     """A table of so many rows, and the number of terms in it."""
     up, down = ([row for row in ranked if (row.estimate > 0.0) == is_up] for is_up in (True, False))
-    if all(row.z is not None for row in ranked):
+    if all(row.p_value is not None for row in ranked):
         up = up[: max(room // 2, room - len(down))]
         down = down[: room - len(up)]
         sides = ["towards", *[classes[1]] * len(up), *[classes[0]] * len(down)]
-        rows = [[term, side, *cells] for side, (term, *cells) in zip(sides, coefficient_grid(up + down).rows)]
-        return Grid(rows, left=(0, 1)), len(up + down)
+        grid = coefficient_grid(up + down, fit)
+        rows = [[term, side, *cells] for side, (term, *cells) in zip(sides, grid.rows)]
+        return grid._replace(rows=rows, left=(0, 1)), len(up + down)
     up, down = up[:room], down[:room]
     rows = [[f"towards {classes[1]}", "estimate", f"towards {classes[0]}", "estimate"]]
     rows += [_pair(up, i) + _pair(down, i) for i in range(max(len(up), len(down)))]

@@ -1,23 +1,31 @@
 """One self-contained web page: a summary and its figures, with no script and no request."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from heapq import nlargest
+from textwrap import wrap
 from typing import Optional
 
 from .. import __version__
-from ..data.terms import Encoding
 from ..fitted.fit import Fit
 from ..fitted.performance import CrossValidation, Metrics
 from ..fitted.sample import Sample
 from ..text import Block, Facts, Grid
+from .description import is_wide
+from .explanation import effects_blocks, tests_blocks
 from .figures.gallery import model_exhibits
 from .figures.scorecard import Exhibit, comparison_exhibits, learns_from_truth, performance_exhibits
-from .figures.svg import escaped
-from .performance import describe_comparison, describe_metrics
-from .summary import Trained, describe_model
+from .figures.svg import FONT_SIZE, escaped, text_width
+from .largest import largest_terms
+from .performance import comparison_facts, comparison_result, comparison_title, describe_metrics
+from .rows import column_facts, in_full
+from .summary import Trained, accuracy_facts, describe_result, input_facts
+from .tables import coefficient_grid, listed_coefficients
 
 _NO_ROWS = "A model file does not hold the training rows, so there are no figures. Fit it again to see them."
 _LONGEST_TABLE = 20_000  # rows, which take a megabyte or two
+_LIST_START = 300  # characters
+_WIDEST_WORDS = 10.0  # ems, past which a cell of words wraps before its row does
 
 _STYLE = """
 :root { color-scheme: light dark; --paper: #fff; --ink: #1f2328; --faint: #59616b; --rule: #d5d9de }
@@ -31,21 +39,32 @@ h2 { font-size: 1.15rem; margin-top: 2rem; border-bottom: 1px solid var(--rule) 
 a { color: inherit }
 p, dl { max-width: 52rem }
 dl { display: grid; grid-template-columns: 9.5rem minmax(0, 1fr); gap: .2rem 1rem }
-dt, figcaption, footer, nav { color: var(--faint) }
+dd summary, dt, figcaption, footer, nav { color: var(--faint) }
 dd { margin: 0 }
-/* A shadow shows that there is more to the right, until the paper that scrolls with the table covers it. */
-.table { overflow-x: auto; margin: 1.25rem 0;
-  background: linear-gradient(to left, var(--paper) 50%, transparent) right / 3rem 100% no-repeat local,
-    linear-gradient(to left, #888a, transparent) right / 1.2rem 100% no-repeat }
-table { width: max-content; border-collapse: collapse; font-size: .93rem; font-variant-numeric: tabular-nums }
-th, td { padding: .25rem .6rem; border-bottom: 1px solid var(--rule); text-align: right }
+table { margin: 1.25rem 0; border-collapse: collapse; font-size: .93rem; font-variant-numeric: tabular-nums }
+caption { text-align: left; color: var(--faint) }
+th, td { box-sizing: border-box; padding: .25em .6em; text-align: right }
+tr { border-bottom: 1px solid var(--rule) }
 td { white-space: nowrap }
-.words { text-align: left }
-summary { cursor: pointer; font-weight: bold }
-thead th { border-color: var(--faint); vertical-align: bottom }
+th, .words { white-space: normal; overflow-wrap: anywhere }
+th:first-child, .words { text-align: left }
+th:first-child { padding-left: 0 }
+thead { position: sticky; top: 0; background: var(--paper); box-shadow: 0 1px var(--faint) }
+thead th { vertical-align: bottom }
 tbody th { font-weight: normal }
-th:first-child { position: sticky; left: 0; max-width: min(24rem, 40vw); padding-left: 0; text-align: left;
-  background: var(--paper) }
+summary { cursor: pointer }
+main > details > summary { font-weight: bold }
+nav a { margin-right: .75rem; white-space: nowrap }
+/* No table scrolls sideways, since an edge could then hide a sign or a digit. A row that is too long wraps
+   instead. Its cells have the widths that its table gives, so every row wraps as the header does. */
+@media screen and (max-width: 60rem) {
+  table, caption, thead, tbody { display: block }
+  table { max-width: var(--whole) }
+  tr { display: flex; flex-wrap: wrap; justify-content: flex-end; align-items: baseline; padding: .2em 0 }
+  th, td { flex: 0 0 var(--width); padding: .05em 0 .05em .6em }
+  th:first-child, .words { flex-grow: 1 }
+  WIDTHS
+}
 .figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(25rem, 100%), 1fr)); gap: 2rem }
 figure { margin: 0; max-width: 34.5rem; break-inside: avoid }
 figcaption, footer { font-size: .9rem }
@@ -54,58 +73,78 @@ footer { margin: 2.5rem 0 1rem }
   h1 { font-size: 1.25rem }
   dl { grid-template-columns: 5.8rem minmax(0, 1fr); font-size: .93rem }
   table { font-size: .82rem }
-  th, td { padding: .25rem .4rem }
 }
 @media print {
   html { font-size: 10pt }
   nav { display: none }
   h2 { break-after: avoid }
-  .table { overflow: visible; background: none }
-  table { width: auto }
-  th:first-child { position: static; background: none }
+  thead { position: static }
   .figures { grid-template-columns: 1fr 1fr }
 }
-"""
+""".replace("WIDTHS", " ".join(f"tr > :nth-child({j}) {{ --width: var(--w{j}) }}" for j in range(1, 17)))
 
 
 def model_page(model: Trained, on_training: Optional[Metrics] = None) -> str:
     """The report of one fit, with any scores on its training rows."""
-    summary, whole = describe_model(model), describe_model(model, all_terms=True)
-    body = list(map(_block, summary[1:]))
-    if whole != summary:
-        body += [
-            "<details><summary>Show everything, with every term</summary>",
-            *map(_block, whole[1:]),
-            "</details>",
-        ]
-    if on_training:
-        caution, rows = "These are training rows, so new rows may fare worse.", model.account.rows_used
+    fit, account = model.fit_, model.account
+    title, facts, notes = describe_result(model, is_brief=False)
+    sections = {
+        "Result": _html([Facts(accuracy_facts(account) + facts), *notes]),
+        "Data": _html([Facts(input_facts(model, account, model.legend.columns, in_full))]),
+        "Coefficients": _coefficients(model),
+        "Tests": _html(tests_blocks(fit)),
+        "Effects": _html(effects_blocks(fit, model.legend.classes)),
+    }
+    if model.holdout:
+        sections["Scores"] = _html(
+            ["These are held-out rows, which the fit never saw.", *describe_metrics(model.holdout)]
+        )
+    elif on_training:
+        caution, rows = "These are training rows, so new rows may fare worse.", account.rows_used
         if on_training.rows < rows:
             caution += f" To save time, they are a sample of {on_training.rows:,} of the {rows:,}."
-        body += [
-            "<h2>Scores on the training rows</h2>",
-            *map(_block, [caution, *describe_metrics(on_training)]),
-        ]
-    if model.training is None:
-        return _page(summary[0], [*body, _block(_NO_ROWS)], [])
-    return _page(summary[0], body, list(model_exhibits(model).values()))
+        sections["Scores"] = _html([caution, *describe_metrics(on_training)])
+    sections["Figures"] = _block(_NO_ROWS) if model.training is None else _figures(model_exhibits(model))
+    return _page(title, sections)
+
+
+def _coefficients(model: Trained) -> str:
+    """The whole table. If it is long, it is folded away under its largest terms."""
+    fit, table = model.fit_, listed_coefficients(model.fit_, model.legend)
+    if not table:
+        return ""
+    whole = _block(coefficient_grid(table, fit))
+    if not is_wide(fit, table, model.legend):
+        return whole
+    largest = _html(largest_terms(table, fit, model.legend, [], "The table below"))
+    return f"{largest}\n<details><summary>Show every term</summary>\n{whole}\n</details>"
 
 
 def evaluation_page(
-    fit: Fit, encoding: Encoding, metrics: Metrics, sample: Sample, source: str, has_other_labels: bool
+    model: Trained, fit: Fit, metrics: Metrics, sample: Sample, source: str, has_other_labels: bool
 ) -> str:
-    """The report of a model's predictions for the labelled rows of a file."""
+    """The report of a model's predictions for the labelled rows of a file. `fit` has the threshold in use."""
+    encoding, account = model.encoding, model.account
     exhibits = performance_exhibits(
         fit, encoding, sample, "scored", has_other_labels or learns_from_truth(fit)
     )
-    title = f"Predictions of {encoding.target} in {os.path.basename(source)}"
-    return _page(title, map(_block, [*describe_metrics(metrics), *metrics.notes]), list(exhibits.values()))
+    origin = ("Fitted", describe_result(model, is_brief=True)[0])
+    columns = column_facts(account, encoding.formula, model.legend.columns, in_full)
+    sections = {
+        "Result": _html([*describe_metrics(metrics), *metrics.notes]),
+        "Model": _html([Facts([origin, *columns])]),
+        "Figures": _figures(exhibits),
+    }
+    return _page(f"Predictions of {encoding.target} in {os.path.basename(source)}", sections)
 
 
 def comparison_page(comparison: CrossValidation) -> str:
     """The report of a cross-validation."""
-    title, *blocks = describe_comparison(comparison)
-    return _page(title, map(_block, blocks), list(comparison_exhibits(comparison).values()))
+    sections = {
+        "Result": _html(comparison_result(comparison)) + _figures(comparison_exhibits(comparison)),
+        "Data": _html([Facts(comparison_facts(comparison, in_full))]),
+    }
+    return _page(comparison_title(comparison), sections)
 
 
 def fragment(blocks: Sequence[Block]) -> str:
@@ -114,9 +153,10 @@ def fragment(blocks: Sequence[Block]) -> str:
     return '<div class="tex2jax_ignore mathjax_ignore">\n' + "\n".join(parts) + "\n</div>"
 
 
-def _page(heading: Block, body: Iterable[str], exhibits: Sequence[Exhibit]) -> str:
-    title = escaped(str(heading))
-    figures = ['<h2 id="figures">Figures</h2>', '<div class="figures">', *map(_figure, exhibits), "</div>"]
+def _page(heading: str, sections: Mapping[str, str]) -> str:
+    """A section that is empty is left out."""
+    title, names = escaped(heading), [name for name, markup in sections.items() if markup]
+    links = " ".join(f'<a href="#{name.lower()}">{name}</a>' for name in names[1:])
     lines = [
         "<!DOCTYPE html>",
         '<html lang="en">',
@@ -130,10 +170,8 @@ def _page(heading: Block, body: Iterable[str], exhibits: Sequence[Exhibit]) -> s
         "<body>",
         "<main>",
         f"<h1>{title}</h1>",
-        *(['<nav><a href="#figures">Go to the figures</a></nav>'] if len(exhibits) > 1 else []),
-        "<h2>Summary</h2>",
-        *body,
-        *(figures if exhibits else []),
+        f"<nav>{links}</nav>",
+        *(f'<h2 id="{name.lower()}">{name}</h2>\n{sections[name]}' for name in names),
         "</main>",
         f"<footer>Made by refclf {__version__}.</footer>",
         "</body>",
@@ -142,9 +180,13 @@ def _page(heading: Block, body: Iterable[str], exhibits: Sequence[Exhibit]) -> s
     return "\n".join(lines) + "\n"
 
 
+def _html(blocks: Iterable[Block]) -> str:
+    return "\n".join(map(_block, blocks))
+
+
 def _block(block: Block) -> str:
     if isinstance(block, Facts):
-        items = (f"<dt>{escaped(label)}</dt><dd>{escaped(fact)}</dd>\n" for label, fact in block.items)
+        items = (f"<dt>{escaped(label)}</dt><dd>{_folded(fact)}</dd>\n" for label, fact in block.items)
         return f"<dl>\n{''.join(items)}</dl>"
     if isinstance(block, Grid):
         header, *rows = block.rows
@@ -154,15 +196,41 @@ def _block(block: Block) -> str:
             f'<tr><th scope="row">{escaped(row[0])}</th>{_cells("td", row[1:], sides)}</tr>\n'
             for row in rows[:_LONGEST_TABLE]
         )
-        table = f"<table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{body}</tbody></table>"
+        caption = f"<caption>{escaped(block.caption)}</caption>\n" if block.caption else ""
+        table = f'<table style="{_widths(block)}">\n{caption}<thead><tr>{head}</tr></thead>\n'
         rest = f"<p>The page stops at {_LONGEST_TABLE:,} of this table's {len(rows):,} rows.</p>"
-        return f'<div class="table" tabindex="0">{table}</div>' + rest * (len(rows) > _LONGEST_TABLE)
+        return f"{table}<tbody>\n{body}</tbody></table>" + rest * (len(rows) > _LONGEST_TABLE)
     return f"<p>{escaped(block)}</p>"
+
+
+def _folded(fact: str) -> str:
+    """A long list shows its start, and the rest on request."""
+    if len(fact) <= 2 * _LIST_START or (cut := fact.rfind(", ", 0, _LIST_START)) < 0:
+        return escaped(fact)
+    start, rest = escaped(fact[: cut + 1]), escaped(fact[cut + 2 :])
+    return f"{start} <details><summary>and the rest</summary>{rest}</details>"
+
+
+def _widths(grid: Grid) -> str:
+    """The least width of each column on a narrow screen, and the whole table's if it has the room."""
+    least, whole = [], 0.0
+    for j, (heading, *cells) in enumerate(zip(*grid.rows[:_LONGEST_TABLE])):
+        # A long heading can wrap, and any is bold. A page's font can be wider than a figure's.
+        texts = [1.15 * text_width(word) for word in wrap(heading, 10, break_long_words=False)]
+        texts += map(text_width, nlargest(20, cells, key=len))
+        width = 1.1 * max(texts, default=0.0) / FONT_SIZE + 0.6
+        least.append(min(width, _WIDEST_WORDS) if j == 0 or j in grid.left else width)
+        whole += max(width, 1.3 * text_width(heading) / FONT_SIZE) + 0.6
+    return "".join(f"--w{j}:{width:.1f}em;" for j, width in enumerate(least, 1)) + f"--whole:{whole:.0f}em"
 
 
 def _cells(tag: str, texts: Iterable[str], attributes: Iterable[str]) -> str:
     return "".join(f"<{tag}{more}>{escaped(text)}</{tag}>" for text, more in zip(texts, attributes))
 
 
-def _figure(exhibit: Exhibit) -> str:
-    return f"<figure>\n{exhibit.figure.svg}<figcaption>{escaped(exhibit.caption)}</figcaption>\n</figure>"
+def _figures(exhibits: Mapping[str, Exhibit]) -> str:
+    figures = "".join(
+        f"<figure>\n{figure.svg}<figcaption>{escaped(caption)}</figcaption>\n</figure>\n"
+        for figure, caption in exhibits.values()
+    )
+    return figures and f'<div class="figures">\n{figures}</div>'

@@ -1,11 +1,11 @@
 """The summaries of an evaluation and of a cross-validation."""
 
-from typing import Optional
+from typing import Callable, Optional
 
 from ..fitted.performance import ClassScore, CrossValidation, Entry, Metrics, ThresholdScore
 from ..spelling import either
-from ..text import Block, Facts, Grid, number, percent
-from .rows import data_facts
+from ..text import Block, Facts, Grid, joined_briefly, number, percent
+from .rows import column_facts, data_facts
 
 WIDEST_CONFUSION = 12
 
@@ -71,14 +71,30 @@ def _class_cells(score: ClassScore) -> list[str]:
 
 
 def describe_comparison(result: CrossValidation) -> list[Block]:
-    rows = [["model", "accuracy", "std error", "log loss", "AUC", "seconds"], *map(_cells, result.models)]
     return [
-        f"Models of {result.target} on {result.source}, "
-        f"by {result.folds}-fold cross-validation (seed {result.seed})",
-        Facts([*data_facts(result, result.classes), *(("Note", note) for note in result.notes)]),
+        comparison_title(result),
+        Facts(comparison_facts(result, joined_briefly)),
+        *comparison_result(result),
+    ]
+
+
+def comparison_title(result: CrossValidation) -> str:
+    folds = f"{result.folds}-fold cross-validation (seed {result.seed})"
+    return f"Models of {result.target} on {result.source}, by {folds}"
+
+
+def comparison_facts(result: CrossValidation, join: Callable[..., str]) -> list[tuple[str, str]]:
+    columns = column_facts(result, result.formula, result.columns, join)
+    return [*data_facts(result, result.classes, join), *columns, *(("Note", note) for note in result.notes)]
+
+
+def comparison_result(result: CrossValidation) -> list[Block]:
+    rows = [["model", "accuracy", "std error", "log loss", "AUC", "seconds"], *map(_cells, result.models)]
+    unseen = "it or its cluster" if "cluster" in result.excluded.values() else "it"
+    return [
         Grid(rows),
         *(f"{entry.model} has no result. {entry.error}" for entry in result.models if entry.error),
-        "Every row is scored by a model that did not see it. The standard errors are rough, since the "
+        f"Every row is scored by a model that did not see {unseen}. The standard errors are rough, since the "
         "folds share training rows: a difference of less than two of them may be chance.",
     ]
 

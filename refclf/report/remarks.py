@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..fitted.coefficients import unbounded_terms, zero_terms
+from ..fitted.coefficients import coefficients, unbounded_terms, zero_terms
 from ..fitted.details import (
     LogisticDetails,
     LPDetails,
@@ -23,6 +23,8 @@ from ..text import counted, joined, listing, number, quote
 from .tables import p_text
 
 Fact = tuple[str, str]  # a label and a statement
+
+FEW_CLUSTERS = 30
 
 INDEFINITE = (
     "The kernel is indefinite: its Gram matrix has a negative eigenvalue, so it is no dot product of "
@@ -74,7 +76,19 @@ def _logistic(fit: Fit, details: LogisticDetails, legend: Legend) -> Remarks:
             facts.append(("Against null", f"likelihood ratio {test}, p {p_text(goodness.p_value)}"))
     elif details.limits or not is_penalised:
         cautions.append("There are no p-values, because class weights are not counts of rows.")
-    return Remarks(title, facts, cautions)
+    return Remarks(title, facts, cautions + _cluster_cautions(fit, details, legend))
+
+
+def _cluster_cautions(fit: Fit, details: LogisticDetails, legend: Legend) -> list[str]:
+    if not details.clusters:
+        return []
+    cautions = [
+        f"With only {details.clusters} clusters, the robust errors are rough and tend to be too small."
+    ] * (details.clusters < FEW_CLUSTERS)
+    rows = coefficients(fit, legend)
+    if lacking := list(dict.fromkeys(row.term for row in rows if row.std_error is None and not row.limit)):
+        cautions.append(f"There is no standard error for {listing(lacking)}: one cluster alone informs it.")
+    return cautions
 
 
 def _with_the_lasso(details: LogisticDetails) -> str:
@@ -145,8 +159,11 @@ def _partly_finite(details: LogisticDetails, legend: Legend, can_test: bool) -> 
             "That penalty is weaker than usual, because these terms must offset very large estimates. "
             f"For cautious probabilities, use {option('l2', 1)}."
         )
-    firth = f"For an estimate and a p-value for every term, use {option('firth', True)}."
-    return " ".join(sentences + [firth] * can_test)
+    if can_test and not details.clusters:  # the likelihood takes the rows to be independent
+        profile = f"For a one-sided interval, use {option('intervals', 'profile')}."
+        sentences += [profile] * (not details.profiles)
+        sentences.append(f"For a finite estimate of every term, use {option('firth', True)}.")
+    return " ".join(sentences)
 
 
 def separation_text(

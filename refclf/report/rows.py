@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Union
+from typing import Optional, Union
 
 from ..data.account import Account
 from ..data.terms import Encoding
@@ -11,12 +11,16 @@ from ..spelling import either, option
 from ..text import counted, joined, number, quote
 
 MOST_LEVELS = 8
+ROLES = {"weights": "Weights", "trials": "Trials", "cluster": "Clusters"}  # of columns that are no predictors
+WAYS_OUT = {"features": "not in {}", "formula": "not in the formula", "l1": "set to 0 by {}"}
+
+Record = Union[Account, CrossValidation]
 
 
 def data_facts(
-    record: Union[Account, CrossValidation], classes: list[str], join: Callable[..., str] = joined
+    record: Record, classes: list[str], join: Callable[..., str] = joined
 ) -> list[tuple[str, str]]:
-    """Which classes, rows and columns were used."""
+    """Which classes and rows were used."""
     totals, used = record.class_totals, record.rows_used
     sizes = [f"{label} ({number(total, 9)})" for label, total in zip(classes, totals)]
     facts = [("Classes", f"positive is {sizes[1]}, against {sizes[0]}" if len(sizes) == 2 else join(sizes))]
@@ -29,9 +33,36 @@ def data_facts(
     facts.append(("Rows", rows))
     if record.filled:
         facts.append(("Filled", _counts(record.filled, join)))
-    if record.left_out:
-        facts.append(("Left out", join([f"{name} ({why})" for name, why in record.left_out.items()], 40)))
     return facts
+
+
+def in_full(texts: Sequence[str], most: int = 0) -> str:
+    """In place of `joined`, for a page, which folds a long list away and so need not cut it."""
+    return ", ".join(texts)
+
+
+def column_facts(
+    record: Record, formula: Optional[str], used: Sequence[str], join: Callable[..., str] = joined
+) -> list[tuple[str, str]]:
+    """The formula, the predictors if any are given, and what became of the other columns."""
+    facts = [("Formula", formula)] if formula else []
+    facts += [("Columns", f"{len(used):,} used: {join(used)}")] if used else []
+    by_option: dict[str, list[str]] = {}
+    for name, keyword in (record.excluded or {}).items():
+        by_option.setdefault(keyword, []).append(name)
+    facts += [
+        (label, f"from the column {by_option.pop(key)[0]}")
+        for key, label in ROLES.items()
+        if key in by_option
+    ]
+    left_out = [join([f"{name} ({why})" for name, why in record.left_out.items()], 40)] * bool(
+        record.left_out
+    )
+    for keyword, names in by_option.items():
+        left_out.append(
+            f"{len(names):,} {WAYS_OUT.get(keyword, 'by {}').format(option(keyword))}: {join(names)}"
+        )
+    return facts + [("" if k else "Left out", text) for k, text in enumerate(left_out)]
 
 
 def word_facts(encoding: Encoding, is_pruned: bool) -> list[tuple[str, str]]:

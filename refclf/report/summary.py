@@ -1,12 +1,13 @@
 """The summary of a fitted model, for people and as JSON."""
 
-from collections.abc import Mapping
-from typing import Any, Callable, Optional, Protocol
+from collections.abc import Mapping, Sequence
+from typing import Any, Callable, Optional, Protocol, Union
 
 from ..data.account import Account
 from ..data.records import as_json
 from ..data.terms import Encoding
 from ..fitted.coefficients import (
+    Coefficient,
     LassoPath,
     coefficients,
     lasso_penalty,
@@ -15,6 +16,7 @@ from ..fitted.coefficients import (
     zero_terms,
 )
 from ..fitted.details import LPDetails, PerceptronDetails, PositiveOnlyDetails, SVMDetails, logistic_details
+from ..fitted.explanation import Effect
 from ..fitted.fit import POSITIVE_ONLY, Fit, leaves
 from ..fitted.sample import Legend, Sample
 from ..learn.positive_unlabeled import intercept_shift
@@ -22,11 +24,12 @@ from ..learn.scaling import UNSCALED
 from ..spelling import either, option
 from ..text import Block, Facts, counted, joined, joined_briefly, percent
 from .description import describe, is_wide
+from .explanation import effects_blocks, tests_blocks
 from .largest import largest_terms
 from .performance import brief_facts, describe_metrics, threshold_grid
 from .remarks import Fact
-from .rows import data_facts, word_facts
-from .tables import coefficient_grid, listed_coefficients
+from .rows import column_facts, data_facts, word_facts
+from .tables import cluster_count, coefficient_grid, interval_kind, listed_coefficients
 
 SCALES = {
     "auto": "divided by their largest size if mostly zero, else to mean 0 and deviation 1",
@@ -55,27 +58,41 @@ def describe_model(model: Trained, all_terms: bool = False) -> list[Block]:
     """
     fit, table = model.fit_, listed_coefficients(model.fit_, model.legend)
     is_brief = not all_terms and is_wide(fit, table, model.legend)
-    title, facts, notes = describe(fit, model.legend, is_brief)
-    title += f": {model.encoding.target} in {model.account.source}"
-    data, accuracy = _data_facts(model, is_brief), _accuracy_facts(model.account)
-    notes += scoring_notes(fit) + _class_size_notes(model)
+    title, facts, notes = describe_result(model, is_brief)
+    # The table of coefficients names the predictors, and the user has only just typed the other options.
+    account = model.account._replace(excluded=_in_roles(model.account))
+    used = [] if table else model.legend.columns
+    data = Facts(input_facts(model, account, used, joined_briefly if is_brief else joined))
+    accuracy, asked = accuracy_facts(account), tests_blocks(fit) + effects_blocks(fit, model.legend.classes)
     if is_brief:
         accuracy += brief_facts(model.holdout) if model.holdout else []
-        blocks = [title, Facts(accuracy + facts), *notes, Facts(data)]
+        blocks = [title, Facts(accuracy + facts), *notes, data]
         if model.holdout and model.holdout.thresholds:
             blocks.append(threshold_grid(model.holdout.thresholds, "held-out threshold"))
-        return blocks + largest_terms(table, fit, model.legend, blocks)
+        return blocks + largest_terms(table, fit, model.legend, blocks) + asked
     held_out = ["On the held-out rows:", *describe_metrics(model.holdout)] if model.holdout else []
-    grids = [coefficient_grid(table)] if table else []
-    return [title, Facts(data), *grids, Facts(facts + accuracy), *notes, *held_out]
+    grids = [coefficient_grid(table, fit)] if table else []
+    return [title, data, *grids, *asked, Facts(facts + accuracy), *notes, *held_out]
 
 
-def _data_facts(model: Trained, is_brief: bool) -> list[Fact]:
-    encoding, account, rule = model.encoding, model.account, leaves(model.fit_)[0].rule
-    join = joined_briefly if is_brief else joined
-    facts = data_facts(account, encoding.classes, join) + word_facts(
-        encoding, bool(lasso_penalty(model.fit_))
-    )
+def describe_result(model: Trained, is_brief: bool) -> tuple[str, list[Fact], list[Block]]:
+    """As `describe`, with what only a fit to a table can say."""
+    title, facts, notes = describe(model.fit_, model.legend, is_brief)
+    title += f": {model.encoding.target} in {model.account.source}"
+    return title, facts, notes + scoring_notes(model.fit_) + _class_size_notes(model)
+
+
+def _in_roles(account: Account) -> dict[str, str]:
+    return {name: role for name, role in (account.excluded or {}).items() if role in ("trials", "cluster")}
+
+
+def input_facts(
+    model: Trained, account: Account, used: Sequence[str], join: Callable[..., str]
+) -> list[Fact]:
+    """What the fit was given, and how it was read. `used` are the predictors to name."""
+    encoding, rule = model.encoding, leaves(model.fit_)[0].rule
+    facts = data_facts(account, encoding.classes, join) + column_facts(account, encoding.formula, used, join)
+    facts += word_facts(encoding, bool(lasso_penalty(model.fit_)))
     if references := [f"{column.name}={column.levels[0]}" for column in encoding.columns if column.levels]:
         facts.append(("Reference", join(references)))
     if account.scale in SCALES and any(scaling != UNSCALED for scaling in encoding.scalings):
@@ -123,7 +140,7 @@ def scoring_notes(fit: Fit) -> list[str]:
     return [note] if fit.link == POSITIVE_ONLY else []
 
 
-def _accuracy_facts(account: Account) -> list[tuple[str, str]]:
+def accuracy_facts(account: Account) -> list[tuple[str, str]]:
     baseline = percent(max(account.class_totals) / sum(account.class_totals))
     accuracy = f"{percent(account.train_accuracy)} on the training rows (majority baseline {baseline})"
     if account.holdout_accuracy is None:
@@ -150,10 +167,14 @@ def model_figures(model: Trained) -> dict[str, Any]:
         "kernel": kernel and {name: value for name, value in kernel._asdict().items() if name != "function"},
         **dict.fromkeys(["l1", "l2", "label_frequency", "separation"]),
         **_overall(found),
-        "coefficients": [
-            {"class" if name == "label" else name: value for name, value in row._asdict().items()}
-            for row in coefficients(fit, model.legend)
-        ],
+        "formula": encoding.formula,
+        "trials": encoding.trials,
+        "columns": model.legend.columns,
+        "intervals": interval_kind(fit),
+        "clusters": cluster_count(fit),
+        "coefficients": list(map(_with_class, coefficients(fit, model.legend))),
+        "tests": fit.tests,
+        "effects": fit.effects and list(map(_effect_figures, fit.effects)),
         "tuning": as_json(fit.tuning, keep_infinite=True),
         "calibration": fit.calibration,
         "holdout": model.holdout and model.holdout.to_dict(),
@@ -164,6 +185,16 @@ def model_figures(model: Trained) -> dict[str, Any]:
         ]
     result: dict[str, Any] = as_json(figures)
     return result
+
+
+def _with_class(row: Union[Coefficient, Effect]) -> dict[str, Any]:
+    return {"class" if name == "label" else name: value for name, value in row._asdict().items()}
+
+
+def _effect_figures(effect: Effect) -> dict[str, Any]:
+    return {
+        name: value for name, value in _with_class(effect).items() if name != "class" or value is not None
+    }
 
 
 def _details_figures(fit: Fit) -> Mapping[str, Any]:

@@ -4,12 +4,54 @@ import math
 from typing import Optional
 
 from ..fitted.coefficients import Coefficient, coefficients, lasso_penalty
-from ..fitted.fit import Fit
+from ..fitted.details import LogisticDetails
+from ..fitted.fit import Fit, leaves
 from ..fitted.sample import Legend
 from ..learn.inference import LARGEST_EXPONENT, odds_ratio
-from ..text import Grid, number
+from ..text import Grid, counted, number
 
 WIDEST_TABLE = 7
+WALD, CLUSTER_ROBUST, PROFILE, PENALISED_PROFILE = "wald", "cluster-robust", "profile", "penalised profile"
+INTERVALS = {
+    WALD: "Wald intervals",
+    CLUSTER_ROBUST: "cluster-robust Wald intervals",
+    PROFILE: "profile-likelihood intervals",
+    PENALISED_PROFILE: "penalised profile-likelihood intervals",
+}
+
+
+def _with_intervals(fit: Fit) -> Optional[LogisticDetails]:
+    """The details of the first part that has intervals. Every such part has the same kind."""
+    found = (part.details for part in leaves(fit) if isinstance(part.details, LogisticDetails))
+    return next((details for details in found if details.std_errors or details.profiles), None)
+
+
+def interval_kind(fit: Fit) -> Optional[str]:
+    """How the coefficients' intervals and p-values were found, if they have any."""
+    if (details := _with_intervals(fit)) is None:
+        return None
+    if details.profiles:
+        return PENALISED_PROFILE if leaves(fit)[0].kind.settings["firth"] else PROFILE
+    return CLUSTER_ROBUST if details.clusters else WALD
+
+
+def cluster_count(fit: Fit) -> Optional[int]:
+    details = _with_intervals(fit)
+    return details.clusters if details else None
+
+
+def cluster_text(fit: Fit) -> str:
+    return counted(count, "cluster") if (count := cluster_count(fit)) else ""
+
+
+def interval_text(fit: Fit, more: str = "") -> str:
+    """The kind of interval in words, with any more words before the number of clusters."""
+    clusters = cluster_text(fit)
+    return INTERVALS[interval_kind(fit) or WALD] + more + (clusters and f" ({clusters})")
+
+
+def labelled(term: str, label: Optional[str]) -> str:
+    return term if label is None else f"{label}: {term}"
 
 
 def listed_coefficients(fit: Fit, legend: Legend) -> list[Coefficient]:
@@ -26,41 +68,49 @@ def is_side_by_side(table: list[Coefficient]) -> bool:
     return 1 < len(labels) <= WIDEST_TABLE and all(row.std_error is None and not row.limit for row in table)
 
 
-def coefficient_grid(table: list[Coefficient]) -> Grid:
+def coefficient_grid(table: list[Coefficient], fit: Fit) -> Grid:
     labels = list(dict.fromkeys(row.label for row in table if row.label is not None))
     if is_side_by_side(table):
         estimates = {(row.term, row.label): row.estimate for row in table}
         terms = dict.fromkeys(row.term for row in table)
         rows = [[term, *(number(estimates.get((term, label)), 5) for label in labels)] for term in terms]
         return Grid([["term", *labels], *rows])
-    header = ["class: term" if labels else "term", "estimate"]
-    if any(row.std_error is not None for row in table):
-        header += ["std error", "z", "p", "odds ratio", "its 95% interval"]
-    rows = [_cells(row)[: len(header)] for row in table]
+    header, caption = ["class: term" if labels else "term", "estimate"], ""
+    has_profiles = interval_kind(fit) in (PROFILE, PENALISED_PROFILE)
+    if any(row.low is not None for row in table):
+        # Beside a likelihood-ratio p-value, Wald's z would suggest another.
+        header += ["std error", *["z"] * (not has_profiles), "p", "odds ratio", "its 95% interval"]
+        p_values = " and likelihood-ratio p-values" if has_profiles else " and p-values"
+        caption = f"Coefficients, with {interval_text(fit, p_values)}:"
+    rows = [_cells(row, with_z=not has_profiles)[: len(header)] for row in table]
     if any(row.limit for row in table):
         header.append("predicts with")
         for cells, row in zip(rows, table):
             cells.append(number(row.estimate, 5) if row.limit else "")
-    return Grid([header, *rows])
+    return Grid([header, *rows], caption=caption)
 
 
-def _cells(row: Coefficient) -> list[str]:
+def _cells(row: Coefficient, with_z: bool) -> list[str]:
     bounds = [ratio_text(bound) for bound in (row.low, row.high) if bound is not None]
     ratio = "-" if row.limit else ratio_text(row.estimate)
     return [
-        row.term if row.label is None else f"{row.label}: {row.term}",
+        labelled(row.term, row.label),
         row.limit or number(row.estimate, 5),
         number(row.std_error, 4),
-        "-" if row.z is None else f"{row.z:.2f}",
+        *["-" if row.z is None else f"{row.z:.2f}"] * with_z,
         p_text(row.p_value),
         *(["", ""] if row.term == "intercept" else [ratio, " to ".join(bounds) or "-"]),
     ]
 
 
 def ratio_text(coefficient: float) -> str:
-    """The odds ratio of a coefficient, which is never rounded to 1, 0 or infinity."""
+    """The odds ratio of a coefficient, which is never rounded to 1, 0 or infinity.
+
+    >>> ratio_text(0.001), ratio_text(800.0), ratio_text(math.inf), ratio_text(-math.inf)
+    ('1.0010', 'exp(800)', 'inf', '0')
+    """
     size = abs(coefficient)
-    if size > LARGEST_EXPONENT:
+    if LARGEST_EXPONENT < size < math.inf:
         return f"exp({number(coefficient, 4)})"
     if not 0.0 < size < 0.1:
         return number(odds_ratio(coefficient), 4)

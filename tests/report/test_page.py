@@ -45,7 +45,7 @@ def parsed(page):
     ("estimator", "options", "names"),
     [
         (None, {}, "regions coefficients confusion roc precision-recall calibration learning"),
-        (None, {"features": ["u"]}, "curve confusion roc precision-recall calibration learning"),
+        (None, {"features": ["u"]}, "curve coefficients confusion roc precision-recall calibration learning"),
         (
             None,
             {"features": ["u", "kind"]},
@@ -65,7 +65,7 @@ def parsed(page):
         (
             None,
             {"target": "three", "features": ["u"]},
-            "curve confusion roc precision-recall calibration learning",
+            "curve coefficients confusion roc precision-recall calibration learning",
         ),
         (
             LogisticRegression(firth=True),
@@ -138,7 +138,8 @@ def test_the_animation_ends_on_the_model_s_own_boundary():
 def test_coefficients_are_per_standard_deviation_whatever_the_unit(unit):
     # The odds go from 1:3 to 3:1 across two standard deviations of x, and z has no effect.
     table = {"x": [0] * 4 + [unit] * 4, "z": [0, 0, 5, 5] * 2, "y": [0, 1] * 4, "n": [3, 1, 3, 1, 1, 3, 1, 3]}
-    picture = Picture(figures_of(refclf.fit(table, target="y", weights="n"))["coefficients"])
+    model = refclf.fit(table, LogisticRegression(l2=1e-9), target="y", weights="n")
+    picture = Picture(figures_of(model)["coefficients"])
     found = [picture.value("x", x) for x, _ in picture.marker_pixels(0)]
     assert found == pytest.approx([math.log(3), 0], abs=0.005)
 
@@ -176,9 +177,9 @@ def test_names_stay_text_and_the_page_asks_for_nothing():
         root = parsed(page)
         assert not {node.tag for node in root.iter()} & {"img", "b", "y", "script"}
         assert name in [cell.text for cell in root.iter("th")]
-        assert r"</svg><b>\x07" in root.find(".//dd").text
+        assert any(r"</svg><b>\x07" in fact.text for fact in root.iter("dd"))
         links = {value for node in root.iter() for key, value in node.items() if key in ("href", "src")}
-        assert links <= {"data:,", "#figures"}
+        assert links <= {"data:,", *(f"#{heading.get('id')}" for heading in root.iter("h2"))}
         assert "url(" not in page and "@import" not in page
 
 
@@ -195,8 +196,8 @@ def test_a_comparison_shows_each_model_that_has_a_result():
     estimators = {"hard": SVM(C=math.inf), "logistic": LogisticRegression()}
     comparison = refclf.compare(TABLE, estimators, target="two", features=["v"], folds=3)
     picture = Picture(scorecard.comparison_exhibits(comparison)["accuracy"].figure)
-    assert [label for label, _ in picture.ticks("y")] == ["majority", "logistic"]
-    means = [100 * entry.accuracy for entry in comparison.models if not entry.error]
+    assert [label for label, _ in picture.ticks("y")] == ["logistic"]
+    means = [100 * entry.accuracy for entry in comparison.models[1:] if not entry.error]
     assert [picture.value("x", x) for x, _ in picture.marker_pixels(0)] == pytest.approx(means, abs=0.05)
     assert "hard has no result" in comparison_page(comparison)
 

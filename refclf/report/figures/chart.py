@@ -24,7 +24,7 @@ from .svg import (
 WIDTH = 460.0
 _ENLARGEMENT = 1.2  # where there is room
 _EDGE = 8.0
-_LONGEST_TICK = 170.0
+LONGEST_TICK = 170.0
 _MOST_LEGEND_ENTRIES = 24
 
 
@@ -167,7 +167,7 @@ def _widened(limits: Limits, span: float) -> Limits:
 
 def _y_ticks(chart: Chart, scale: Scale) -> list[Tick]:
     ticks = ticks_of(chart.y, (scale.low, scale.high), scale.start - scale.end, across=False)
-    return [] if chart.bare else [(value, shortened(label, _LONGEST_TICK)) for value, label in ticks]
+    return [] if chart.bare else [(value, shortened(label, LONGEST_TICK)) for value, label in ticks]
 
 
 def _gutter(chart: Chart, scale: Scale) -> float:

@@ -6,7 +6,7 @@ from ...data.encoding import encode_values
 from ...data.terms import Form
 from ...errors import InputError
 from ...fitted import predict
-from ...fitted.coefficients import Coefficient, coefficients, named_leaves
+from ...fitted.coefficients import coefficients, named_leaves
 from ...fitted.details import PerceptronDetails
 from ...fitted.fit import leaves
 from ...fitted.sample import Sample
@@ -14,10 +14,12 @@ from ...learn.scaling import deviation_of, unscale
 from ...numerics.columns import expanded
 from ...numerics.matrices import Matrix
 from ..summary import Trained
+from ..tables import interval_kind
 from .axes import Axis
 from .chart import Figure
 from .coefficients import coefficient_intervals
 from .lasso_path import path_exhibit
+from .odds_ratios import Table, odds_ratio_exhibit, shares_columns
 from .regions import curve_figure, plane, regions_figure
 from .scorecard import MOST_SERIES, Exhibit, class_names, learns_from_truth, performance_exhibits, score_name
 from .scorer import Scorer, fit_scorer
@@ -131,17 +133,19 @@ def _overview(model: Trained, training: Sample, scorer: Scorer) -> dict[str, Exh
 
 
 def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
-    """Each coefficient times its term's standard deviation, which takes the units out of it.
-
-    A power or a product cannot move while the other terms stand still, so those models get no such figure.
-    """
-    table: dict[str, dict[str, Coefficient]] = {}
+    """The odds ratios, if they have intervals, and otherwise the coefficients on a common scale."""
+    table: Table = {}
     for row in coefficients(model.fit_, model.legend):
         table.setdefault(row.label or "", {})[row.term] = row
     if model.encoding.has_products or not 0 < len(table) <= _MOST_COEFFICIENT_SERIES:
         return {}
-    if len(table) == 1 and (finite := {t: row for t, row in table.get("", {}).items() if row.std_error}):
-        table = {"": finite}  # the others have only the values that a penalty gave them
+    if interval_kind(model.fit_) and len(set.intersection(*map(set, table.values()))) > 1:
+        return {"coefficients": odds_ratio_exhibit(model, training, table)}
+    return {} if shares_columns(model.encoding) else _common_scale(model, training, table)
+
+
+def _common_scale(model: Trained, training: Sample, table: Table) -> dict[str, Exhibit]:
+    """Each coefficient times its term's standard deviation, which takes the units out of it."""
     words = {term.name for term in model.encoding.terms if model.encoding.columns[term.columns[0]].text}
     deviations, total = {}, sum(training.weights)
     for term, scaling, column in zip(training.terms, model.encoding.scalings, training.matrix.entries):
@@ -157,17 +161,9 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
         *_, last = table.values()
         deviations = dict(sorted(deviations.items(), key=lambda item: -last[item[0]].estimate * item[1]))
     estimates = {name: [rows[t].estimate * s for t, s in deviations.items()] for name, rows in table.items()}
-    errors = {
-        name: [(rows[t].std_error or 0) * s for t, s in deviations.items()] for name, rows in table.items()
-    }
-    has_errors = any(map(any, errors.values()))
     classes = _class_names(model)
     if len(classes) == 2:
         subject = score_name(leaves(model.fit_)[0], classes[1])  # before any calibration
-    elif len(table) < len(classes):
-        subject = f"log odds of each class against {classes[0]}"
-        reference = {f"{model.encoding.classes[0]} (reference)": [0.0] * len(deviations)}
-        estimates, errors = {**reference, **estimates}, {**reference, **errors}
     elif model.fit_.strategy == "ovo":
         subject = "score of each pair's first class"
     else:
@@ -175,7 +171,6 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
     figure = coefficient_intervals(
         list(deviations),
         estimates,
-        errors if has_errors else None,
         x_label="change per " + ("word, or per " if words else "") + "standard deviation",
         title="Coefficients on a common scale",
     )
@@ -185,8 +180,6 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
     )
     if words:
         caption += " For a word it is the change when the word is present."
-    if has_errors:
-        caption += " Where a bar crosses zero, the data does not settle the direction."
     return {"coefficients": Exhibit(figure, caption)}
 
 

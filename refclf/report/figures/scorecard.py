@@ -11,9 +11,10 @@ from ...fitted.sample import Sample
 from ...learn.curves import sweep, tally_above
 from ...numerics.matrices import Matrix
 from ...numerics.vectors import Vector
-from ...text import counted
+from ...text import counted, percent
+from .axes import Axis, limits_of
 from .chart import Figure, draw
-from .coefficients import interval_chart
+from .coefficients import around, interval_chart
 from .inputs import thinned
 from .marks import Mark, Points, Straight
 from .performance import (
@@ -31,6 +32,8 @@ MOST_SERIES = 6  # lines that can share a chart
 _MOST_HISTOGRAMS = 3
 _WORK = 10_000_000  # kernel values that scoring the rows may cost
 _FEWEST_SCORED = 1_000
+_MOST_FOLDS = 20
+_FOLD_LANE = 5.0  # pixels
 
 
 class Exhibit(NamedTuple):
@@ -203,19 +206,41 @@ def _calibration(fit: Fit, rows: Scored) -> dict[str, Exhibit]:
 
 
 def comparison_exhibits(comparison: CrossValidation) -> dict[str, Exhibit]:
-    entries = [entry for entry in comparison.models if entry.accuracy is not None]
-    means = [100 * (entry.accuracy or 0) for entry in entries]
-    errors = [100 * (entry.accuracy_std_error or 0) for entry in entries]
-    folds = [(100 * x, -row - 0.3) for row, entry in enumerate(entries) for x in entry.fold_accuracies or []]
-    label = "mean ± one standard error"
-    chart = interval_chart([entry.model for entry in entries], {label: means}, {label: errors}, "accuracy, %")
-    marks: list[Mark] = [Points(folds, "one fold", shape=1, size=2.6, opacity=0.55), *chart.marks]
+    """The baseline does not set the axis, since it would squeeze the models into one corner."""
+    baseline, *entries = [entry for entry in comparison.models if entry.accuracy is not None]
+    if not entries:
+        return {}
+    means = [around(100 * (e.accuracy or 0), 100 * (e.accuracy_std_error or 0)) for e in entries]
+    folds = [[100 * x for x in entry.fold_accuracies or []] for entry in entries]
+    lanes = comparison.folds if comparison.folds <= _MOST_FOLDS else 0
+    values = [end for mean in means for end in mean.ends or ()] + [x for xs in folds for x in xs[:lanes]]
+    low, high, base = min(values), max(values), 100 * (baseline.accuracy or 0)
+    is_near = base >= low - (high - low) / 2
+    axis = Axis("accuracy, %", limits_of(Axis(), values + [base] * is_near))
+    chart = interval_chart(
+        [entry.model for entry in entries], {"mean ± one standard error": means}, axis, lanes * _FOLD_LANE
+    )
+    assert chart.height and chart.y.limits
+    pixel = (chart.y.limits[1] - chart.y.limits[0]) / chart.height
+    # Each fold has a lane of its own under the mean, so that tied folds do not cover each other.
+    points = [
+        (x, -row - (11 + k * _FOLD_LANE) * pixel)
+        for row, xs in enumerate(folds)
+        for k, x in enumerate(xs[:lanes])
+    ]
+    name = f"majority baseline, {percent(baseline.accuracy or 0)}"
+    marks: list[Mark] = [Straight(1, 0, -base, name, dash=5, width=1.2)] * is_near
+    marks += [*chart.marks, Points(points, "one fold" if lanes else "", shape=1, size=2.3, opacity=0.7)]
+    notes = [f"The {name}, is off the axis to the left."] * (not is_near)
+    notes += [f"The {comparison.folds:,} folds are too many to draw."] * (not lanes)
     figure = draw(
-        chart._replace(marks=marks, title="Accuracy on held-out rows", height=36 * len(entries)),
+        chart._replace(marks=marks, title="Accuracy on held-out rows"),
         description="Each model's accuracy in cross-validation.",
+        note=" ".join(notes),
     )
     caption = (
         "Each fold is scored by a model that was fitted without it. A useful model lies well to the right of "
-        "majority, which always answers the commonest class; models whose bars overlap are too close to rank."
+        "the baseline, which always answers the commonest class; models whose bars overlap are too close "
+        "to rank."
     )
     return {"accuracy": Exhibit(figure, caption)}

@@ -1,0 +1,41 @@
+"""The tables of tests and of effects, for a fit that was asked for them."""
+
+from ..fitted.explanation import Effect, TermTest
+from ..fitted.fit import Fit, leaves
+from ..text import Block, Grid, number
+from .tables import cluster_text, labelled, p_text
+
+
+def tests_blocks(fit: Fit) -> list[Block]:
+    if fit.tests is None:
+        return []
+    kind = "Penalised likelihood-ratio" if leaves(fit)[0].kind.settings.get("firth") else "Likelihood-ratio"
+    caption = f"{kind} tests of dropping each term, with a factor's levels together:"
+    return [Grid([["term", "chi-square", "df", "p"], *map(_test_cells, fit.tests)], caption=caption)]
+
+
+def _test_cells(test: TermTest) -> list[str]:
+    return [test.term, f"{test.statistic:.2f}", str(test.df), p_text(test.p_value)]
+
+
+def effects_blocks(fit: Fit, classes: list[str]) -> list[Block]:
+    if fit.effects is None:
+        return []
+    subject, heading = (classes[1], "term") if len(classes) == 2 else ("each class", "class: term")
+    errors = cluster_text(fit)
+    caption = f"Average marginal effects, with {'cluster-robust ' * bool(errors)}Wald intervals"
+    caption += f" by the delta method{errors and f' ({errors})'}:"
+    meaning = (
+        f"An effect is the change in the probability of {subject}, averaged over the rows: per unit of a "
+        "number, from 0 to 1 in a 0/1 column, or from the reference level to another."
+    )
+    if any(effect.estimate is None for effect in fit.effects):
+        meaning += " A dash marks one that the rows do not determine."
+    rows = [[heading, "effect", "std error", "its 95% interval"], *map(_effect_cells, fit.effects)]
+    return [Grid(rows, caption=caption), meaning]
+
+
+def _effect_cells(effect: Effect) -> list[str]:
+    interval = "-" if effect.low is None else f"{number(effect.low, 4)} to {number(effect.high, 4)}"
+    term = labelled(effect.term, effect.label)
+    return [term, number(effect.estimate, 4), number(effect.std_error, 4), interval]
