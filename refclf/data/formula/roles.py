@@ -66,7 +66,10 @@ def _check_columns(table: Table, roles: Roles, features: list[int], products: li
             subject = f"Column {quote(table.names[index])} is a term of {formula}"
             if index == roles.target:
                 raise InputError(f"{subject}, and also its target.", "Remove it from the right of ~.")
-            raise InputError(f"{subject}, but another option keeps it out of the terms.", "Give it one role.")
+            raise InputError(
+                f"{subject}, but another option keeps it out of the terms.",
+                "Give it one role: remove it from the formula, or from that option.",
+            )
     for index in sorted(roles.text.difference(features)):
         problem = f"Column {quote(table.names[index])} is in {option('text')}, but not in {formula}."
         raise InputError(problem, f"Add it to the formula, or leave it out of {option('text')}.")

@@ -31,7 +31,8 @@ function decide({ threshold = null }, scores, probabilities) {
 function encode({ columns, terms, scalings }, row) {
   const values = columns.map((column) => valueOf(column, row[column.name]));
   if (values.includes(null)) return null;
-  return terms.map((term, j) => (termAt(term, values) - scalings[j].centre) / scalings[j].spread);
+  const x = terms.map((term, j) => (termAt(term, values) - scalings[j].centre) / scalings[j].spread);
+  return x.every(Number.isFinite) ? x : null;
 }
 
 /** A cell's number, level or words, or null for a gap or an unseen level that nothing stands in for. */
@@ -43,9 +44,17 @@ function valueOf({ levels, pooled, fill, fill_level, unseen_level, text }, cell)
   return levels.includes(cell) ? cell : unseen_level;
 }
 
-function termAt({ columns, level }, values) {
+function termAt({ columns, level, forms }, values) {
+  if (forms) return forms.reduce((product, form, k) => product * formAt(form, values[columns[k]]), 1);
   if (level !== null) return [values[columns[0]]].flat().includes(level) ? 1 : 0;
   return polynomialFeatures(values, [columns])[0];
+}
+
+/** NaN where it is not finite, so that log(0) is not hidden by a negative power. */
+function formAt({ level, function: name, power }, value) {
+  if (level !== null) return value === level ? 1 : 0;
+  const inner = name === "" ? value : { log: Math.log, sqrt: Math.sqrt }[name](value);
+  return Number.isFinite(inner) ? inner ** power : NaN;
 }
 
 /** The scores of the only rule, or one from each part. */
