@@ -3,6 +3,7 @@
 import base64
 import html
 import os
+import random
 import re
 import shutil
 import sys
@@ -171,6 +172,51 @@ def test_the_page_has_no_faults(browser, origin, name):
 def test_a_report_has_no_faults_and_needs_no_other_file(browser, origin, root, name):
     run(sys.executable, "-m", "refclf", *REPORTS[name], "--report", root / name, cwd=ROOT)
     assert faults_of(browser, origin, name, allowed=name) == []
+
+
+# The cells that are cut off, covered or out of line with their heading, wherever a table is scrolled to.
+UNREADABLE = r"""() => [...document.querySelectorAll("tbody :is(th, td)")].filter(cell => {
+    for (let box = cell; box; box = box.parentElement) box.scrollLeft = 30;
+    scrollBy(0, cell.getBoundingClientRect().top - innerHeight / 2);
+    const range = document.createRange(), box = cell.getBoundingClientRect();
+    range.selectNodeContents(cell);
+    const isSeen = line => [line.left + 1, line.right - 1].every(
+        x => document.elementFromPoint(x, line.top + line.height / 2) === cell);
+    const heading = cell.closest("table").rows[0].cells[cell.cellIndex].getBoundingClientRect();
+    return ![...range.getClientRects()].every(isSeen) || Math.abs(heading.right - box.right) > 1;
+}).map(cell => cell.textContent)"""
+
+
+@pytest.fixture(scope="module")
+def long_tables(tmp_path_factory):
+    """A report on generated rows, with 60 coefficients, long names, and a confusion matrix of 11 classes."""
+    rng, path = random.Random(0), tmp_path_factory.mktemp("report") / "report.html"
+    names = ["x", "a_long_name_that_has_no_space_at_which_to_break", "a name of several words", "u", "v"]
+    table = {name: [rng.gauss(0, 10.0**-j) for _ in range(330)] for j, name in enumerate(names)}
+    refclf.fit({**table, "y": [f"class {i % 11}" for i in range(330)]}, target="y").report(path)
+    return path.read_text(encoding="utf-8").replace("<details>", "<details open>")
+
+
+@pytest.mark.parametrize("width", [320, 390, 800, 1200])
+def test_every_cell_of_a_report_can_be_read_whole_under_its_heading(browser, long_tables, width):
+    with browser.new_context(viewport={**PHONE, "width": width}) as context:
+        page = context.new_page()
+        page.set_content(long_tables)
+        assert page.evaluate(UNREADABLE) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        table = page.locator("details table")
+        table.locator("tr").nth(50).evaluate("row => row.scrollIntoView({block: 'end'})")
+        assert table.bounding_box()["y"] < 0 and abs(table.locator("thead").bounding_box()["y"]) <= 1
+
+
+def test_a_column_that_covers_a_sign_is_noticed(browser):
+    with browser.new_context(viewport=PHONE) as context:
+        page = context.new_page()
+        page.set_content(
+            '<div style="overflow-x: auto"><table style="white-space: nowrap"><tr>'
+            '<th style="position: sticky; left: 0">age</th><td>-0.068</td><td style="padding: 0 900px"></td>'
+        )
+        assert page.evaluate(UNREADABLE) == ["-0.068"]
 
 
 def test_each_kind_of_fault_is_noticed(browser, origin, root):

@@ -145,4 +145,4 @@ def _log_ticks(low: float, high: float, most: int) -> list[Tick]:
     powers = [round(power) for power, _ in _linear_ticks(first, last, most, whole=True)]
     if all(-3 <= power <= 4 for power in powers):
         return [(10.0**power, _label(10.0**power, power)) for power in powers]
-    return [(10.0**power, "10" + str(power).translate(_SUPERSCRIPTS)) for power in powers]
+    return [(10.0**power, "10" + str(power).translate(_SUPERSCRIPTS) if power else "1") for power in powers]

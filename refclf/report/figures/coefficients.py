@@ -112,7 +112,7 @@ def _bar(ends: Limits, y: float, x: Axis, color: int, cap: float) -> list[Mark]:
     """A line with a cap at each end, or an arrow where it goes on past the axis."""
     assert x.limits is not None
     low, high = x.limits
-    marks: list[Mark] = [Line([(max(ends[0], low), y), (min(ends[1], high), y)], color=color)]
+    marks: list[Mark] = [Line([(min(max(end, low), high), y) for end in ends], color=color)]
     for end in ends:
         if low <= end <= high:
             marks.append(Line([(end, y - cap), (end, y + cap)], color=color, width=1.2))

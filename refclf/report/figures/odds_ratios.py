@@ -27,7 +27,7 @@ Table = dict[str, dict[str, Coefficient]]  # by class, then by term
 def odds_ratio_exhibit(model: Trained, training: Sample, table: Table) -> Exhibit:
     steps = _steps(model.encoding, training)
     terms = [term for term in steps if all(term in rows for rows in table.values())]
-    ranked = sorted(terms, key=lambda term: min(rows[term].p_value or 0.0 for rows in table.values()))
+    ranked = sorted(terms, key=lambda term: min(_p_value(rows[term]) for rows in table.values()))
     chosen = set(ranked[: most_rows(len(table))])
     shown = [term for term in terms if term in chosen]
     logs = {name: [_log_interval(rows[t], steps[t]) for t in shown] for name, rows in table.items()}
@@ -49,8 +49,12 @@ def odds_ratio_exhibit(model: Trained, training: Sample, table: Table) -> Exhibi
     return Exhibit(figure, _caption(model, classes, has_arrows=_has_arrows(logs, axis)))
 
 
+def _p_value(row: Coefficient) -> float:
+    return math.inf if row.p_value is None else row.p_value
+
+
 def _steps(encoding: Encoding, training: Sample) -> dict[str, float]:
-    """The rise in each term whose odds ratio is drawn: 1, or the power of ten nearest its deviation.
+    """The rise in each term whose odds ratio is drawn: 1, or a power of ten if its deviation is far from 1.
 
     For each gram, an odds ratio and its whole interval would be lost under the line at 1.
     """
@@ -58,7 +62,8 @@ def _steps(encoding: Encoding, training: Sample) -> dict[str, float]:
     for term, scaling, column in zip(encoding.terms, encoding.scalings, training.matrix.entries):
         is_numeric = any(form.level is None and not encoding.columns[j].binary for j, form in term.pieces)
         spread = scaling.spread * deviation_of(column, training.weights, total) if is_numeric else 1.0
-        steps[term.name] = 10.0 ** round(math.log10(spread)) if 1e-300 < spread < 1e300 else 1.0
+        is_far = 1e-300 < spread < 0.3 or 10.0 < spread < 1e300
+        steps[term.name] = 10.0 ** math.floor(math.log10(spread)) if is_far else 1.0
     return steps
 
 
@@ -70,7 +75,8 @@ def _name(term: str, step: float, limits: list[Optional[str]]) -> str:
 def _log_interval(row: Coefficient, step: float) -> Interval:
     estimate = None if row.limit else step * row.estimate
     if row.low is None or row.high is None:
-        return Interval(estimate)
+        limit = {"+inf": math.inf, "-inf": -math.inf}.get(row.limit or "")
+        return Interval(estimate, None if limit is None else (limit, limit))
     return Interval(estimate, (step * row.low, step * row.high), hollow=row.low <= 0.0 <= row.high)
 
 
@@ -113,7 +119,7 @@ def _caption(model: Trained, classes: list[str], has_arrows: bool) -> str:
         "do not settle the direction."
     )
     if has_arrows:
-        caption += " An arrow marks an interval that is open, or runs off the axis."
+        caption += " An arrow marks what lies past the axis, or has no end."
     if shares_columns(model.encoding):
         caption += (
             " Terms that share a column cannot move one at a time: a main effect holds where what it "
