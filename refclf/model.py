@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, Any, Callable, Optional
 
 from . import model_file
 from .data.account import Account
-from .data.columns.column import cells_of
-from .data.columns.numbers import locale_of, read_weights
 from .data.formats.reading import Data, paths_of
-from .data.new_rows import EncodedRows, Findings, encode_table, read_for, read_labels, survey_for
+from .data.new_rows import EncodedRows, Findings, encode_table, read_for, survey_for
 from .data.options import ColumnName, gap_marks, listed
 from .data.output import Path, check_output, write_text
 from .data.predictions import Predictions
@@ -20,6 +18,7 @@ from .data.terms import Encoding
 from .errors import InputError
 from .estimators.catalogue import estimator_of
 from .estimators.inputs import Habits, like
+from .evaluation.labelled import labelled_rows
 from .evaluation.metrics import Evaluation, assess
 from .evaluation.thresholds import check_threshold
 from .fitted import predict
@@ -244,28 +243,3 @@ class Model:
 def load(path: Path) -> Model:
     """Read and check a model file."""
     return Model(*model_file.read_model(path))
-
-
-def labelled_rows(
-    encoding: Encoding, table: Table, target: Optional[ColumnName], weights: Optional[ColumnName]
-) -> tuple[Sample, int, list[str]]:
-    """The rows of a new table that have a label and can be encoded, the number of others, and notes."""
-    labels, counts = read_labels(encoding, table, target), [1.0] * table.row_count
-    if weights is not None:
-        cells = cells_of(table, table.index(weights, "weights"), range(table.row_count), encoding.na)
-        counts = list(read_weights(cells, locale_of(table)))
-    matrix, usable, problems, findings = encode_table(encoding, table)
-    notes, kept, skipped = findings.messages(encoding, table.source), set(), []
-    for row, (label, weight) in enumerate(zip(labels, counts)):
-        if row in problems or label is None or not weight > 0.0:
-            cause = problems[row][0] if row in problems else "missing label" if label is None else "no weight"
-            skipped.append(f"line {table.lines[row]} ({cause})")
-        else:
-            kept.add(row)
-    if skipped:
-        notes.append(f"Skipped {counted(len(skipped), 'row')} of {table.source}, starting with {skipped[0]}.")
-    codes, lines = [labels[row] or 0 for row in usable], [table.lines[row] for row in usable]
-    sample = Sample(matrix, codes, [counts[row] for row in usable], lines, encoding.term_names)
-    if len(kept) < len(usable):
-        sample = sample.subset([place for place, row in enumerate(usable) if row in kept])
-    return sample, len(skipped), notes

@@ -14,6 +14,7 @@ from .data.account import Account
 from .data.cells import key
 from .data.columns.column import Column
 from .data.columns.levels import MISSING_LEVEL, POOLED_LEVEL
+from .data.columns.trials import CLASSES
 from .data.formats.reading import FORMATS
 from .data.output import Path
 from .data.records import INFINITIES, as_json, from_json, readable
@@ -40,7 +41,7 @@ ADDED = {
     ],
     6: [
         "intervals",  # a setting
-        *("forms", "formula", "trials"),
+        *("forms", "formula", "trials", "shares"),
         *("excluded", "cluster"),
         *("profiles", "clusters", "covariance_root"),
         *("tests", "effects"),
@@ -199,6 +200,7 @@ def check_encoding(encoding: Encoding) -> None:
         "it has too few or too many classes": 2 <= len(classes) <= limits.CLASSES,
         "its labels do not match its classes": len(encoding.labels) == len(classes)
         and all(map(_is_storable, encoding.labels)),
+        "its classes are not those of trials": encoding.trials is None or sorted(classes) == CLASSES,
         "a position is past its width": all(1 <= position <= encoding.width for position in positions),
         "a name, position, class or level repeats": all(len(set(items)) == len(items) for items in lists),
         "a column's levels, fill and style do not agree": all(map(_is_sound, columns)),

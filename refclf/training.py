@@ -19,7 +19,8 @@ from .estimators.catalogue import estimator_of
 from .estimators.inputs import Habits
 from .estimators.settings import Values, check_settings, is_finite, one_of, require, whole
 from .estimators.solving import with_settings
-from .estimators.validity import check_inference
+from .estimators.validity import check_cluster, check_inference, check_reference
+from .evaluation.labelled import labelled_rows
 from .evaluation.metrics import assess
 from .evaluation.splits import encoded_sample, holdout_split
 from .evaluation.table_fit import check_has_terms, check_labels, fit_rows, scale_for, with_word_penalty
@@ -30,7 +31,7 @@ from .fitted.predict import training_classes
 from .fitted.pruning import keeping_terms
 from .fitted.sample import Sample
 from .learn.inference import class_totals
-from .model import Model, labelled_rows
+from .model import Model
 from .numerics.columns import take_columns
 from .report.description import warn_of_fallback
 from .report.largest import with_spreads
@@ -76,7 +77,8 @@ def fit(
         intervals: `"wald"` or `"profile"`, in place of the estimator's own setting.
         effects: Whether to find each column's average effect on the probability, for `fit_.effects`.
         **columns: `target`, `features`, `ignore`, `categorical`, `exact`, `text`, `na`, `weights`,
-            `formula`, `positive`, `reference` (a dict), `min_level` and `missing`, as those options.
+            `formula`, `trials`, `cluster`, `positive`, `reference` (a dict), `min_level` and `missing`, as
+            the options of those names.
     """
     estimator = estimator_of(Kind("logistic", {})) if estimator is None else estimator
     require("estimator", estimator, ESTIMATOR)
@@ -94,8 +96,10 @@ def fit(
         problem = f"{option('validation')} is for {either('--model pu', 'PositiveUnlabeled')}."
         raise InputError(problem, "To score a model on other rows, use evaluate.")
 
-    table = read_table(data)
-    dataset = prepare(table, degree=int(degree), scale=scale, **columns)
+    if columns.get("cluster") is not None:
+        check_cluster(estimator, is_split=bool(holdout) or (estimator._model == "pu" and validation is None))
+
+    dataset = prepare(read_table(data), degree=int(degree), scale=scale, **columns)
     estimator = with_word_penalty(estimator, dataset)
     scale = scale_for(estimator, scale)
     check_labels(estimator, dataset, columns.get("positive"))
@@ -105,13 +109,15 @@ def fit(
         from .evaluation.effects import average_effects, check_effects
 
         check_effects(estimator, len(dataset.encoding.classes))
+    if dataset.has_reference_class:
+        check_reference(estimator, len(dataset.encoding.classes))
     used, held_out = holdout_split(dataset, holdout, int(seed)) if holdout else (None, [])
     encoding = learn_encoding(dataset, used, scale)
     check_vocabularies(encoding)
     others = None
     if validation is not None:
         other_table = read_for(encoding, validation)
-        weights = None if dataset.weights is None else table.names[table.index(columns["weights"])]
+        weights = dataset.column_for("weights")
         weights = weights if weights and other_table.find(weights) is not None else None
         others, _, notes = labelled_rows(encoding, other_table, None, weights)
         dataset = dataset._replace(notes=dataset.notes + notes)
@@ -138,7 +144,7 @@ def fit(
         model.held_out = encoded_sample(dataset, model.encoding, held_out)
         model.holdout = assess(model.fit_, model.held_out, dataset.encoding.classes)
         model.account = model.account._replace(
-            rows_held_out=len(held_out), holdout_accuracy=model.holdout.accuracy
+            rows_held_out=len(set(model.held_out.numbers)), holdout_accuracy=model.holdout.accuracy
         )
     model.estimator = estimator._holding(model.fit_, Habits(model.fit_.terms))
     warn_of_fallback(model.fit_, model.legend, stacklevel=3)
@@ -193,7 +199,7 @@ def _account(
     right = sum(weight for weight, y, guess in zip(sample.weights, sample.labels, predicted) if y == guess)
     return Account(
         source=os.path.basename(dataset.source),
-        rows_used=sample.matrix.height,
+        rows_used=len(set(sample.numbers)),
         rows_dropped=dataset.rows_dropped,
         rows_held_out=0,
         class_totals=class_totals(sample.labels, sample.weights),
@@ -207,4 +213,6 @@ def _account(
         holdout_accuracy=None,
         only_prediction=dataset.encoding.classes[predicted[0]] if len(set(predicted)) == 1 else None,
         notes=dataset.notes,
+        excluded=dataset.excluded,
+        cluster=dataset.column_for("cluster"),
     )

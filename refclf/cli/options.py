@@ -50,7 +50,14 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
     add("--text", metavar="A,B", action="append", help="free text: make a 0/1 term for each word")
     add("--weights", metavar="COL", help="a row of weight k counts k times")
     add(
-        "--reference", metavar="COL=LEVEL", action="append", help="a column's base level (default: the first)"
+        "--trials", metavar="COL", help="the target counts the successes among these trials; A+B adds columns"
+    )
+    add("--cluster", metavar="COL", help="rows that share a value are repeated measurements")
+    add(
+        "--reference",
+        metavar="COL=LEVEL",
+        action="append",
+        help="a column's base level, or the target's base class (default: the first)",
     )
     add("--min-level", metavar="N", type=int, help="pool the levels that have fewer than N rows")
     add("--missing", choices=["drop", "fill"], help="drop rows with gaps (default), or fill the gaps")
@@ -63,8 +70,8 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
 
 
 def columns(arguments: argparse.Namespace, table: Table) -> dict[str, Any]:
-    options = given(arguments, ["target", "positive", "weights", "min_level", "missing", "scale", "degree"])
-    options |= given(arguments, ["formula"])
+    options = given(arguments, ["target", "formula", "positive", "weights", "trials", "cluster"])
+    options |= given(arguments, ["min_level", "missing", "scale", "degree"])
     for name, lists in given(arguments, ["features", "ignore", "categorical", "exact", "text", "na"]).items():
         options[name] = names(lists, table)
     if arguments.reference:

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional
 
 from ..errors import InputError
+from ..learn.binomial import Group, as_rows
 from ..spelling import option
 from ..text import counted, joined, listing, quote
 from .cells import is_missing, key
-from .columns import features, levels, prose, target
+from .columns import features, levels, prose, target, trials
 from .columns.column import Cells, Column, Variable, Weights, cells_of, gaps_in
 from .columns.numbers import PLAIN, learn_numbers, locale_of, read_numbers, read_weights
 from .columns.rows import check_one_header, ends_with_totals
@@ -34,6 +35,14 @@ class Dataset(NamedTuple):
     filled: dict[str, int]  # column: gaps that are filled
     left_out: dict[str, str]  # column: reason
     notes: list[str]
+    excluded: dict[str, str]  # column: the option that keeps it from being a feature
+    clusters: Optional[list[int]]  # rows with the same number are not independent of each other
+    groups: dict[int, Group]  # with trials, by line; a line with both outcomes is two rows
+    has_reference_class: bool  # whether the user chose it
+
+    def column_for(self, role: str) -> Optional[str]:
+        """The column that was given to an option such as "weights"."""
+        return next((name for name, own in self.excluded.items() if own == role), None)
 
     def row_weights(self, rows: Optional[Sequence[int]] = None) -> list[float]:
         """The weights of the given rows, or all. Without a column of weights, each is 1."""
@@ -50,10 +59,15 @@ def prepare(table: Table, **options: Any) -> Dataset:
     """
     draft = _Draft(table, checked_options(options))
     draft.choose_rows()
-    draft.read_target()
+    draft.read_clusters()
+    if draft.roles.trials:
+        draft.read_trials()
+    else:
+        draft.read_target()
     draft.read_features()
     draft.drop_or_fill_gaps()
     draft.settle_features()
+    draft.split_trials()
     return draft.dataset()
 
 
@@ -73,6 +87,9 @@ class _Draft:
         self.weights: Weights = None
         self.target = Variable(Column(table.names[self.roles.target], self.roles.target + 1), [])
         self.variables: list[Variable] = []
+        self.clusters: Sequence[Optional[str]] = []
+        self.groups: Sequence[Group] = []
+        self.shares = False
         self.dropped_by: dict[str, int] = {}
         self.filled: dict[str, int] = {}
         self.left_out: dict[str, str] = {}
@@ -99,7 +116,11 @@ class _Draft:
         if gaps_of is not None:
             self.note_marks(gaps_of, positions)
             self.dropped_by[self.table.names[gaps_of]] = len(positions)
-        kept = sorted(set(range(len(self.rows))).difference(positions))
+        self.keep(sorted(set(range(len(self.rows))).difference(positions)))
+
+    def keep(self, kept: Sequence[int]) -> None:
+        self.clusters = self.clusters and select(self.clusters, kept)
+        self.groups = self.groups and select(self.groups, kept)
         self.rows, self.weights = select(self.rows, kept), self.weights and select(self.weights, kept)
         self.target = Variable(self.target.column, self.target.values and select(self.target.values, kept))
         for place, (column, values) in enumerate(self.variables):
@@ -116,9 +137,12 @@ class _Draft:
         if index is not None:
             self.weights = read_weights(self.cells(index), self.locale)
             self.drop(gaps_in(self.weights), gaps_of=index)
-            if zeros := [row for row, weight in enumerate(self.weights) if weight == 0]:
-                self.drop(zeros)
-                self.notes.append(f"Left out {counted(len(zeros), 'row')} of weight 0.")
+            self.drop_weightless("of weight 0")
+
+    def drop_weightless(self, why: str) -> None:
+        if zeros := [row for row, weight in enumerate(self.weights or ()) if weight == 0]:
+            self.drop(zeros)
+            self.notes.append(f"Left out {counted(len(zeros), 'row')} {why}.")
 
     def read_levels(self, index: int, cells: Cells) -> Variable:
         exact, declared = index in self.roles.exact, self.table.declared.get(index)
@@ -128,6 +152,33 @@ class _Draft:
         gap_like = listing(list(filter(is_missing, names)))
         self.guess(index, f"Read {{}} as a level, which {option('na')} would make a gap,", gap_like)
         return Variable(Column(cells.name, index + 1, names), values)
+
+    def read_clusters(self) -> None:
+        if (index := self.roles.cluster) is not None:
+            clusters = self.read_levels(index, self.cells(index))
+            self.clusters = clusters.values
+            self.drop(clusters.gaps(), gaps_of=index)
+
+    def read_trials(self) -> None:
+        """Until `split_trials`, a line is one row, with its trials in its weight."""
+        index, parts = self.roles.target, list(map(self.cells, self.roles.trials))
+        counts = trials.read_counts(self.cells(index), parts, self.locale)
+        self.groups, self.shares = counts.groups(self.weights or [1.0] * len(self.rows)), counts.shares
+        self.weights = [group.weight * group.trials for group in self.groups]
+        self.drop(gaps_in([group.successes for group in self.groups]), gaps_of=index)
+        self.drop(gaps_in(self.weights), gaps_of=self.roles.trials[-1])
+        self.drop_weightless("with no trials")
+        if self.shares:
+            self.guess(index, "Read the successes as {} of the trials", "shares")
+        if not self.rows:
+            raise InputError(f"{self.table.source} has no row with trials. Check {option('trials')}.")
+
+    def split_trials(self) -> None:
+        if self.roles.trials:
+            places, labels, weights = as_rows(list(self.groups))
+            self.keep(places)
+            column = self.target.column._replace(levels=trials.CLASSES)
+            self.target, self.weights = Variable(column, [trials.CLASSES[y] for y in labels]), weights
 
     def read_target(self) -> None:
         index, cells = self.roles.target, self.cells(self.roles.target)
@@ -159,6 +210,8 @@ class _Draft:
             facts = table, self.weights, self.fill, len(self.left_out) == index
             if index not in insisted and (why := features.why_useless(variable, *facts)):
                 self.left_out[cells.name] = why
+            elif index not in insisted and self.groups and trials.is_echo(variable, self.groups):
+                self.left_out[cells.name] = trials.ECHO
             else:
                 usable.append(variable)
             is_used = cells.name not in self.left_out
@@ -204,7 +257,10 @@ class _Draft:
     def settle_features(self) -> None:
         """Now that the rows are known, settle the levels, and leave out what has become constant."""
         roles, variables, self.variables = self.roles, self.variables, []
-        if misplaced := roles.reference.keys() - {v.index for v in variables if v.column.levels}:
+        if misplaced := roles.reference.keys() - {
+            roles.target,
+            *(v.index for v in variables if v.column.levels),
+        }:
             raise InputError(
                 f"{quote(self.table.names[min(misplaced)])} in {option('reference')} is not a categorical "
                 f"feature. Name it in {option('categorical')}, or leave out its reference."
@@ -238,10 +294,34 @@ class _Draft:
         check_domains(terms, self.variables, self.cells)
         return terms
 
+    def cluster_advice(self) -> list[str]:
+        """If an identifier that is no feature repeats, the rows may not be independent."""
+        roles, names = self.roles, self.table.header or []
+        busy = {roles.target, roles.weights, *roles.trials, *(v.index for v in self.variables)}
+        rows = sorted(set(self.rows)) if self.groups else self.rows
+        for index, name in enumerate(names if roles.cluster is None else []):
+            if index not in busy and features.names_a_case(name):
+                texts = [x for x in cells_of(self.table, index, rows, self.na).texts() if not is_missing(x)]
+                if features.MIN_CASES <= (count := len(set(texts))) <= features.REPEATING * len(texts):
+                    return [
+                        f"{quote(name)} has {count:,} values in {len(texts):,} rows. If the rows that share "
+                        f"one are repeated measurements, pass {option('cluster', self.table.names[index])}."
+                    ]
+        return []
+
+    def numbered_clusters(self) -> Optional[list[int]]:
+        if self.roles.cluster is None:
+            return None
+        if features.is_constant(self.clusters):
+            name = quote(self.table.names[self.roles.cluster])
+            raise InputError(f"The rows in use are all one cluster of {name}. Check {option('cluster')}.")
+        return levels.numbered(self.clusters)
+
     def dataset(self) -> Dataset:
         table, (name, position, found, *_), degree = self.table, self.target.column, self.options.degree
         classes = target.classes_of(self.target, " in the rows without gaps")
-        classes = target.with_positive_last(classes, self.options.positive, position - 1 in self.roles.exact)
+        choices = self.roles.reference.get(position - 1), self.options.positive
+        classes = target.in_order(classes, *choices, position - 1 in self.roles.exact)
         if not self.variables and (self.formula is None or self.formula.products):  # y ~ 1 asks for none
             reasons = joined([f"{quote(name)} ({why})" for name, why in self.left_out.items()])
             raise InputError(
@@ -263,15 +343,22 @@ class _Draft:
         shape = table.format, table.has_header, len(table.names), table.index_base, name, position
         terms, formula = self.terms(), self.formula.text if self.formula else None
         labels = [table.values.get(self.roles.target, {}).get(label, label) for label in classes]
+        encoding = Encoding(*shape, classes, labels, self.na, exact, columns, degree, terms, [], formula)
+        total = "+".join(table.names[index] for index in self.roles.trials)
+        lines = list(select(table.lines, self.rows))
         return Dataset(
             table.source,
-            Encoding(*shape, classes, labels, self.na, exact, columns, degree, terms, [], formula),
+            encoding._replace(trials=total or None, shares=self.shares),
             [variable.values for variable in self.variables],
             list(map({label: k for k, label in enumerate(classes)}.__getitem__, self.target.values)),
             None if self.weights is None else list(self.weights),
-            list(select(table.lines, self.rows)),
+            lines,
             self.fill,
             table.is_sparse and self.options.scale == "auto",
-            table.row_count - len(self.rows),
-            *(self.dropped_by, self.filled, self.left_out, self.notes),
+            table.row_count - len(set(self.rows) if self.groups else self.rows),
+            *(self.dropped_by, self.filled, self.left_out, self.notes + self.cluster_advice()),
+            {table.names[index]: role for index, role in self.roles.excluded.items()},
+            self.numbered_clusters(),
+            dict(zip(lines, self.groups)),
+            choices[0] is not None,
         )

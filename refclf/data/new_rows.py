@@ -13,9 +13,10 @@ from ..text import counted, listing, number, quote
 from .cells import key, looks_numeric
 from .columns.column import Cells, Column, Variable, cells_of, gaps_in
 from .columns.levels import POOLED_LEVEL, read_levels
-from .columns.numbers import PLAIN, correct_it
+from .columns.numbers import PLAIN, correct_it, locale_of
 from .columns.prose import read_bags
 from .columns.rows import check_one_header
+from .columns.trials import Counts, read_counts, trial_columns
 from .encoding import encode_values, filled
 from .formats.layout import Known
 from .formats.reading import Data, read_pieces, read_table
@@ -260,8 +261,7 @@ def _model_levels(cells: Cells, column: Column, exact: bool) -> tuple[Sequence[A
     return levels, unseen
 
 
-def read_labels(encoding: Encoding, table: Table, target: Optional[ColumnName] = None) -> list[Optional[int]]:
-    """The position in `encoding.classes` of each row's label, or None where the label is missing."""
+def _target_cells(encoding: Encoding, table: Table, target: Optional[ColumnName]) -> tuple[int, Cells]:
     index = encoding.target_position - 1 if len(table.names) == encoding.width else None
     if target is not None:
         index = table.index(target, "target")
@@ -272,7 +272,25 @@ def read_labels(encoding: Encoding, table: Table, target: Optional[ColumnName] =
             f"{table.source} lacks the target column, {quote(encoding.target)}. "
             f"Add it, or name the column of true labels with {option('target')}."
         )
-    cells = cells_of(table, index, range(table.row_count), encoding.na, encoding.target)
+    return index, cells_of(table, index, range(table.row_count), encoding.na, encoding.target)
+
+
+def read_successes(encoding: Encoding, table: Table, target: Optional[ColumnName]) -> Counts:
+    """Each row's successes and trials, for a model that was fitted to such."""
+    try:
+        indices = trial_columns(table, encoding.trials)
+    except InputError:
+        problem = f"The model counts successes among the trials in {quote(str(encoding.trials))}"
+        raise InputError(
+            f"{problem}, which {table.source} lacks. Add it, with 1 for a single trial."
+        ) from None
+    parts = [cells_of(table, index, range(table.row_count), encoding.na) for index in indices]
+    return read_counts(_target_cells(encoding, table, target)[1], parts, locale_of(table), encoding.shares)
+
+
+def read_labels(encoding: Encoding, table: Table, target: Optional[ColumnName] = None) -> list[Optional[int]]:
+    """The position in `encoding.classes` of each row's label, or None where the label is missing."""
+    index, cells = _target_cells(encoding, table, target)
     labels = read_levels(cells.texts(), encoding.classes, encoding.target in encoding.exact)
     code_of: dict[Optional[str], int] = {label: code for code, label in enumerate(encoding.classes)}
     for text, label in zip(cells.texts(), labels):

@@ -10,6 +10,7 @@ from ..text import quote
 from .cells import key
 from .columns.column import Marks
 from .columns.target import choose_target
+from .columns.trials import trial_columns
 from .sparse import Sparse, stored
 from .table import Table
 
@@ -29,6 +30,8 @@ class Options(NamedTuple):
     text: ColumnNames = None
     na: Any = None
     weights: Optional[ColumnName] = None
+    trials: Optional[ColumnName] = None
+    cluster: Optional[ColumnName] = None
     positive: Optional[str] = None
     reference: Optional[Mapping[Any, str]] = None
     min_level: Optional[int] = None
@@ -47,7 +50,10 @@ class Roles(NamedTuple):
     categorical: set[int]
     exact: set[int]
     text: set[int]
-    reference: dict[int, str]
+    reference: dict[int, str]  # the target's entry is its first class
+    trials: list[int]  # the columns that add up to them
+    cluster: Optional[int]
+    excluded: dict[int, str]  # each column that an option keeps from being a feature, with that option
 
 
 def checked_options(given: dict[str, Any]) -> Options:
@@ -68,16 +74,25 @@ def checked_options(given: dict[str, Any]) -> Options:
 
 def assign_roles(table: Table, options: Options) -> Roles:
     target = choose_target(table, options.target)
-    weights, named, ignored, categorical, exact, text = (
+    weights, cluster, named, ignored, categorical, exact, text = (
         list(dict.fromkeys(table.index(column, role) for column in listed(getattr(options, role))))
-        for role in ("weights", "features", "ignore", "categorical", "exact", "text")
+        for role in ("weights", "cluster", "features", "ignore", "categorical", "exact", "text")
     )
     taken = {target: "the target" + f" (the default of {option('target')})" * (options.target is None)}
-    for role, indices in [("weights", weights), ("features", named), ("ignore", ignored)]:
+    trials = [] if options.trials is None else trial_columns(table, options.trials)
+    # The target may be one of a sum of trials. The trials may also be a predictor, as a litter's size is.
+    own_trials = [index for index in trials if not (index in named or (index == target and trials[1:]))]
+    excluded: dict[int, str] = {}
+    for role, indices in [
+        *(("weights", weights), ("trials", own_trials), ("cluster", cluster)),
+        *(("features", named), ("ignore", ignored)),
+    ]:
         for index in indices:
-            if index in taken and not (role == "ignore" and index in weights):
+            if index in taken and not (role == "ignore" and index in excluded):
                 raise _two_roles(table.names[index], taken[index], role)
             taken[index] = f"in {option(role)}"
+            if role != "features":
+                excluded.setdefault(index, role)
     for index in text:
         if index in taken and index not in named:
             raise _two_roles(table.names[index], taken[index], "text")
@@ -89,6 +104,7 @@ def assign_roles(table: Table, options: Options) -> Roles:
         raise InputError(f"{table.source} is a LIBSVM file, which holds no text. Leave out {option('text')}.")
     others = [i for i in range(len(table.names)) if i not in taken]
     used = others if options.features is None else list(dict.fromkeys(named + text))
+    excluded |= dict.fromkeys(set(others).difference(used), "features")
     levels = {table.index(name, "reference"): str(x) for name, x in (options.reference or {}).items()}
     # Declared levels that differ only in spelling are meant to.
     declared = {index: kind for index, kind in table.declared.items() if isinstance(kind, list)}
@@ -96,8 +112,11 @@ def assign_roles(table: Table, options: Options) -> Roles:
     # A LIBSVM column that is all zeros in training still counts in a kernel's distance to new rows.
     insisted = {*(used if table.format == "libsvm" else named), *categorical, *exact, *text}
     as_levels = {*categorical, *(set(exact) - {target})}
-    weight = weights[0] if weights else None
-    return Roles(target, weight, used, insisted, as_levels, {*exact, *apart}, set(text), levels)
+    weight, unit = next(iter(weights), None), next(iter(cluster), None)
+    spelling = as_levels, {*exact, *apart}, set(text)
+    return Roles(
+        target, weight, used, insisted, *spelling, levels, trials, unit, dict(sorted(excluded.items()))
+    )
 
 
 def _two_roles(name: str, first: str, second: str) -> InputError:

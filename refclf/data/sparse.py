@@ -41,13 +41,14 @@ class Sparse(Sequence[Any]):
         return 2 * len(self.rows) < self.height
 
     def take(self, chosen: Sequence[int]) -> "Sparse":
-        """The chosen rows, which must be in rising order."""
+        """The chosen rows, which must be in rising order. One may be chosen more than once."""
         rows, values = [], []
         for row, value in zip(self.rows, self.values):
             place = bisect_left(chosen, row)
-            if place < len(chosen) and chosen[place] == row:
+            while place < len(chosen) and chosen[place] == row:
                 rows.append(place)
                 values.append(value)
+                place += 1
         return Sparse(len(chosen), rows, values, self.default)
 
 

@@ -79,6 +79,7 @@ class Encoding(NamedTuple):
     scalings: list[Scaling]  # one for each term
     formula: Optional[str] = None  # as the user wrote it; prediction needs only the terms
     trials: Optional[str] = None  # the column of trials, if the target counts the successes among them
+    shares: bool = False  # whether it gives them as shares of the trials
 
     @property
     def term_names(self) -> list[str]:

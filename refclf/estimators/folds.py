@@ -4,11 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..errors import InputError
 from ..fitted.sample import Portion, Sample
-from ..learn.cross_validation import make_splits
+from ..learn.cross_validation import make_splits, splits_from
+from ..learn.folds import clustered_folds
 from ..learn.inference import class_totals
 from ..numerics.columns import row_keys
 from ..numerics.generator import Generator
@@ -25,6 +26,8 @@ class Fold(NamedTuple):
 
 def folds_of(sample: Sample, count: int, seed: int, classes: Sequence[str] = ()) -> list[Fold]:
     """Stratified folds. If the classes are named, each must have a row in every fold."""
+    if units := units_of(sample.clusters, sample.numbers):
+        return _folds_of_units(sample, units, int(count), int(seed))
     rows, weights = cases_of(sample)
     labels = [sample.labels[i] for i in rows]
     label, fewest = Counter(labels).most_common()[-1]
@@ -42,6 +45,29 @@ def folds_of(sample: Sample, count: int, seed: int, classes: Sequence[str] = ())
         return Portion(list(totals), list(totals.values()))
 
     return [Fold(*map(portion, split)) for split in make_splits(labels, int(count), Generator(int(seed)))]
+
+
+def units_of(clusters: Optional[list[int]], numbers: Sequence[int]) -> Optional[list[int]]:
+    """What each row must stay with, if anything: its cluster, or the other outcome of its line of trials."""
+    return clusters or (list(numbers) if len(set(numbers)) < len(numbers) else None)
+
+
+def _folds_of_units(sample: Sample, units: list[int], count: int, seed: int) -> list[Fold]:
+    """A fold may lack a class, since its units are whole. The rows that it leaves must have every class."""
+    noun, found = "cluster" if sample.clusters else "row", len(set(units))
+    if found < count:
+        problem = f"There are {counted(found, noun)}, too few for {count:,} folds, which each need one."
+        raise InputError(problem, f"Use {option('folds', found)}." * (found > 1))
+    fold_of = clustered_folds(sample.labels, sample.weights, units, count, Generator(seed))
+    if min(Counter(label for label, _ in set(zip(sample.labels, fold_of))).values()) < 2:
+        raise InputError(
+            f"The {noun}s that have one of the classes all fall in one fold, so the fit without that fold "
+            "would lack the class. Merge or remove a class that is so rare."
+        )
+    return [
+        Fold(*(Portion(rows, [sample.weights[i] for i in rows]) for rows in split))
+        for split in splits_from(fold_of, count)
+    ]
 
 
 def all_held_out(folds: Sequence[Fold]) -> Portion:

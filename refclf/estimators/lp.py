@@ -8,6 +8,7 @@ from ..fitted.details import LPDetails
 from ..fitted.fit import Evidence, Fit, Step, linear_rule
 from ..fitted.sample import Sample
 from ..learn.hyperplane import to_signs
+from ..learn.inference import class_totals
 from ..learn.lp import Overlap
 from ..learn.safeguards.margins import fit_lp
 from ..optimize.interior_point import State
@@ -67,8 +68,7 @@ def solve_lp(sample: Sample, advice: str) -> Fit:
             f"The classes may touch to within rounding. {advice}",
         )
     if proof is not None:  # number its shares as the caller's rows were
-        shares = dict(zip(sample.numbers, proof.shares))
-        proof = Overlap(proof.point, [shares.get(i, 0.0) for i in range(max(sample.numbers) + 1)])
+        proof = Overlap(proof.point, class_totals(list(sample.numbers), proof.shares))
     evidence = Evidence(INTERIOR_POINT, objective, True, GAP, gap, steps)
     return Fit(
         linear_rule([[plane.bias, *plane.weights]]), evidence, LPDetails(proof is None), history, proof

@@ -81,8 +81,9 @@ class PositiveUnlabeled(Classifier, model="pu"):
         if not frequency.alpha > MIN_LABEL_FREQUENCY:
             problem = "The model gives the held-out labelled rows no chance of a label."
             raise NoOptimumError(problem, f"Try {option('l2', 1)}.")
-        # The error takes weights as counts of rows, which fractions cannot be.
-        if frequency.labelled > 1 and not any(weight % 1.0 for weight in sample.weights + held.weights):
+        # The error takes weights as counts of rows, which fractions cannot be, and the rows as independent.
+        are_counts = not any(weight % 1.0 for weight in sample.weights + held.weights)
+        if frequency.labelled > 1 and are_counts and not sample.clusters:
             error = full_std_error(training, held, cross_fitted=folds is not None)
         assert h.rule is not None and isinstance(h.details, LogisticDetails)
         logistic = h.details._replace(covariance_root=None)  # it leaves out the error of α, so it has no use

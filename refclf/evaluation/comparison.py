@@ -139,7 +139,7 @@ def compare(
         target=dataset.encoding.target,
         classes=dataset.encoding.classes,
         class_totals=class_totals(dataset.labels, dataset.row_weights()),
-        rows_used=len(dataset.labels),
+        rows_used=len(set(dataset.lines)),
         rows_dropped=dataset.rows_dropped,
         dropped_by=dataset.dropped_by,
         filled=dataset.filled,
@@ -189,6 +189,7 @@ def _fold_score(estimator: Classifier, encoding: Encoding, training: Sample, hel
 def _majority(labels: list[int], fold: Fold) -> FoldScore:
     """Answer the training rows' commonest class, with their shares of the classes as probabilities."""
     known, found = (class_totals([labels[i] for i in rows], weights) for rows, weights in fold)
+    found += [0.0] * (len(known) - len(found))  # a fold of clusters may lack a class
     log_loss = dot(found, [math.log(sum(known)) - math.log(total) for total in known]) / sum(found)
     return FoldScore(found[argmax(known)] / sum(found), log_loss, 0.5, 0.0)
 

@@ -56,8 +56,8 @@ def assess(fit: Fit, sample: Sample, classes: list[str]) -> Evaluation:
         precisions.append(average_precision(tallies))
     return Evaluation(
         classes=classes,
-        rows=len(usable),
-        rows_skipped=sample.matrix.height - len(usable),
+        rows=(rows := len({sample.numbers[i] for i in usable})),  # a line of trials can be two rows here
+        rows_skipped=len(set(sample.numbers)) - rows,
         accuracy=sum(row[k] for k, row in enumerate(confusion)) / total,
         baseline=max(map(sum, confusion)) / total,
         log_loss=log_loss,

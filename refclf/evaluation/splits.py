@@ -1,22 +1,25 @@
 """Cut a dataset into rows to learn from and rows to be scored on, and encode them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import Optional
 
-from ..data.columns.levels import totals
+from ..data.columns.levels import numbered, totals
 from ..data.dataset import Dataset
 from ..data.encoding import encode, learn_encoding
 from ..data.sparse import rows_where
 from ..data.table import select
 from ..data.terms import Encoding
 from ..errors import InputError
+from ..estimators.folds import units_of
 from ..fitted.sample import Portion, Sample
 from ..learn.folds import shuffled_classes
 from ..numerics.columns import Columns
 from ..numerics.generator import Generator
 from ..spelling import option
+from ..text import counted
 
 
 def encoded_sample(dataset: Dataset, encoding: Encoding, rows: Optional[Sequence[int]]) -> Sample:
@@ -29,6 +32,8 @@ def encoded_sample(dataset: Dataset, encoding: Encoding, rows: Optional[Sequence
         select(dataset.lines, rows),
         encoding.term_names,
         is_sparse=dataset.is_sparse,
+        clusters=dataset.clusters and list(select(dataset.clusters, rows)),
+        places=range(len(labels)) if rows is None else rows,
     )
 
 
@@ -40,11 +45,10 @@ def splittable(sample: Sample, dataset: Dataset, scale: str) -> Sample:
 def _encode_fold(
     dataset: Dataset, scale: str, used: Portion, held_out: Portion
 ) -> tuple[Columns, Columns, list[str]]:
-    row_at = dict(zip(dataset.lines, range(len(dataset.lines))))
-    first, second = [row_at[line] for line in used.rows], [row_at[line] for line in held_out.rows]
+    first, second = used.rows, held_out.rows
     if dataset.weights:  # a fold may have only some of a row's weight
         weight_of = dict(zip(used.rows, used.weights))
-        dataset = dataset._replace(weights=[weight_of.get(line, 0.0) for line in dataset.lines])
+        dataset = dataset._replace(weights=[weight_of.get(row, 0.0) for row in range(len(dataset.labels))])
     encoding = learn_encoding(dataset, first, scale)
     return encode(dataset, encoding, first), encode(dataset, encoding, second), encoding.term_names
 
@@ -52,30 +56,38 @@ def _encode_fold(
 def holdout_split(dataset: Dataset, share: float, seed: int) -> tuple[list[int], list[int]]:
     """The rows to fit and the rows to hold out: that share of each class.
 
-    The last row of a class or of a level always stays, or the fit would know nothing of it.
+    A cluster or a line of trials goes whole, and then it is that share of those with the same classes.
+    The last of them with a class or a level always stays, or the fit would know nothing of it.
     """
+    units = units_of(dataset.clusters, dataset.lines)
+    unit_of = numbered(units) if units else list(range(len(dataset.labels)))
+    strata = _strata(unit_of, dataset.labels) if units else dataset.labels
     columns = zip(dataset.encoding.columns, dataset.values)
     factors = [dataset.labels, *(values for column, values in columns if column.levels)]
-    left = [totals(levels, None) for levels in factors]
-    # Only a level with no more rows than are held out could lose them all.
-    at_risk: dict[int, list[int]] = defaultdict(list)  # by row, the factors in which it has such a level
-    for j, counts in enumerate(left):
-        if scarce := {level for level, count in counts.items() if count <= share * len(dataset.labels) + 1}:
-            for i in rows_where(scarce.__contains__, factors[j]):
-                at_risk[i].append(j)
-    used: list[int] = []
-    held_out: list[int] = []
-    for members in shuffled_classes(dataset.labels, Generator(seed)):
-        wanted = round(share * (len(used) + len(held_out) + len(members)))
-        for i in members:
-            if len(held_out) < wanted and all(left[j][factors[j][i]] > 1 for j in at_risk.get(i, ())):
-                held_out.append(i)
-                for j in at_risk.get(i, ()):
-                    left[j][factors[j][i]] -= 1
-            else:
-                used.append(i)
+    # Only a level that is in no more units than are held out could lose them all.
+    at_risk: dict[int, set[tuple[int, object]]] = defaultdict(set)  # by unit, each such factor and level
+    for j, levels in enumerate(factors):
+        counts = totals([level for level, _ in set(zip(levels, unit_of))] if units else levels, None)
+        if scarce := {level for level, count in counts.items() if count <= share * len(strata) + 1}:
+            for i in rows_where(scarce.__contains__, levels):
+                at_risk[unit_of[i]].add((j, levels[i]))
+    left, held_out, seen = Counter(chain(*at_risk.values())), set[int](), 0
+    for members in shuffled_classes(strata, Generator(seed)):
+        seen += len(members)
+        for unit in members:
+            if len(held_out) < round(share * seen) and all(left[x] > 1 for x in at_risk.get(unit, ())):
+                held_out.add(unit)
+                for level in at_risk.get(unit, ()):
+                    left[level] -= 1
     if not held_out:
-        raise InputError(
-            f"{option('holdout', share)} of {len(used):,} rows holds none out. Raise it, or leave it out."
-        )
-    return sorted(used), sorted(held_out)
+        whole = counted(seen, "cluster" if dataset.clusters else "row")
+        raise InputError(f"{option('holdout', share)} of {whole} holds none out. Raise it, or leave it out.")
+    return rows_where(lambda unit: unit not in held_out, unit_of), rows_where(held_out.__contains__, unit_of)
+
+
+def _strata(unit_of: list[int], labels: list[int]) -> list[int]:
+    """A number for each unit, which is the same for units that have the same classes."""
+    classes: list[set[int]] = [set() for _ in range(max(unit_of) + 1)]
+    for unit, label in zip(unit_of, labels):
+        classes[unit].add(label)
+    return numbered(list(map(frozenset, classes)))

@@ -12,8 +12,10 @@ from ..errors import InputError, LimitError
 from ..estimators.base import Classifier
 from ..estimators.fitting import solve
 from ..estimators.solving import check_size, with_settings
+from ..fitted.details import LogisticDetails
 from ..fitted.fit import Fit
 from ..fitted.sample import Sample
+from ..learn.binomial import Group, grouped_goodness
 from ..spelling import option
 from .splits import encoded_sample, splittable
 
@@ -68,4 +70,15 @@ def fit_rows(
     check_size(estimator, select(dataset.labels, rows), len(encoding.terms))
     check_word_cells(estimator, encoding, len(rows or dataset.labels), len(encoding.terms))
     sample = encoded_sample(dataset, encoding, rows)._replace(validation=validation)
-    return solve(estimator, splittable(sample, dataset, scale), encoding.labels, encoding.legend), sample
+    fit = solve(estimator, splittable(sample, dataset, scale), encoding.labels, encoding.legend)
+    if dataset.groups:
+        fit = _of_groups(fit, [dataset.groups[line] for line in dict.fromkeys(sample.numbers)])
+    return fit, sample
+
+
+def _of_groups(fit: Fit, groups: list[Group]) -> Fit:
+    """With the deviance and the AIC of successes out of trials."""
+    details = fit.details
+    if isinstance(details, LogisticDetails) and details.goodness:
+        details = details._replace(goodness=grouped_goodness(details.goodness, groups))
+    return fit._replace(details=details, parts=[_of_groups(part, groups) for part in fit.parts] or fit.parts)

@@ -16,7 +16,7 @@ class Portion(NamedTuple):
     weights: Vector
 
 
-# From some rows of a table and some others, given by their numbers: their two matrices under an encoding that
+# From some rows of a table and some others, given by their places: their two matrices under an encoding that
 # is learned from the first alone, and the names of its terms.
 Encoder = Callable[[Portion, Portion], tuple[Columns, Columns, list[str]]]
 
@@ -34,6 +34,7 @@ class Sample(NamedTuple):
     encoder: Optional[Encoder] = None  # if the rows were encoded from a table
     restart: Any = None  # the `Fit.restart` of a more regularised fit to the same rows, under the same kernel
     clusters: Optional[list[int]] = None  # rows with the same number are not independent of each other
+    places: Sequence[int] = ()  # of the rows in the dataset that `encoder` reads
 
     @property
     def rows(self) -> Matrix:
@@ -50,15 +51,17 @@ class Sample(NamedTuple):
             first, second = take_rows(self.matrix, used.rows), take_rows(self.matrix, held_out.rows)
             terms = self.terms
         else:
-            numbered = (Portion([self.numbers[i] for i in rows], c) for rows, c in (used, held_out))
-            first, second, terms = self.encoder(*numbered)
+            placed = (Portion([self.places[i] for i in rows], c) for rows, c in (used, held_out))
+            first, second, terms = self.encoder(*placed)
         return self._of(used, first, terms), self._of(held_out, second, terms)
 
     def _of(self, portion: Portion, matrix: Columns, terms: list[str]) -> "Sample":
-        labels, numbers = [self.labels[i] for i in portion.rows], [self.numbers[i] for i in portion.rows]
-        clusters = self.clusters and [self.clusters[i] for i in portion.rows]
+        labels, numbers, clusters, places = (
+            [by_row[i] for i in portion.rows] if by_row else []
+            for by_row in (self.labels, self.numbers, self.clusters, self.places)
+        )
         fresh = Sample(matrix, labels, portion.weights, numbers, terms, None, self.is_sparse, self.encoder)
-        return fresh._replace(clusters=clusters)
+        return fresh._replace(clusters=clusters or None, places=places)
 
 
 class Legend(NamedTuple):

@@ -15,6 +15,7 @@ compares the losses of chapters 2, 3 and 7.
         sandwich             standard errors for rows that come in clusters
         effects              what a column does to a probability, by the delta method
         firth                an estimate that is finite on separated data
+        binomial             successes out of trials
      6  lp                   separate by linear programming
      7  svm                  the widest margin
      9  features             curves, from products of columns

@@ -28,7 +28,11 @@ class Score(NamedTuple):
 
 def make_splits(labels: list[int], folds: int, generator: Generator) -> list[Split]:
     """One split for each fold. Every row is held out exactly once."""
-    rows = list(enumerate(stratified_folds(labels, folds, generator)))
+    return splits_from(stratified_folds(labels, folds, generator), folds)
+
+
+def splits_from(fold_of: list[int], folds: int) -> list[Split]:
+    rows = list(enumerate(fold_of))
     return [
         Split([i for i, f in rows if f != fold], [i for i, f in rows if f == fold])
         for fold in range(folds)

@@ -30,9 +30,12 @@ class Cells(NamedTuple):
 
     def error_at(self, text: str, problem: str) -> InputError:
         """An error about the first cell that holds this text."""
-        line = self.lines[self.rows[[cell.strip() for cell in self.texts()].index(text.strip())]]
-        place = f"{self.source}, line {line}, column {quote(self.name)}"
-        return InputError(f"{place}: {quote(text.strip())} {problem}")
+        return self.error_in([cell.strip() for cell in self.texts()].index(text.strip()), problem)
+
+    def error_in(self, position: int, problem: str) -> InputError:
+        """An error about the cell at this position."""
+        place = f"{self.source}, line {self.lines[self.rows[position]]}, column {quote(self.name)}"
+        return InputError(f"{place}: {quote(self.texts()[position].strip())} {problem}")
 
 
 def cells_of(table: Table, index: int, rows: Sequence[int], na: Marks, alias: str = "") -> Cells:

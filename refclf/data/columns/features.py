@@ -17,6 +17,8 @@ MOSTLY_MISSING = "over half missing"
 IDENTIFIER = "a row number or identifier"
 MANY_LEVELS = 20
 LONG_COLUMN = 30  # so many measurements would have ties, if they nearly filled their range
+MIN_CASES = 5  # an identifier with fewer values names groups to compare
+REPEATING = 0.9  # an identifier with more values for each row has only stray duplicates
 CASES = "row|record|case|obs|observation|serial|sample|subject|participant|customer|user|patient|passenger"
 SURE_NAMES = rf"uid|identifier|unnamed0\d*|level0|({CASES})(id|no|nr|num|number|names?|index)"
 VAGUE_NAMES = rf"|#|№|index|idx|no|nr|sno|unnamed\d*|{CASES}"
@@ -96,13 +98,17 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
 
 
+def names_a_case(name: str, vaguely: bool = True) -> bool:
+    words = words_of(name) or [name.strip()]
+    patterns = f"{SURE_NAMES}|{VAGUE_NAMES}" if vaguely else SURE_NAMES
+    return "id" in (words[0], words[-1]) or bool(re.fullmatch(patterns, "".join(words)))
+
+
 def is_named_identifier(name: str, variable: Variable, first: bool) -> bool:
     """Whole numbers or many codes, named as an id. A vaguer name needs the first column, or no repeats."""
-    words = words_of(name) or [name.strip()]
-    is_sure = "id" in (words[0], words[-1]) or bool(re.fullmatch(SURE_NAMES, "".join(words)))
-    if not is_sure and not re.fullmatch(VAGUE_NAMES, "".join(words)):
+    if not names_a_case(name):
         return False
-    may_repeat = is_sure or first
+    may_repeat = names_a_case(name, vaguely=False) or first
     if variable.column.levels is not None:
         return may_repeat and len(variable.column.levels) > MANY_LEVELS / 2
     present = [value for value in variable.values if not math.isnan(value)]

@@ -32,6 +32,12 @@ def totals(values: Sequence[Any], weights: Weights) -> dict[Any, float]:
     return sums
 
 
+def numbered(values: Sequence[Any]) -> list[int]:
+    """Each value as a number from 0, in the order in which they are first met."""
+    number_of = {value: number for number, value in enumerate(dict.fromkeys(values))}
+    return list(map(number_of.__getitem__, values))
+
+
 def learn_levels(
     cells: Cells, weights: Weights, exact: bool, declared: object
 ) -> tuple[list[str], Sequence[Optional[str]], list[list[str]]]:

@@ -28,6 +28,10 @@ def _insist() -> str:
     return f"if these are classes, name the column in {option('categorical')}."
 
 
+def _name_trials() -> str:
+    return f"If it is a count or a share of successes, name the column of trials in {option('trials')}."
+
+
 def choose_target(table: Table, target: Union[str, int, None]) -> int:
     """The index of the target. The last column is the default in ARFF, and in a table without a header."""
     if len(table.names) == 1:
@@ -53,7 +57,7 @@ def check_class_count(name: str, count: int, slack: int = 1) -> None:
         raise LimitError(
             f"The target {quote(name)} has {count:,} different values; the limit is {limits.CLASSES:,}. "
             f"If it is a measurement or an identifier, choose another {option('target')}; "
-            "otherwise merge rare classes."
+            f"otherwise merge rare classes. {_name_trials()}"
         )
 
 
@@ -70,16 +74,27 @@ def classes_of(target: Variable, where: str) -> list[str]:
     return classes
 
 
-def with_positive_last(classes: list[str], given: Optional[str], exact: bool) -> list[str]:
-    positive = None if given is None else read_levels([str(given)], classes, exact)[0]
-    if given is not None and len(classes) > 2:
+def in_order(classes: list[str], reference: Optional[str], positive: Optional[str], exact: bool) -> list[str]:
+    """The classes with the given reference first, and the given positive class last."""
+    if positive is not None and len(classes) > 2:
         raise InputError(
-            f"{option('positive')} needs two classes, but there are {len(classes)}. Leave it out."
+            f"{option('positive')} needs two classes, but there are {len(classes)}. "
+            f"Leave it out; {option('reference')} chooses the class that the others are compared with."
         )
-    if given is not None and positive not in classes:
-        subject = either("--positive ", "positive=") + quote(str(given))
+    first, last = _class(reference, "reference", classes, exact), _class(positive, "positive", classes, exact)
+    if first is not None and first == last:
+        raise InputError(
+            f"{quote(first)} cannot be both the reference and the positive class. Give one of them."
+        )
+    return sorted(classes, key=lambda label: (label == last) - (label == first))
+
+
+def _class(given: Optional[str], keyword: str, classes: list[str], exact: bool) -> Optional[str]:
+    label = None if given is None else read_levels([str(given)], classes, exact)[0]
+    if given is not None and label not in classes:
+        subject = either(f"--{keyword} ", f"{keyword}=") + quote(str(given))
         raise InputError(f"{subject} is not a class. Give one of {listing(classes)}.")
-    return sorted(classes, key=lambda label: label == positive)
+    return label
 
 
 def check_holds_classes(cells: Cells, classes: Variable) -> None:
@@ -93,17 +108,20 @@ def check_holds_classes(cells: Cells, classes: Variable) -> None:
             strays[0], f"is not a number, as the other labels are. {correct_it()}; {_insist()}"
         )
     count, keys, is_many = len(levels), list(map(key, levels)), len(levels) > len(labels) / 2
-    kind = "a name or an identifier" if count > MANY_CLASSES and is_many else ""
+    kind, successes = "a name or an identifier" if count > MANY_CLASSES and is_many else "", ""
     if count > 2 and all(map(looks_numeric, levels)):
         is_whole = not any(isinstance(number, str) or number % 1 for number in keys)
         is_numbering = keys in (list(range(count)), list(range(1, count + 1)))
         is_share = all(not isinstance(number, str) and 0 <= number <= 1 for number in keys)
         most = MANY_CLASSES if is_whole else 2 if is_many or is_share else MANY_CLASSES / 2
         kind = "a measurement" if count > most and not is_numbering else kind
+        is_percent = all(level.endswith("%") for level in levels)
+        successes = f" {_name_trials()}" * (is_share or is_percent or all(map(_is_count, keys)))
     if kind:
         raise InputError(
             f"The target {quote(cells.name)} in {cells.source} looks like {kind}: it has {count:,} values in "
             f"{len(labels):,} rows. Choose another {option('target')}, or group the values; {_insist()}"
+            + successes
         )
 
 
@@ -111,9 +129,9 @@ def check_no_lone_class(cells: Cells, classes: Variable) -> None:
     """Among three classes or more, one of a single row is a slip, a row of totals, or the tail of a count."""
     counts = Counter(label for label in classes.values if label is not None)
     if len(counts) > 2 and (label := next((label for label, count in counts.items() if count == 1), None)):
-        cause = "The target may be counts of events, which are not classes. " * label.isdigit()
-        problem = f"is the only row of its class, among {listing(list(counts))}. {cause}Correct or remove it"
-        raise cells.error_at(cells.texts()[classes.values.index(label)], f"{problem}; {_insist()}")
+        cause = f" The target may be counts of events. {_name_trials()}" * label.isdigit()
+        problem = f"is the only row of its class, among {listing(list(counts))}. Correct or remove it"
+        raise cells.error_at(cells.texts()[classes.values.index(label)], f"{problem}; {_insist()}{cause}")
 
 
 def check_not_events(table: Table, rows: Sequence[int], target: Variable, weights: Optional[int]) -> None:
@@ -131,11 +149,17 @@ def check_not_events(table: Table, rows: Sequence[int], target: Variable, weight
             continue
         rest = [select(table.cells(k), rows) for k in range(len(table.names)) if k not in (j, target.index)]
         if not _is_crossed(rest, events, 0.6 * len(count_of)):
-            raise InputError(
-                f"The target {quote(target.column.name)} looks like counts of events, beside those in "
-                f"{quote(other)}. Write a row for the events and one for the rest, with a 0/1 target, and "
-                f"pass their counts to {option('weights')}; {_insist()}"
+            raise _events_beside(
+                target.column.name, other, all(map(le, events[::step], trials)), j == weights
             )
+
+
+def _events_beside(name: str, other: str, may_be_trials: bool, are_weights: bool) -> InputError:
+    total = option("trials", f"{name}+{other}")
+    way = f"{option('trials', other)} or, if that column counts the rest, {total}" if may_be_trials else total
+    way += f", in place of {option('weights')}" * are_weights
+    problem = f"The target {quote(name)} looks like counts of events, beside those in {quote(other)}."
+    return InputError(f"{problem} Pass {way}; {_insist()}")
 
 
 def _are_trials(name: str, numbers: Sequence[int], events: list[int], are_weights: bool) -> bool:
