@@ -33,7 +33,9 @@ def read_formula(table: Table, options: Options) -> Formula:
     named = {step for step in steps if isinstance(step, Predictor) and step in used}
     factors = {predictor.column for predictor in used if predictor.is_factor}
     features = list(dict.fromkeys(predictor.column for predictor in used))
-    _check_columns(table, roles, features, products)
+    # The trials may also be a term, as a litter's size is.
+    counted = {predictor.column for predictor in named}.intersection(roles.trials) - {roles.target}
+    _check_columns(table, roles._replace(features=[*roles.features, *counted]), features, products)
     for column, _, is_factor in sorted(named, key=lambda predictor: predictor.column):
         if column in factors and not is_factor and column not in roles.categorical:
             raise InputError(
@@ -41,8 +43,10 @@ def read_formula(table: Table, options: Options) -> Formula:
                 "A column is either numbers or categories: write it the same way each time.",
             )
     insisted = roles.insisted | {predictor.column for predictor in named}
+    excluded = roles.excluded | dict.fromkeys(roles.features, "formula")
+    excluded = {index: excluded[index] for index in sorted(excluded.keys() - features)}
     roles = roles._replace(features=features, insisted=insisted, categorical=roles.categorical | factors)
-    return Formula(text, roles, products)
+    return Formula(text, roles._replace(excluded=excluded), products)
 
 
 def _checked_text(options: Options) -> str:
