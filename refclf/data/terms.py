@@ -96,6 +96,15 @@ class Encoding(NamedTuple):
         return any(term.columns[1:] for term in self.terms) or len(set(numbers)) < len(numbers)
 
     @property
+    def references(self) -> list[str]:
+        """Such as sex=female. A factor has none if each of its terms has all its levels, as in x:f alone."""
+        firsts = {j: Form(column.levels[0]) for j, column in enumerate(self.columns) if column.levels}
+        terms = [term for term in self.terms if term.forms or term.columns[0] in firsts]
+        full = {(j, term.shape) for term in terms for j, form in term.pieces if form == firsts.get(j)}
+        compared = {j for term in terms for j in term.columns if (j, term.shape) not in full}
+        return [form.name_for(self.columns[j].name) for j, form in firsts.items() if j in compared]
+
+    @property
     def legend(self) -> Legend:
         return Legend(self.term_names, self.classes, [column.name for column in self.columns], self.scalings)
 

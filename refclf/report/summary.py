@@ -93,7 +93,7 @@ def input_facts(
     encoding, rule = model.encoding, leaves(model.fit_)[0].rule
     facts = data_facts(account, encoding.classes, join) + column_facts(account, encoding.formula, used, join)
     facts += word_facts(encoding, bool(lasso_penalty(model.fit_)))
-    if references := [f"{column.name}={column.levels[0]}" for column in encoding.columns if column.levels]:
+    if references := encoding.references:
         facts.append(("Reference", join(references)))
     if account.scale in SCALES and any(scaling != UNSCALED for scaling in encoding.scalings):
         units = "; coefficients are in the data's own units" if rule and not rule.kernel else ""

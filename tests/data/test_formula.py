@@ -204,6 +204,10 @@ def test_a_level_s_slope_stays_sparse_when_scaled():
     assert stored_cells(encode(dataset, learn_encoding(dataset))) == 60
 
 
+def test_a_factor_that_has_all_its_levels_has_no_reference():
+    assert prepare(TABLE, formula="y ~ a:f + C(k) + C(k):b").encoding.references == ["k=1"]
+
+
 def test_a_pair_of_levels_that_never_meet_is_left_out():
     data = {**DATA, "k": [1 if f == "w" else k for f, k in zip(DATA["f"], DATA["k"])]}
     assert refclf.fit(data, formula="y ~ f*C(k)").account.left_out == {"f=w:k=2": "0 in every row"}
