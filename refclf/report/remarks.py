@@ -87,7 +87,11 @@ def _cluster_cautions(fit: Fit, details: LogisticDetails, legend: Legend) -> lis
     ] * (details.clusters < FEW_CLUSTERS)
     rows = coefficients(fit, legend)
     if lacking := list(dict.fromkeys(row.term for row in rows if row.std_error is None and not row.limit)):
-        cautions.append(f"There is no standard error for {listing(lacking)}: one cluster alone informs it.")
+        few = ", or the weights add up to no more rows than coefficients"
+        few *= not any(row.std_error for row in rows)
+        cautions.append(
+            f"There is no standard error for {listing(lacking)}: one cluster alone informs it{few}."
+        )
     return cautions
 
 
