@@ -1,6 +1,7 @@
 """The covariance, sandwich errors and effects on awkward tables, and where they are refused."""
 
 import json
+import math
 
 import pytest
 from pytest import approx
@@ -162,3 +163,62 @@ def test_the_command_saves_its_effects_and_loading_checks_them(tmp_path):
         path.write_text(json.dumps(content | {"effects": [content["effects"][0] | damage]}))
         with pytest.raises(InputError, match="damaged"):
             refclf.load(path)
+
+
+def clustered(data, estimator=None, **options):
+    model = refclf.fit(data, estimator, target="y", cluster="g", **options)
+    return {row.term: row.std_error for row in model.coefficients()}, model
+
+
+def test_the_sandwich_for_an_intercept_and_a_flag_has_a_closed_form():
+    """Each group's log odds has variance Σ (a cluster's residual)² / (n p(1 − p))², times the factor."""
+    data = table(g=lambda i, row: i // 4, b=lambda i, row: i // 60)
+    errors, model = clustered(data, features=["b"])
+    variances = []
+    for labels in data["y"][:60], data["y"][60:]:
+        p = sum(labels) / 60
+        squares = sum((sum(labels[i : i + 4]) - 4 * p) ** 2 for i in range(0, 60, 4))
+        variances.append(squares / (60 * p * (1 - p)) ** 2 * 30 / 29 * 119 / 118)
+    assert errors == approx({"intercept": math.sqrt(variances[0]), "b": math.sqrt(sum(variances))})
+    details = model.fit_.details
+    assert (details.clusters, details.goodness.likelihood_ratio, details.goodness.p_value) == (30, None, None)
+
+
+@pytest.mark.parametrize(
+    ("more", "lost"),
+    [
+        ({"b": lambda i, row: int(i < 10)}, {"b"}),
+        ({"b": lambda i, row: row["z"] * (i < 10)}, {"b"}),
+        ({"f": lambda i, row: "p" if i < 10 else "qr"[i % 2]}, {"intercept", "f=q", "f=r"}),
+        ({"f": lambda i, row: "pqr"[i // 40], "g": lambda i, row: i // 40}, {"intercept", "f=q", "f=r"}),
+        ({"g": lambda i, row: i // 40}, set()),  # fewer clusters than terms, yet each informs them all
+    ],
+)
+def test_a_term_that_rests_on_one_cluster_has_no_error(more, lost):
+    errors, model = clustered(table(**{"g": lambda i, row: i // 10} | more), effects=True)
+    assert {term for term, error in errors.items() if error is None} == lost
+    assert {e.term for e in model.fit_.effects if e.std_error is None} == lost - {"intercept"}
+    assert [row[j] == 0 for j, row in enumerate(model.covariance_)] == [term in lost for term in errors]
+
+
+def test_weights_that_add_up_to_too_few_rows_give_no_errors():
+    errors, _ = clustered(table(g=lambda i, row: i // 4, w=lambda i, row: 1 / ROWS), weights="w")
+    assert not any(errors.values())
+
+
+def test_the_sandwich_does_not_depend_on_units():
+    plain, _ = clustered(table(g=lambda i, row: i // 4))
+    far = {"x": lambda i, row: row["x"] + 1e9, "z": lambda i, row: row["z"] * 1e200}
+    moved, _ = clustered(table(g=lambda i, row: i // 4, **far))
+    assert [moved["x"], moved["z"] * 1e200, moved["b"]] == approx([plain[n] for n in "xzb"], rel=1e-5)
+
+
+def test_finite_terms_and_parts_have_the_sandwich_of_their_own_rows():
+    def only(data, name, unwanted):
+        return {key: [x for x, own in zip(data[key], data[name]) if own != unwanted] for key in data}
+
+    data = table(g=lambda i, row: i // 4, y=lambda i, row: row["y"] or int(row["f"] == "r"))
+    assert clustered(data)[0] == approx(clustered(only(data, "f", "r"))[0] | {"f=r": None})
+    data = table(3, g=lambda i, row: i // 4)
+    first = clustered(data, LogisticRegression(multiclass="ovo"))[1].estimator.parts_[0]
+    assert flat(first.covariance_) == approx(flat(clustered(only(data, "y", 2))[1].covariance_))
