@@ -23,6 +23,7 @@ from .evaluation.metrics import Evaluation, assess
 from .evaluation.thresholds import check_threshold
 from .fitted import predict
 from .fitted.coefficients import Coefficient, LassoPath, coefficients
+from .fitted.covariance import table_covariance
 from .fitted.explanation import Effect, TermTest
 from .fitted.fit import POSITIVE_ONLY, Fit, leaves
 from .fitted.sample import Sample
@@ -90,6 +91,11 @@ class Model:
             check_output(path, self.inputs)
             write_text(path, coefficient_csv(self.fit_, self.legend))
         return coefficients(self.fit_, self.legend)
+
+    @property
+    def covariance_(self) -> Any:
+        """The covariance of the rows of `coefficients()`, in their order. None if they have no errors."""
+        return table_covariance(self.fit_)
 
     def tests(self) -> list[TermTest]:
         """The likelihood-ratio test of each term, if it was fitted with `tests=True`."""

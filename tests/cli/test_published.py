@@ -197,3 +197,9 @@ def test_the_spam_filter(as_json, published):
     whole = as_json(*command)
     assert (whole["rows_used"], len(whole["coefficients"]) - 1, whole["l2"]) == (5430, 4120, 1)
     assert as_json(*command, "--holdout 0.2")["holdout_accuracy"] >= 0.98
+
+
+def test_ohio_clustered_by_child_has_the_errors_of_statsmodels(as_json, published):
+    result = as_json("fit", published / "ohio.csv", "--target resp --features age,smoke --cluster id")
+    smoke = column(result, "estimate")["smoke"], column(result, "std_error")["smoke"]
+    assert smoke == approx((0.27213856, 0.17823083), rel=1e-7)
