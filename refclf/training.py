@@ -167,9 +167,11 @@ def _without_idle_columns(dataset: Dataset, fit: Fit, sample: Sample) -> tuple[D
         if all(j in place_of for j in term.columns)
         and not (k in zeros and encoding.columns[term.columns[0]].text)
     ]
-    idle = {
-        column.name: DEPENDENT for j, column in enumerate(encoding.columns) if j not in place_of and not zeros
-    }
+    idle = [column.name for j, column in enumerate(encoding.columns) if j not in place_of]
+    if zeros:
+        dataset = dataset._replace(excluded=dataset.excluded | dict.fromkeys(idle, "l1"))
+    else:
+        dataset = dataset._replace(left_out=dataset.left_out | dict.fromkeys(idle, DEPENDENT))
     encoding = encoding._replace(
         columns=[encoding.columns[j] for j in in_use],
         terms=[
@@ -180,7 +182,7 @@ def _without_idle_columns(dataset: Dataset, fit: Fit, sample: Sample) -> tuple[D
     )
     values = [dataset.values[j] for j in in_use]
     return (
-        dataset._replace(encoding=encoding, values=values, left_out=dataset.left_out | idle),
+        dataset._replace(encoding=encoding, values=values),
         keeping_terms(fit, kept),
         sample._replace(matrix=take_columns(sample.matrix, kept), terms=encoding.term_names, validation=None),
     )

@@ -149,8 +149,9 @@ def compare(
         models=[entries[place] for place in sorted(entries)],
         notes=dataset.notes,
         columns=[column.name for column in dataset.encoding.columns],
-        excluded={},
+        excluded=dataset.excluded,
         formula=dataset.encoding.formula,
+        trials=dataset.encoding.trials,
     )
     result.inputs = paths_of(data)
     return result

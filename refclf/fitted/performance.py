@@ -71,3 +71,4 @@ class CrossValidation(NamedTuple):
     columns: list[str]  # the predictors
     excluded: dict[str, str]  # as in `Account`
     formula: Optional[str]
+    trials: Optional[str]

@@ -21,7 +21,9 @@ def _test_cells(test: TermTest) -> list[str]:
 def effects_blocks(fit: Fit, classes: list[str]) -> list[Block]:
     if fit.effects is None:
         return []
-    subject, heading = (classes[1], "term") if len(classes) == 2 else ("each class", "class: term")
+    subject, heading = (
+        (f"the positive class ({classes[1]})", "term") if len(classes) == 2 else ("each class", "class: term")
+    )
     errors = cluster_text(fit)
     caption = f"Average marginal effects, with {'cluster-robust ' * bool(errors)}Wald intervals"
     caption += f" by the delta method{errors and f' ({errors})'}:"

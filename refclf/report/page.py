@@ -1,5 +1,6 @@
 """One self-contained web page: a summary and its figures, with no script and no request."""
 
+import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from heapq import nlargest
@@ -25,6 +26,7 @@ from .tables import coefficient_grid, listed_coefficients
 _NO_ROWS = "A model file does not hold the training rows, so there are no figures. Fit it again to see them."
 _LONGEST_TABLE = 20_000  # rows, which take a megabyte or two
 _LIST_START = 300  # characters
+_LONGEST_LINE = 33.0  # ems, which a phone holds in its smallest type
 _WIDEST_WORDS = 10.0  # ems, past which a cell of words wraps before its row does
 
 _STYLE = """
@@ -72,7 +74,7 @@ footer { margin: 2.5rem 0 1rem }
 @media (max-width: 30rem) {
   h1 { font-size: 1.25rem }
   dl { grid-template-columns: 5.8rem minmax(0, 1fr); font-size: .93rem }
-  table { font-size: .82rem }
+  table { font-size: clamp(.66rem, (100vw - 2rem) / var(--line), .82rem) }
 }
 @media print {
   html { font-size: 10pt }
@@ -129,7 +131,7 @@ def evaluation_page(
         fit, encoding, sample, "scored", has_other_labels or learns_from_truth(fit)
     )
     origin = ("Fitted", describe_result(model, is_brief=True)[0])
-    columns = column_facts(account, encoding.formula, model.legend.columns, in_full)
+    columns = column_facts(account, encoding, model.legend.columns, in_full)
     sections = {
         "Result": _html([*describe_metrics(metrics), *metrics.notes]),
         "Model": _html([Facts([origin, *columns])]),
@@ -170,7 +172,7 @@ def _page(heading: str, sections: Mapping[str, str]) -> str:
         "<body>",
         "<main>",
         f"<h1>{title}</h1>",
-        f"<nav>{links}</nav>",
+        *[f"<nav>{links}</nav>"] * (len(names) > 2),
         *(f'<h2 id="{name.lower()}">{name}</h2>\n{sections[name]}' for name in names),
         "</main>",
         f"<footer>Made by refclf {__version__}.</footer>",
@@ -221,7 +223,10 @@ def _widths(grid: Grid) -> str:
         width = 1.1 * max(texts, default=0.0) / FONT_SIZE + 0.6
         least.append(min(width, _WIDEST_WORDS) if j == 0 or j in grid.left else width)
         whole += max(width, 1.3 * text_width(heading) / FONT_SIZE) + 0.6
-    return "".join(f"--w{j}:{width:.1f}em;" for j, width in enumerate(least, 1)) + f"--whole:{whole:.0f}em"
+    lines = math.ceil(sum(least) / _LONGEST_LINE)  # a phone's type shrinks a little, if that saves a line
+    line = sum(least) / lines + (0.5 if lines == 1 else 4.0)
+    widths = "".join(f"--w{j}:{width:.2f}em;" for j, width in enumerate(least, 1))
+    return f"{widths}--whole:{whole:.0f}em;--line:{line:.1f}"
 
 
 def _cells(tag: str, texts: Iterable[str], attributes: Iterable[str]) -> str:

@@ -84,8 +84,8 @@ def comparison_title(result: CrossValidation) -> str:
 
 
 def comparison_facts(result: CrossValidation, join: Callable[..., str]) -> list[tuple[str, str]]:
-    columns = column_facts(result, result.formula, result.columns, join)
-    return [*data_facts(result, result.classes, join), *columns, *(("Note", note) for note in result.notes)]
+    columns = column_facts(result, result, result.columns, join)
+    return [*data_facts(result, result, join), *columns, *(("Note", note) for note in result.notes)]
 
 
 def comparison_result(result: CrossValidation) -> list[Block]:

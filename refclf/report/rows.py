@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Optional, Union
+from typing import Union
 
 from ..data.account import Account
 from ..data.terms import Encoding
@@ -11,20 +11,22 @@ from ..spelling import either, option
 from ..text import counted, joined, number, quote
 
 MOST_LEVELS = 8
-ROLES = {"weights": "Weights", "trials": "Trials", "cluster": "Clusters"}  # of columns that are no predictors
+ROLES = {"weights": "Weights", "cluster": "Clusters"}  # of columns that are no predictors
 WAYS_OUT = {"features": "not in {}", "formula": "not in the formula", "l1": "set to 0 by {}"}
 
 Record = Union[Account, CrossValidation]
+Reading = Union[Encoding, CrossValidation]
 
 
-def data_facts(
-    record: Record, classes: list[str], join: Callable[..., str] = joined
-) -> list[tuple[str, str]]:
+def data_facts(record: Record, reading: Reading, join: Callable[..., str]) -> list[tuple[str, str]]:
     """Which classes and rows were used."""
     totals, used = record.class_totals, record.rows_used
-    sizes = [f"{label} ({number(total, 9)})" for label, total in zip(classes, totals)]
+    sizes = [f"{label} ({number(total, 9)})" for label, total in zip(reading.classes, totals)]
     facts = [("Classes", f"positive is {sizes[1]}, against {sizes[0]}" if len(sizes) == 2 else join(sizes))]
-    rows = f"{used:,} used" + (f", of total weight {number(sum(totals), 9)}" if sum(totals) != used else "")
+    rows, total = f"{used:,} used", number(sum(totals), 9)
+    rows += (
+        f", with {total} trials" if reading.trials else f", of total weight {total}" * (sum(totals) != used)
+    )
     if record.rows_dropped:
         rows += f", {record.rows_dropped:,} dropped"
         rows += f" (gaps: {_counts(record.dropped_by, join)})" if record.dropped_by else ""
@@ -42,14 +44,16 @@ def in_full(texts: Sequence[str], most: int = 0) -> str:
 
 
 def column_facts(
-    record: Record, formula: Optional[str], used: Sequence[str], join: Callable[..., str] = joined
+    record: Record, reading: Reading, used: Sequence[str], join: Callable[..., str]
 ) -> list[tuple[str, str]]:
     """The formula, the predictors if any are given, and what became of the other columns."""
-    facts = [("Formula", formula)] if formula else []
+    facts = [("Formula", reading.formula)] if reading.formula else []
     facts += [("Columns", f"{len(used):,} used: {join(used)}")] if used else []
+    facts += [("Trials", f"from {reading.trials}")] if reading.trials else []
     by_option: dict[str, list[str]] = {}
     for name, keyword in (record.excluded or {}).items():
-        by_option.setdefault(keyword, []).append(name)
+        if keyword != "trials":
+            by_option.setdefault(keyword, []).append(name)
     facts += [
         (label, f"from the column {by_option.pop(key)[0]}")
         for key, label in ROLES.items()

@@ -60,7 +60,9 @@ def describe_model(model: Trained, all_terms: bool = False) -> list[Block]:
     is_brief = not all_terms and is_wide(fit, table, model.legend)
     title, facts, notes = describe_result(model, is_brief)
     # The table of coefficients names the predictors, and the user has only just typed the other options.
-    account = model.account._replace(excluded=_in_roles(model.account))
+    account = model.account._replace(
+        excluded={cluster: "cluster"} if (cluster := model.account.cluster) else {}
+    )
     used = [] if table else model.legend.columns
     data = Facts(input_facts(model, account, used, joined_briefly if is_brief else joined))
     accuracy, asked = accuracy_facts(account), tests_blocks(fit) + effects_blocks(fit, model.legend.classes)
@@ -82,16 +84,12 @@ def describe_result(model: Trained, is_brief: bool) -> tuple[str, list[Fact], li
     return title, facts, notes + scoring_notes(model.fit_) + _class_size_notes(model)
 
 
-def _in_roles(account: Account) -> dict[str, str]:
-    return {name: role for name, role in (account.excluded or {}).items() if role in ("trials", "cluster")}
-
-
 def input_facts(
     model: Trained, account: Account, used: Sequence[str], join: Callable[..., str]
 ) -> list[Fact]:
     """What the fit was given, and how it was read. `used` are the predictors to name."""
     encoding, rule = model.encoding, leaves(model.fit_)[0].rule
-    facts = data_facts(account, encoding.classes, join) + column_facts(account, encoding.formula, used, join)
+    facts = data_facts(account, encoding, join) + column_facts(account, encoding, used, join)
     facts += word_facts(encoding, bool(lasso_penalty(model.fit_)))
     if references := encoding.references:
         facts.append(("Reference", join(references)))

@@ -1,5 +1,6 @@
 import math
 import re
+from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
@@ -15,11 +16,12 @@ from refclf import (
     Perceptron,
     PositiveUnlabeled,
 )
+from refclf.fitted.performance import Entry
 from refclf.report.figures import figures_of, scorecard
 from refclf.report.page import comparison_page, model_page
 from refclf.report.summary import describe_model
 from refclf.text import Grid
-from tests.report.reading import Picture
+from tests.report.reading import Picture, pairs
 
 ROWS = range(60)
 TABLE = {
@@ -207,3 +209,100 @@ def test_calibrated_scores_are_drawn_as_log_odds_and_the_margin_is_named_as_the_
     plane, space = (refclf.fit(table, SVM(calibrate=True), target="y", ignore=names) for names in (["w"], []))
     assert "where the margin lies" in model_page(plane)
     assert "log odds of y=1" in figures_of(space)["scores"].svg
+
+
+def facts_of(page):
+    """Each labelled statement of a page, with those that continue it."""
+    found, root = {}, parsed(page)
+    for term, fact in zip(root.iter("dt"), root.iter("dd")):
+        found.setdefault(term.text or list(found)[-1], []).append("".join(fact.itertext()))
+    return {label: "; ".join(texts) for label, texts in found.items()}
+
+
+def test_every_kind_of_page_names_the_columns_used_and_left_out(tmp_path):
+    table = {**TABLE, "same": [1] * 60, "n": [1, 2] * 30}
+    options = {"target": "two", "ignore": ["split", "three"], "weights": "n"}
+    model = refclf.fit(table, SVM(kernel="rbf"), **options)
+    model.save(tmp_path / "model.json")
+    refclf.load(tmp_path / "model.json").evaluate(table, report=tmp_path / "scores.html")
+    comparison = refclf.compare(table, {"svm": SVM()}, folds=2, **options)
+    for page in model_page(model), comparison_page(comparison), (tmp_path / "scores.html").read_text("utf-8"):
+        facts = facts_of(page)
+        assert facts["Columns"] == "4 used: u, v, w, kind"
+        assert facts["Left out"] == "same (constant); 2 by ignore=: split, three"
+        assert facts["Weights"] == "from the column n"
+    facts = facts_of(model_page(refclf.fit(TABLE, formula="two ~ log(u) + v")))
+    assert facts["Formula"] == "two ~ log(u) + v"
+    assert facts["Left out"] == "4 not in the formula: w, kind, split, three"
+
+
+def test_the_columns_that_the_lasso_dropped_are_named():
+    facts = facts_of(model_page(fitted(LogisticRegression(l1=8), "uvw", "split")))
+    assert facts["Columns"] == "1 used: u" and "2 set to 0 by l1=: v, w" in facts["Left out"]
+
+
+def test_a_long_list_of_columns_is_whole_but_folded_away():
+    others = {f"column {j}": TABLE["v"] for j in range(500)}
+    root = parsed(model_page(refclf.fit(TABLE | others, target="two", features=["v"])))
+    [fact] = [fact for fact in root.iter("dd") if "column 499" in "".join(fact.itertext())]
+    assert fact.text.startswith("505 not in features=: u, w") and len(fact.text) < 400
+
+
+def test_the_result_comes_before_any_table():
+    page = model_page(fitted(target="three"))
+    assert max(page.index("majority baseline"), page.index("of each class against blue")) < page.index(
+        "<table"
+    )
+
+
+def comparison_picture(baseline, folds):
+    entries = [
+        Entry("majority", baseline, 0.001),
+        Entry("model", sum(folds) / 5, 0.006, None, None, 0.0, folds),
+    ]
+    comparison = refclf.compare(TABLE, {}, target="two", features=["v"])._replace(models=entries)
+    return Picture(scorecard.comparison_exhibits(comparison)["accuracy"].figure)
+
+
+def test_a_far_baseline_does_not_squeeze_a_comparison_and_tied_folds_stand_apart():
+    picture = comparison_picture(0.44, [1, 1, 1, 1, 0.97])
+    assert float(picture.ticks("x")[0][0]) > 96 and "44.0%, is off the axis" in " ".join(picture.texts)
+    assert min(math.dist(*pair) for pair in combinations(picture.marker_pixels(), 2)) >= 4.9
+    assert "majority baseline, 96.0%" in comparison_picture(0.96, [1, 1, 1, 1, 0.97]).texts
+
+
+def odds_ratios(model):
+    """The picture, and the odds ratio at a pixel."""
+    picture = Picture(figures_of(model)["coefficients"])
+    (a, start), *_, (b, end) = [(float(label), at) for label, at in picture.ticks("x")]
+    return picture, lambda x: a * (b / a) ** ((x - start) / (end - start))
+
+
+@pytest.mark.parametrize(("unit", "name"), [(1, "x"), (1000, "x, per 100")])
+def test_an_odds_ratio_is_drawn_with_woolfs_interval_for_the_step_in_its_name(unit, name):
+    table = {"x": [0, 0, unit, unit], "y": [0, 1, 0, 1], "n": [30, 10, 10, 30]}
+    picture, ratio_at = odds_ratios(refclf.fit(table, target="y", weights="n"))
+    power, reach = 1 if unit == 1 else 0.1, math.exp(1.96 * math.sqrt(2 / 30 + 2 / 10))
+    bar = picture.root.find("path[@stroke-width='2']").get("d")[1:].split()
+    drawn = [ratio_at(float(x)) for x in [picture.marker_pixels(0)[0][0], *bar[::2]]]
+    assert drawn == pytest.approx([x**power for x in (9, 9 / reach, 9 * reach)], rel=0.005)
+    assert name in picture.texts and "Bars are 95% Wald intervals." in picture.texts
+
+
+@pytest.mark.parametrize("intervals", ["wald", "profile"])
+def test_a_separated_term_has_an_arrow_and_no_marker(intervals):
+    with pytest.warns(refclf.SeparationWarning):
+        model = refclf.fit({"x": [0, 0, 1] * 9, "y": [0, 1, 1] * 9}, target="y", intervals=intervals)
+    picture, _ = odds_ratios(model)
+    assert "x (infinite)" in picture.texts and picture.marker_pixels(0) == []
+    assert {max(x for x, _ in pairs(head.get("d"))) for head in picture.root.findall("path[@fill-rule]")} == {
+        picture.frames[0][1][0]
+    }
+
+
+def test_long_names_are_drawn_whole():
+    names = [f"the answer to question {j} of the second survey" for j in (1, 2)]
+    model = refclf.fit(
+        {names[0]: TABLE["w"], names[1]: [i % 5 for i in ROWS], "y": TABLE["split"]}, target="y"
+    )
+    assert set(names) <= set(Picture(figures_of(model)["coefficients"]).texts)
