@@ -1,5 +1,7 @@
 """The covariance, sandwich errors and average effects against statsmodels and R, on seeded random tables."""
 
+from decimal import Decimal, localcontext
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -7,6 +9,8 @@ from pytest import approx
 
 import refclf
 from refclf import LogisticRegression
+from tests.awkward_tables import patients
+from tests.high_precision import DIGITS, derivatives, dot
 from tests.oracle.test_translation import run
 
 ROWS = 300
@@ -92,3 +96,31 @@ def test_against_r(seed, formula, is_clustered, tmp_path):
     assert [e.estimate for e in effects] + [e.std_error for e in effects] + errors == approx(
         expected, rel=1e-6
     )
+
+
+@pytest.mark.parametrize(
+    "kind", ["paired codes", "wild weights", "powers of a year", "times", "two currencies"]
+)
+def test_awkward_numbers_against_80_digits(kind):
+    rows, labels, weights = patients(kind, 2, 120, 2)
+    weights, names = weights or [1.0] * 120, [f"c{j}" for j in range(len(rows[0]))]
+    data = dict(zip(names, map(list, zip(*rows)))) | {"y": labels, "w": weights, "g": list(range(30)) * 4}
+    ours = refclf.fit(data, target="y", weights="w", cluster="g", effects=True)
+    with localcontext(DIGITS):
+        theta = [Decimal(row.estimate) for row in ours.coefficients()]
+        x, w = [[Decimal(1), *map(Decimal, row)] for row in rows], list(map(Decimal, weights))
+        for _ in range(4):
+            _, gradient, inverse = derivatives(theta, x, labels, w, False)
+            theta = [t - dot(row, gradient) for t, row in zip(theta, inverse)]
+        x, w, n, k = np.array(x), np.array(w), sum(w), len(theta)
+        p = np.array([1 / (1 + min(-z, Decimal(1000)).exp()) for z in x @ theta])
+        moves = (x * (w * (p - labels))[:, None]).reshape(4, 30, k).sum(axis=0) @ np.array(inverse)
+        covariance, spread = moves.T @ moves * 30 / 29 * (n - 1) / (n - k), w * p * (1 - p) / n
+        assert [row.std_error**2 for row in ours.coefficients()] == approx(
+            np.diag(covariance).astype(float), rel=1e-6, abs=0
+        )
+        for j, (effect, column) in enumerate(zip(ours.effects(), ours.encoding.columns), 1):
+            gradient = theta[j] * (spread * (1 - 2 * p)) @ x
+            gradient[j] += sum(spread)
+            variance = float(gradient @ covariance @ gradient)
+            assert column.binary or effect.std_error**2 == approx(variance, rel=1e-6, abs=0)
