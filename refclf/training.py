@@ -100,7 +100,7 @@ def fit(
         check_cluster(estimator, is_split=bool(holdout) or (estimator._model == "pu" and validation is None))
 
     dataset = prepare(read_table(data), degree=int(degree), scale=scale, **columns)
-    estimator = with_word_penalty(estimator, dataset)
+    estimator = with_word_penalty(estimator, dataset, option("effects", True) if effects else "")
     scale = scale_for(estimator, scale)
     check_labels(estimator, dataset, columns.get("positive"))
     check_has_terms(estimator, dataset.encoding)

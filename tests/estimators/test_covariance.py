@@ -124,6 +124,18 @@ def test_effects_average_over_the_training_rows_with_their_gaps_filled():
     assert found["x"].estimate == approx(slope * sum(p * (1 - p) for p in risks) / len(risks))
 
 
+def test_a_word_has_the_effect_of_a_flag_but_not_under_its_default_penalty():
+    data = table(
+        note=lambda i, row: "red " * row["b"] + "big" * (row["f"] == "q"),
+        q=lambda i, row: int(row["f"] == "q"),
+    )
+    with pytest.raises(InputError, match="words of text= get one by default"):
+        effects_of(data, features=["note"], text=["note"])
+    words, _ = effects_of(data, LogisticRegression(l2=0), features=["note"], text=["note"])
+    flags, _ = effects_of(data, features=["b", "q"])
+    assert words["note:red"][1:5] == approx(flags["b"][1:5])
+
+
 def test_a_square_root_has_no_slope_at_zero():
     data = table(z=lambda i, row: row["z"] * bool(i))
     found, _ = effects_of(data, formula="y ~ x + sqrt(z)")

@@ -2,9 +2,7 @@
 
 from decimal import Decimal, localcontext
 
-import numpy as np
 import pytest
-import statsmodels.api as sm
 from pytest import approx
 
 import refclf
@@ -12,6 +10,9 @@ from refclf import LogisticRegression
 from tests.awkward_tables import patients
 from tests.high_precision import DIGITS, derivatives, dot
 from tests.oracle.test_translation import run
+
+REASON = "the oracles are in tests/requirements/oracle.txt"
+np, sm = (pytest.importorskip(name, reason=REASON) for name in ["numpy", "statsmodels.api"])
 
 ROWS = 300
 
