@@ -44,7 +44,7 @@ def with_word_penalty(estimator: Classifier, dataset: Dataset, inference: str = 
     if dataset.encoding.has_text and not is_penalised and settings.get("l2") == "auto":
         if inference:
             raise InputError(
-                f"{inference} is not valid with a penalty, and the words of {option('text')} get one by default.",
+                f"{inference} is not valid with a penalty, which {option('text')} brings by default.",
                 f"Leave out one of the two. With only a few words, {option('l2', 0)} fits with no penalty.",
             )
         estimator = with_settings(estimator, {"l2": 1.0})

@@ -129,7 +129,7 @@ def test_a_word_has_the_effect_of_a_flag_but_not_under_its_default_penalty():
         note=lambda i, row: "red " * row["b"] + "big" * (row["f"] == "q"),
         q=lambda i, row: int(row["f"] == "q"),
     )
-    with pytest.raises(InputError, match="words of text= get one by default"):
+    with pytest.raises(InputError, match="text= brings by default"):
         effects_of(data, features=["note"], text=["note"])
     words, _ = effects_of(data, LogisticRegression(l2=0), features=["note"], text=["note"])
     flags, _ = effects_of(data, features=["b", "q"])
