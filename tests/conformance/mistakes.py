@@ -174,7 +174,7 @@ MISTAKES = [
      "l1 if j % width", "(l1 if j > width else 1e9) if j % width"),
     ("a path that lists its start", "learn.lasso.path",
      "thetas[1:]", "thetas[:-1]"),
-    ("held-out rows that are also used", "learn.cross_validation.make_splits",
+    ("held-out rows that are also used", "learn.cross_validation.splits_from",
      "f != fold", "True"),
     ("k in place of k - 1", "learn.cross_validation.score_of",
      "k * (k - 1)", "k * k"),
