@@ -11,6 +11,9 @@ KERNEL_LOGISTIC_ROWS = 2_000
 DENSE_UNKNOWNS = 2_000  # the side of the largest matrix that a solver will factor
 SAVED_COVARIANCE = 100  # coefficients, past which a model file leaves out their covariance
 WORD_CELLS = 1_000_000  # rows × terms of a fit with words, for a kernel or the LP, which write out the zeros
+REFITTED_COEFFICIENTS = 500  # of a model that profiles or tests fit again and again
+REFITTED_CELLS = 1_000_000_000  # profiles or tests × rows × coefficients; for Firth, × coefficients again
+DEFAULT_PROFILE_CELLS = 2_000_000  # profiles × rows × coefficients, past which Firth's default is Wald's
 CANDIDATES = 200  # of one tuning: every combination of the listed values
 DEGREE = 100  # of explicit polynomial features, and of a power in a formula
 FORMULA_LENGTH = 100_000  # characters
@@ -42,3 +45,18 @@ def check_sparse_size(
     check_size(subject, 0, columns, remedy)
     if cells > CELLS:
         raise LimitError(f"{subject} {cells:,} non-zero cells; the limit is {CELLS:,}. {remedy}")
+
+
+def check_refits(subject: str, count: int, rows: int, coefficients: int, is_firth: bool) -> None:
+    """Refuse so many profiles or tests of a model with so many coefficients."""
+    if coefficients > REFITTED_COEFFICIENTS:
+        problem = f"at most {REFITTED_COEFFICIENTS} coefficients, and here there are {coefficients:,}"
+    elif count * rows * coefficients ** (1 + is_firth) > REFITTED_CELLS:
+        size = f"{count:,} terms x {rows:,} rows x {coefficients:,} coefficients" + " squared" * is_firth
+        problem = f"too long: {size} is past the limit of {REFITTED_CELLS:,}"
+    else:
+        return
+    raise LimitError(
+        f"{subject} fits the model many times, so it takes {problem}.",
+        "Leave it out, and read the Wald tests and intervals. Or keep fewer rows or columns.",
+    )

@@ -23,7 +23,7 @@ from .errors import InputError, LimitError
 from .estimators.catalogue import MODELS, WRAPPER
 from .estimators.settings import SETTINGS, check_settings, is_finite, is_tuned
 from .fitted.covariance import as_saved
-from .fitted.explanation import Effect, TermTest, is_sound_effect
+from .fitted.explanation import Effect, TermTest, is_sound_effect, is_sound_test
 from .fitted.fit import Calibration, Evidence, Fit, Kind, Rule, combined, is_sound, leaves, with_calibration
 from .fitted.tuning import TUNABLE, Tuning, is_sound_tuning
 from .numerics.vectors import Vector, all_finite
@@ -251,6 +251,8 @@ def _restore(document: Document, absent: set[str]) -> tuple[Encoding, Fit, Accou
         raise InputError("its threshold is not a probability of one of two classes")
     if fit.spreads is not None and not (len(fit.spreads) == len(fit.terms) and all_finite(fit.spreads)):
         raise InputError("its spreads do not match its terms")
+    if not all(map(is_sound_test, fit.tests or [])):
+        raise InputError("a test has figures that are out of range")
     if not all(is_sound_effect(effect, encoding.classes) for effect in fit.effects or []):
         raise InputError("an effect is incomplete, or is not that of one of its classes")
     if not is_sound(fit):

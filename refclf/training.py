@@ -55,6 +55,7 @@ def fit(
     seed: int = 0,
     threshold: Optional[float] = None,
     intervals: Optional[str] = None,
+    tests: bool = False,
     effects: bool = False,
     **columns: Any,
 ) -> Model:
@@ -76,6 +77,7 @@ def fit(
         threshold: The probability above which a row is positive, here and in every later prediction.
         intervals: `"wald"` or `"profile"`, in place of the estimator's own setting.
         effects: Whether to find each column's average effect on the probability, for `fit_.effects`.
+        tests: Whether to test each term as a whole, by the likelihood ratio, for `fit_.tests`.
         **columns: `target`, `features`, `ignore`, `categorical`, `exact`, `text`, `na`, `weights`,
             `formula`, `trials`, `cluster`, `positive`, `reference` (a dict), `min_level` and `missing`, as
             the options of those names.
@@ -100,7 +102,9 @@ def fit(
         check_cluster(estimator, is_split=bool(holdout) or (estimator._model == "pu" and validation is None))
 
     dataset = prepare(read_table(data), degree=int(degree), scale=scale, **columns)
-    estimator = with_word_penalty(estimator, dataset, option("effects", True) if effects else "")
+    asked = [option(name, True) for name, is_asked in [("tests", tests), ("effects", effects)] if is_asked]
+    asked += [option("intervals", "profile")] * (vars(estimator._part()).get("intervals") == "profile")
+    estimator = with_word_penalty(estimator, dataset, *asked[:1])
     scale = scale_for(estimator, scale)
     check_labels(estimator, dataset, columns.get("positive"))
     check_has_terms(estimator, dataset.encoding)
@@ -114,6 +118,10 @@ def fit(
     used, held_out = holdout_split(dataset, holdout, int(seed)) if holdout else (None, [])
     encoding = learn_encoding(dataset, used, scale)
     check_vocabularies(encoding)
+    if tests:
+        from .evaluation.term_tests import check_tests, with_tests
+
+        check_tests(estimator, encoding, len(used or dataset.labels), columns.get("cluster") is not None)
     others = None
     if validation is not None:
         other_table = read_for(encoding, validation)
@@ -126,6 +134,8 @@ def fit(
     except NoOptimumError as error:
         levels = one_class_sentences(one_class_levels(dataset, used))
         raise error.reworded(advice=" ".join([error.advice, *levels])) from None
+    if tests:  # before any column is pruned, since a copy of a term can stand in for it
+        result = with_tests(result, sample, encoding, estimator)
     offered = sample
     dataset, result, sample = _without_idle_columns(dataset._replace(encoding=encoding), result, sample)
     if effects:

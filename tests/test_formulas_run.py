@@ -32,6 +32,9 @@ PAST_THE_HEAD_START = head_start.STRIDE * head_start.MIN_SAMPLE_ROWS + 50  # whi
 LOGISTIC = "logistic.cost logistic.gradient logistic.hessian"
 SOFTMAX = "softmax.cost softmax.gradient softmax.hessian"
 LASSO = "lasso.soft_threshold lasso.violations lasso.sweep lasso.backtrack"
+PROFILE = (
+    "profile.profile profile.interval_end likelihood_ratio.likelihood_ratio likelihood_ratio.constrained"
+)
 ROSENBLATT = "perceptron.update perceptron.loss"
 CORRECTION = "positive_unlabeled.corrected_probability"
 PRODUCTS = "features.polynomial_features"
@@ -54,7 +57,7 @@ JOBS = {
     "gd": Job(LogisticRegression(l2=1, solver="gd"), "logistic.cost logistic.gradient"),
     "cg": Job(LogisticRegression(l2=1, solver="cg"), "logistic.cost logistic.gradient"),
     "lbfgs": Job(LogisticRegression(l2=1, solver="lbfgs"), "logistic.cost logistic.gradient"),
-    "firth": Job(LogisticRegression(firth=True), "firth.train firth.cost firth.gradient"),
+    "firth": Job(LogisticRegression(firth=True), f"firth.train firth.cost firth.gradient {PROFILE}"),
     "lp": Job(LPSeparator(), "lp.train"),
     "svm": Job(SVM(), "svm.train"),
     "polynomial": Job(

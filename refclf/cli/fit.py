@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the probability above which a row is positive; it is saved",
     )
     parser.add_argument("--all-terms", action="store_true", help="list every term of a wide model")
+    parser.add_argument("--tests", action="store_true", help="a likelihood-ratio test of each whole term")
     parser.add_argument(
         "--effects", action="store_true", help="each column's average effect on the probability"
     )
@@ -73,7 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
     table = read_table(arguments.data, **reading)
     settings = {
         **options.columns(arguments, table),
-        **options.given(arguments, ["holdout", "seed", "threshold", "effects"]),
+        **options.given(arguments, ["holdout", "seed", "threshold", "tests", "effects"]),
     }
     if arguments.validation is not None:
         # Unless told how to read it, let the training file's columns settle its layout.

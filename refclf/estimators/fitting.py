@@ -2,21 +2,46 @@
 
 from typing import Any
 
+from .. import limits
 from ..errors import ConvergenceError
 from ..fitted.details import LogisticDetails
 from ..fitted.fit import Fit
 from ..fitted.sample import Legend, Sample
+from ..spelling import option
 from .solving import check_size, solve_settled, tuned_settings, with_settings
 
 
 def solve(estimator: Any, sample: Sample, classes: list[Any], legend: Legend) -> Fit:
     """Fit, and leave the estimator as it was. An error names its cause in the legend's terms."""
+    estimator._check_settings()
+    wants_profiles = _wants_profiles(estimator, sample, len(classes))
     try:
-        return fit_sample(estimator, sample, classes)
+        fit = fit_sample(estimator, sample, classes)
+        if wants_profiles:
+            from .likelihood_ratios import with_profiles
+
+            fit = with_profiles(fit, sample, estimator._part())
+        return fit
     except ConvergenceError as error:
         from ..report.diagnosis import diagnosed
 
         raise diagnosed(error, sample, legend) from None
+
+
+def _wants_profiles(estimator: Any, sample: Sample, classes: int) -> bool:
+    """If they are quick, they are the default under Firth's method, where Wald's are at their worst."""
+    part, strategy, rows = estimator._part(), estimator._strategy(classes), sample.matrix.height
+    if part._model != "logistic":
+        return False
+    coefficients = (len(sample.terms) + 1) * (1 if strategy else classes - 1)
+    count = (
+        coefficients * {"": 1, "ovr": classes, "ovo": classes - 1}[strategy]
+    )  # by the fits that a row is in
+    if part.intervals == "profile":
+        limits.check_refits(option("intervals", "profile"), count, rows, coefficients, part.firth)
+        return True
+    is_quick = count * rows * coefficients <= limits.DEFAULT_PROFILE_CELLS
+    return bool(part.intervals == "auto" and part.firth and not part.class_weight and is_quick)
 
 
 def fit_sample(estimator: Any, sample: Sample, classes: list[Any]) -> Fit:

@@ -88,7 +88,7 @@ def _fitted(fit: Fit, sample: Sample) -> tuple[Fitted, LogisticDetails]:
     """Under quasi-complete separation, θ and its errors tend to those of the fit to the overlap."""
     details, separated = fit.details, set[int]()
     assert isinstance(details, LogisticDetails) and details.separation is not None
-    if details.l2 and not details.limits:
+    if details.l2 and (not details.limits or details.separation.kind == "complete"):
         firth = f"Or add {option('firth', True)}." * (len(fit.classes) == 2 and not sample.clusters)
         raise InputError(
             f"{option('effects', True)} is not valid here: the data is separated, so the fit fell back on a "

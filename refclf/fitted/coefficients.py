@@ -17,7 +17,7 @@ class Coefficient(NamedTuple):
     estimate: float
     std_error: Optional[float] = None
     z: Optional[float] = None
-    p_value: Optional[float] = None
+    p_value: Optional[float] = None  # this and the interval are the profile's if it has one, and else Wald's
     low: Optional[float] = None  # of the estimate's 95% interval
     high: Optional[float] = None
     label: Optional[str] = None  # past two classes: the class, or the pair
@@ -66,9 +66,10 @@ def coefficients(fit: Fit, legend: Legend) -> list[Coefficient]:
         if rule is None or rule.kernel is not None:
             continue
         errors = leaf.details.std_errors if isinstance(leaf.details, LogisticDetails) else None
+        profiles = leaf.details.profiles if isinstance(leaf.details, LogisticDetails) else None
         limits = details.limits if (details := logistic_details(leaf.details)) else None
         for k, (intercept, weights) in enumerate(zip(rule.intercepts, rule.weights)):
-            if errors and len(rule.weights) > 1 and k == 0:
+            if (errors or profiles) and len(rule.weights) > 1 and k == 0:
                 continue  # the reference class
             label = legend.classes[k] if len(rule.weights) > 1 else name
             theta = [intercept, *weights]
@@ -79,9 +80,12 @@ def coefficients(fit: Fit, legend: Legend) -> list[Coefficient]:
             for j, (term, estimate) in enumerate(
                 zip(["intercept", *(legend.offered or legend.terms)], theta)
             ):
+                limit = limits[j] if limits and limits[j] != FINITE else None
+                row = Coefficient(term, estimate, label=label, limit=limit)
                 if errors and (error := errors[k][j]):
-                    table.append(Coefficient(term, estimate, error, *wald(estimate, error), label))
-                elif j - 1 not in dependent:
-                    limit = limits[j] if limits and limits[j] != FINITE else None
-                    table.append(Coefficient(term, estimate, label=label, limit=limit))
+                    row = Coefficient(term, estimate, error, *wald(estimate, error), label)
+                if profiles and (profile := profiles[k][j]):
+                    row = row._replace(p_value=profile.p_value, low=profile.low, high=profile.high)
+                if j - 1 not in dependent:
+                    table.append(row)
     return table

@@ -30,3 +30,9 @@ def is_sound_effect(effect: Effect, classes: list[str]) -> bool:
     given = [x for x in figures if isinstance(x, float) and math.isfinite(x)]
     is_whole = len(given) in (0, 1, 4) and figures == given + [None] * (4 - len(given))
     return is_whole and label in (classes if len(classes) > 2 else [None])
+
+
+def is_sound_test(test: TermTest) -> bool:
+    """Whether its figures are in range, with a p-value just if it has degrees of freedom."""
+    has_p_value = test.p_value is not None and 0.0 <= test.p_value <= 1.0
+    return 0.0 <= test.statistic < math.inf and (test.df > 0 if has_p_value else test[2:] == (0, None))

@@ -171,6 +171,10 @@ def is_sound(fit: Fit) -> bool:
             details.std_errors is None or list(map(len, details.std_errors)) == [width + 1] * scores
         )
         checks.append(details.profiles is None or list(map(len, details.profiles)) == [width + 1] * scores)
+        profiles = [profile for row in details.profiles or [] for profile in row if profile]
+        checks += [
+            statistic >= 0.0 and 0.0 <= p <= 1.0 and low <= high for statistic, p, low, high in profiles
+        ]
         if (root := details.covariance_root) is not None:
             checks.append(details.std_errors is not None and len(root) == (classes - 1) * (width + 1))
             checks.append(len(set(map(len, root))) == 1)

@@ -16,6 +16,8 @@ compares the losses of chapters 2, 3 and 7.
         effects              what a column does to a probability, by the delta method
         firth                an estimate that is finite on separated data
         binomial             successes out of trials
+        likelihood_ratio     test a term by fitting again without it
+        profile              the intervals which that test gives
      6  lp                   separate by linear programming
      7  svm                  the widest margin
      9  features             curves, from products of columns

@@ -12,9 +12,9 @@ from ..numerics.cholesky import (
     cholesky,
     dependent_columns,
     log_determinant,
-    solve_upper,
+    lower_inverse,
 )
-from ..numerics.matrices import identity, transpose
+from ..numerics.design import remembering, remembering_outer_sum
 from ..numerics.sigmoid import sigmoid, sigmoid_derivative
 from ..numerics.vectors import Vector, dot, subtract
 from ..optimize.minimize import METHODS, Watch, converged, minimize
@@ -37,19 +37,30 @@ def gradient(theta: Vector, problem: Problem) -> Vector:
     It is as if each row had gained its leverage in weight, half with each label.
     """
     design, factor = problem.design, cholesky(logistic.hessian(theta, problem))
-    columns = [design.times(solve_upper(factor, e)) for e in identity(design.width)]
-    reduced, terms = transpose(columns), []  # v = L⁻¹x for each row, so v·v = xᵀI⁻¹x
-    for v, z, c in zip(reduced, logistic.scores(theta, problem), problem.weights):
+    scores, terms = logistic.scores(theta, problem), []
+    reduced = zip(*map(design.times, lower_inverse(factor)))  # v = L⁻¹x for each row
+    for v, z, c in zip(reduced, scores, problem.weights):
         leverage = c * sigmoid_derivative(z) * dot(v, v)  # c h(1 − h) xᵀI⁻¹x
         terms.append(leverage * (0.5 - sigmoid(z)))
     correction = design.weighted_sum(terms)
     return subtract(logistic.gradient(theta, problem), correction)
 
 
+def objective(problem: Problem) -> Objective:
+    """The cost and its gradient, with I standing in for the Hessian. They share I."""
+    design = remembering_outer_sum(remembering(problem.design, 1))
+    shared = problem._replace(design=design)
+    return Objective(
+        lambda theta: cost(theta, shared),
+        lambda theta: gradient(theta, shared),
+        lambda theta: logistic.hessian(theta, shared),
+    )
+
+
 def train(
     problem: Problem, start: Optional[Vector] = None, watch: Watch = None
 ) -> tuple[State, int]:
-    """Newton's method, with I standing in for the Hessian. It gives its last state.
+    """Newton's method on that objective. It gives its last state.
 
     Three labels are all 1. It is as if half a row were added to each class:
 
@@ -57,15 +68,10 @@ def train(
     >>> round(sigmoid(state.point.theta[0]), 6)  # 3.5 / 4
     0.875
     """
-    objective = Objective(
-        lambda theta: cost(theta, problem),
-        lambda theta: gradient(theta, problem),
-        lambda theta: logistic.hessian(theta, problem),
-    )
-    theta = start or [0.0] * problem.design.width
-    state, steps = minimize(objective, theta, METHODS["newton"], watch)
+    penalised, theta = objective(problem), start or [0.0] * problem.design.width
+    state, steps = minimize(penalised, theta, METHODS["newton"], watch)
     if converged(state):
         return state, steps
     # On very few rows I is a poor stand-in for the Hessian. BFGS learns the true one.
-    state, more = minimize(objective, state.point.theta, METHODS["bfgs"], watch)
+    state, more = minimize(penalised, state.point.theta, METHODS["bfgs"], watch)
     return state, steps + more

@@ -71,6 +71,12 @@ def remembering(design: Design, count: int) -> Design:
     return design._replace(times=lambda theta: product(*theta))
 
 
+def remembering_outer_sum(design: Design) -> Design:
+    """The same design, which keeps XᵀWX for the latest W."""
+    total = lru_cache(1)(lambda *weights: design.weighted_outer_sum(list(weights)))
+    return design._replace(weighted_outer_sum=lambda weights: total(*weights))
+
+
 def to_rows(design: Design) -> Matrix:
     """X written out. Column j is X times the unit vector eⱼ."""
     return transpose([design.times(unit) for unit in identity(design.width)])

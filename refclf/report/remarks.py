@@ -76,6 +76,11 @@ def _logistic(fit: Fit, details: LogisticDetails, legend: Legend) -> Remarks:
             facts.append(("Against null", f"likelihood ratio {test}, p {p_text(goodness.p_value)}"))
     elif details.limits or not is_penalised:
         cautions.append("There are no p-values, because class weights are not counts of rows.")
+    if firth and details.std_errors and not details.profiles and fit.kind.settings["intervals"] == "auto":
+        cautions.append(
+            "Wald's intervals can mislead under Firth's method. For profile intervals, which take longer, "
+            f"use {option('intervals', 'profile')}."
+        )
     return Remarks(title, facts, cautions + _cluster_cautions(fit, details, legend))
 
 

@@ -86,6 +86,28 @@ def test_endometrial_is_diagnosed_and_fitted_by_firth(refclf, as_json, published
     assert result["objective"] == approx(-known["penalised_log_likelihood"], rel=1e-9)
 
 
+def test_firths_default_is_logistfs_profile_and_its_tests_are_logistfs_drop1(as_json, published):
+    result = as_json("fit", published / "endometrial.csv", "--target HG --firth")
+    found = [column(result, key)["NV"] for key in ("low", "high", "p_value")]
+    assert found == approx([0.6097244, 7.8546317, 0.009123668], rel=1e-7)
+    result = as_json(
+        "fit", published / "birthwt.csv", "--formula low~age+lwt+C(race)+smoke+ht --firth --tests"
+    )
+    known = [0.352289076, 6.713630783, 7.634723797, 7.666751543, 6.528146395]
+    assert [test["statistic"] for test in result["tests"]] == approx(known, abs=1e-7)
+
+
+def test_birthwt_has_rs_confint_and_drop1(as_json, published):
+    formula = "--formula low~age*smoke+log(lwt)+C(race)+ht"
+    result = as_json("fit", published / "birthwt.csv", formula, "--intervals profile --tests")
+    assert [column(result, key)["log(lwt)"] for key in ("low", "high")] == approx(
+        [-4.1939, -0.5828], abs=2e-4
+    )
+    assert [test["term"] for test in result["tests"]] == ["log(lwt)", "race", "ht", "age:smoke"]
+    race = [result["tests"][1][key] for key in ("statistic", "df", "p_value")]
+    assert race == approx([6.6555, 2, 0.035873], rel=2e-5)
+
+
 def test_wine_by_softmax_and_by_one_vs_rest(as_json, published, expected):
     file, known = published / "winequality-red.csv", expected["winequality_red"]["softmax_C1"]
     columns = list(zip(*[map(float, line.split(";")) for line in file.read_text("utf-8").splitlines()[1:]]))[

@@ -28,6 +28,8 @@ and certifies it. It never changes the problem, and a first reading can skip the
     standard_errors      give them only where rounding has not spoilt them
     clustered_errors     sandwich errors, unless one cluster alone informs a term
     estimable            tell the effects that the data determines from the rest
+    refitting            fit one table under many hypotheses, with few Hessians
+    hypotheses           pose those of profiles and tests on the whitened columns
     margins              the LP and the SVM
     patterns             find an RBF kernel once for columns in which rows repeat
     large_svm            the linear SVM for many columns, with no matrix to factor

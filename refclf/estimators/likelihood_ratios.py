@@ -1,0 +1,113 @@
+"""Profile intervals and tests of whole terms, for a logistic regression that has been fitted."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import Any, Optional
+
+from ..errors import ConvergenceError, InputError
+from ..fitted.details import LogisticDetails
+from ..fitted.explanation import TermTest
+from ..fitted.fit import Fit, contests
+from ..fitted.sample import Sample
+from ..learn.inference import FINITE, Profile, class_totals, goodness
+from ..learn.safeguards.hypotheses import (
+    contrasts_of,
+    in_class,
+    limits_if_complete,
+    normals_without,
+    profile_of,
+    ratio_of,
+)
+from ..learn.safeguards.refitting import Surface, surface_of
+from ..numerics.vectors import subtract
+from ..optimize.minimize import Watch
+from ..progress import Progress, announce, working_on
+from ..spelling import option
+
+
+def with_profiles(fit: Fit, sample: Sample, estimator: Any) -> Fit:
+    """If they are only the default, and one cannot be certified, the whole fit keeps Wald's intervals."""
+    try:
+        return _profiled(fit, sample, estimator.firth)
+    except ConvergenceError:
+        if estimator.intervals == "profile":
+            raise
+        return fit
+
+
+def term_tests(
+    fit: Fit, sample: Sample, groups: list[tuple[str, list[int]]], is_firth: bool
+) -> list[TermTest]:
+    """Test each named group of the sample's columns."""
+    tests = list[TermTest]()
+    with _certified(option("tests", True), "Leave it out."):
+        surface = _surface(fit, sample, is_firth)
+        hypotheses = normals_without(sample.matrix, surface.white, [columns for _, columns in groups])
+        for (name, _), normals in zip(groups, hypotheses):
+            watch = _watch(f"test {len(tests) + 1}/{len(groups)}")
+            tests.append(TermTest(name, *ratio_of(surface, normals, watch)))
+    return tests
+
+
+def _profiled(fit: Fit, sample: Sample, is_firth: bool) -> Fit:
+    if fit.parts:
+        parts = list[Fit]()
+        for part, (negative, positive) in zip(fit.parts, contests(fit.strategy, len(fit.classes))):
+            members = [
+                i for i, y in enumerate(sample.labels) if negative is None or y in (negative, positive)
+            ]
+            rows = sample.subset(members)._replace(
+                labels=[int(sample.labels[i] == positive) for i in members]
+            )
+            with working_on(f"{'class' if negative is None else 'pair'} {len(parts) + 1}/{len(fit.parts)}"):
+                parts.append(_profiled(part, rows, is_firth))
+        return fit._replace(parts=parts)
+    details, rivals, width = fit.details, max(sample.labels), len(sample.terms) + 1
+    assert isinstance(details, LogisticDetails)
+    profiles: list[list[Optional[Profile]]] = [[None] * width for _ in range(rivals + 1)]
+    with _certified(option("intervals", "profile"), f"Use {option('intervals', 'wald')}."):
+        surface = _surface(fit, sample, is_firth)
+        if details.l2 and not details.limits:
+            details = _in_the_limit(details, surface, sample)
+        contrasts, tendencies = contrasts_of(surface.white), details.limits or [FINITE] * width
+        places = [(k, j) for k in range(1, rivals + 1) for j in surface.white.basis.kept]
+        for done, (k, j) in enumerate(places):
+            watch = _watch(f"profile {done + 1}/{len(places)}")
+            profiles[k][j] = profile_of(surface, in_class(contrasts[j], k, surface), tendencies[j], watch)
+    return fit._replace(details=details._replace(profiles=profiles if rivals > 1 else profiles[1:]))
+
+
+def _in_the_limit(details: LogisticDetails, surface: Surface, sample: Sample) -> LogisticDetails:
+    """A separated fit fell back on a penalty for every term. Say what each tends to without it, or refuse."""
+    labels, weights, separation = sample.labels, sample.weights, details.separation
+    is_complete = max(labels) == 1 and separation is not None and separation.kind == "complete"
+    if not (tendencies := is_complete and limits_if_complete(surface)):
+        firth = option("firth", True) + f" and {option('multiclass', 'ovr')}" * (max(labels) > 1)
+        raise InputError(
+            f"{option('intervals', 'profile')} is not valid here: the data is separated, so the fit fell "
+            "back on a penalty, which biases the estimates.",
+            f"Add {firth}." + f" Or use {option('tests', True)} in its place." * (sample.encoder is not None),
+        )
+    bound = goodness(-0.0, len(surface.best.theta), class_totals(labels, weights))  # ℓ rises to 0
+    return details._replace(limits=tendencies, std_errors=[[0.0] * len(tendencies)], goodness=bound)
+
+
+def _surface(fit: Fit, sample: Sample, is_firth: bool) -> Surface:
+    assert fit.rule is not None
+    first, *others = [[b, *w] for b, w in zip(fit.rule.intercepts, fit.rule.weights)]
+    thetas = [subtract(theta, first) for theta in others] or [first]
+    return surface_of(sample.matrix, sample.labels, sample.weights, thetas, is_firth, _watch(""))
+
+
+@contextmanager
+def _certified(subject: str, advice: str) -> Iterator[None]:
+    try:
+        yield
+    except ArithmeticError as error:
+        raise ConvergenceError(f"No certified answer for {subject}. {error}", None, advice) from None
+
+
+def _watch(part: str) -> Watch:
+    steps = count()
+    return lambda _: announce(Progress("L-BFGS", next(steps), part=part))

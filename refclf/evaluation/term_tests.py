@@ -1,0 +1,59 @@
+"""Test each of a table's terms as a whole, as R's `drop1` does."""
+
+from collections import Counter
+from typing import Any
+
+from .. import limits
+from ..data.terms import Encoding, Term
+from ..errors import InputError
+from ..estimators.base import Classifier
+from ..estimators.likelihood_ratios import term_tests
+from ..estimators.validity import check_inference, refuse_with_clusters
+from ..fitted.fit import Fit, leaves
+from ..fitted.sample import Sample
+from ..spelling import option
+
+
+def check_tests(estimator: Classifier, encoding: Encoding, rows: int, has_clusters: bool) -> None:
+    """Refuse, before the fit, tests that would not be valid or would take too long."""
+    subject, classes = option("tests", True), len(encoding.classes)
+    check_inference(estimator, subject)
+    if has_clusters:
+        refuse_with_clusters(subject)
+    if classes > 2 and estimator._strategy(classes):
+        raise InputError(
+            f"{subject} needs one likelihood, and each fit between two classes has its own.",
+            f"Use softmax regression: leave out {option('multiclass')}, and any {option('firth')}.",
+        )
+    coefficients = (classes - 1) * (len(encoding.terms) + 1)
+    limits.check_refits(subject, len(_groups(encoding)), rows, coefficients, _is_firth(estimator))
+
+
+def with_tests(fit: Fit, sample: Sample, encoding: Encoding, estimator: Classifier) -> Fit:
+    return fit._replace(tests=term_tests(leaves(fit)[0], sample, _groups(encoding), _is_firth(estimator)))
+
+
+def _is_firth(estimator: Classifier) -> bool:
+    return bool(vars(estimator._part())["firth"])
+
+
+def _groups(encoding: Encoding) -> list[tuple[str, list[int]]]:
+    """The terms that differ only in their levels, under one name.
+
+    A group that is part of an interaction is left out. Its test would depend on the reference level or the
+    origin of the interaction's other columns.
+    """
+    groups: dict[frozenset[Any], list[int]] = {}
+    for k, term in enumerate(encoding.terms):  # counted, so that x·x is a power and no interaction
+        groups.setdefault(frozenset(Counter(term.shape).items()), []).append(k)
+    interactions = [parts for parts in groups if len(parts) > 1]
+    tested = [terms for parts, terms in groups.items() if not any(parts < other for other in interactions)]
+    return [(_name(encoding.terms[terms[0]], encoding), terms) for terms in tested]
+
+
+def _name(term: Term, encoding: Encoding) -> str:
+    """The term's name without its levels."""
+    if all(form for _, form in term.shape):
+        return term.name
+    named = [(encoding.columns[j].name, form) for j, form in term.shape]
+    return ":".join(form.name_for(name) if form else name for name, form in named)
