@@ -14,6 +14,7 @@ WORD_CELLS = 1_000_000  # rows × terms of a fit with words, for a kernel or the
 REFITTED_COEFFICIENTS = 500  # of a model that profiles or tests fit again and again
 REFITTED_CELLS = 1_000_000_000  # profiles or tests × rows × coefficients; for Firth, × coefficients again
 DEFAULT_PROFILE_CELLS = 2_000_000  # profiles × rows × coefficients, past which Firth's default is Wald's
+DEFAULT_PROFILE_COEFFICIENTS = 50  # the same, for the coefficients alone
 CANDIDATES = 200  # of one tuning: every combination of the listed values
 DEGREE = 100  # of explicit polynomial features, and of a power in a formula
 FORMULA_LENGTH = 100_000  # characters

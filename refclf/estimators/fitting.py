@@ -41,6 +41,7 @@ def _wants_profiles(estimator: Any, sample: Sample, classes: int) -> bool:
         limits.check_refits(option("intervals", "profile"), count, rows, coefficients, part.firth)
         return True
     is_quick = count * rows * coefficients <= limits.DEFAULT_PROFILE_CELLS
+    is_quick &= coefficients <= limits.DEFAULT_PROFILE_COEFFICIENTS
     return bool(part.intervals == "auto" and part.firth and not part.class_weight and is_quick)
 
 

@@ -133,10 +133,13 @@ def test_tests_that_would_not_be_valid_are_refused(table, estimator, options, re
         of_terms(table, estimator, **options)
 
 
-def test_profiles_are_firths_default_only_up_to_a_size(monkeypatch):
-    monkeypatch.setattr(limits, "DEFAULT_PROFILE_CELLS", 60 * 4 * 4)
+@pytest.mark.parametrize(
+    ("limit", "size"), [("DEFAULT_PROFILE_CELLS", 60 * 4 * 4), ("DEFAULT_PROFILE_COEFFICIENTS", 4)]
+)
+def test_profiles_are_firths_default_only_up_to_a_size(monkeypatch, limit, size):
+    monkeypatch.setattr(limits, limit, size)
     assert "profile-likelihood intervals" in refclf.fit(PLAIN, FIRTH, target="y").summary()
-    monkeypatch.setattr(limits, "DEFAULT_PROFILE_CELLS", 60 * 4 * 4 - 1)
+    monkeypatch.setattr(limits, limit, size - 1)
     summary = refclf.fit(PLAIN, FIRTH, target="y").summary()
     assert "with Wald intervals" in summary and "intervals='profile'" in summary
     assert profiles(refclf.fit(PLAIN, FIRTH, target="y", intervals="profile"))
