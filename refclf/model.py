@@ -49,7 +49,9 @@ class Model:
         """How cells become numbers."""
         self.fit_ = fit
         """The fit to the encoded and scaled rows, as an immutable value."""
-        self.legend = encoding.legend._replace(one_class_levels=account.one_class_levels)
+        self.legend = encoding.legend._replace(
+            one_class_levels=account.one_class_levels, has_clusters=account.cluster is not None
+        )
         self.account = account
         """What the fit used and left out."""
         self.training: Optional[Sample] = None

@@ -73,3 +73,4 @@ class Legend(NamedTuple):
     scalings: Sequence[Scaling] = ()  # that were applied before the fit
     one_class_levels: Sequence[str] = ()
     offered: Sequence[str] = ()  # the terms that a fresh lasso chose from, before any were pruned
+    has_clusters: bool = False

@@ -1,17 +1,27 @@
 """The tables of tests and of effects, for a fit that was asked for them."""
 
+from collections.abc import Sequence
+
+from ..data.terms import Term
 from ..fitted.explanation import Effect, TermTest
 from ..fitted.fit import Fit, leaves
 from ..text import Block, Grid, number
 from .tables import cluster_text, labelled, p_text
 
 
-def tests_blocks(fit: Fit) -> list[Block]:
-    if fit.tests is None:
-        return []
+def tests_blocks(fit: Fit, terms: Sequence[Term] = ()) -> list[Block]:
+    if not fit.tests:
+        return [] if fit.tests is None else ["There is no term to test."]
     kind = "Penalised likelihood-ratio" if leaves(fit)[0].kind.settings.get("firth") else "Likelihood-ratio"
     caption = f"{kind} tests of dropping each term, with a factor's levels together:"
-    return [Grid([["term", "chi-square", "df", "p"], *map(_test_cells, fit.tests)], caption=caption)]
+    notes = ["A term that is part of an interaction stays in the model, and has no test of its own."] * any(
+        len(set(term.columns)) > 1 for term in terms
+    )
+    notes += ["A term that the others span has no degrees of freedom."] * any(
+        not test.df for test in fit.tests
+    )
+    grid = Grid([["term", "chi-square", "df", "p"], *map(_test_cells, fit.tests)], caption=caption)
+    return [grid, " ".join(notes)] if notes else [grid]
 
 
 def _test_cells(test: TermTest) -> list[str]:
@@ -19,8 +29,8 @@ def _test_cells(test: TermTest) -> list[str]:
 
 
 def effects_blocks(fit: Fit, classes: list[str]) -> list[Block]:
-    if fit.effects is None:
-        return []
+    if not fit.effects:
+        return [] if fit.effects is None else ["There is no column to have an effect."]
     subject, heading = (
         (f"the positive class ({classes[1]})", "term") if len(classes) == 2 else ("each class", "class: term")
     )

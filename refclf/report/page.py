@@ -94,7 +94,7 @@ def model_page(model: Trained, on_training: Optional[Metrics] = None) -> str:
         "Result": _html([Facts(accuracy_facts(account) + facts), *notes]),
         "Data": _html([Facts(input_facts(model, account, model.legend.columns, in_full))]),
         "Coefficients": _coefficients(model),
-        "Tests": _html(tests_blocks(fit)),
+        "Tests": _html(tests_blocks(fit, model.encoding.terms)),
         "Effects": _html(effects_blocks(fit, model.legend.classes)),
     }
     if model.holdout:

@@ -25,6 +25,7 @@ from .tables import p_text
 Fact = tuple[str, str]  # a label and a statement
 
 FEW_CLUSTERS = 30
+FEW_TERMS = 50  # past which the profiles of completely separated data are too slow to suggest
 
 INDEFINITE = (
     "The kernel is indefinite: its Gram matrix has a negative eigenvalue, so it is no dot product of "
@@ -149,7 +150,14 @@ def separation_caution(details: LogisticDetails, legend: Legend, can_test: bool)
         return f"{cause} Firth's estimate is finite all the same."
     fallback = f"{cause} This fit uses {option('l2', 1)} on scaled columns, and gives no p-values."
     advice = ways_out(details.separation, legend, bool(legend.columns)) if can_test else ""
+    is_profilable = details.separation.kind == "complete" and len(legend.classes) == 2
+    if can_test and is_profilable and not legend.has_clusters and len(legend.terms) < FEW_TERMS:
+        advice += f" {_one_sided()}"
     return f"{fallback} {advice}".strip()
+
+
+def _one_sided() -> str:
+    return f"For one-sided intervals, use {option('intervals', 'profile')}."
 
 
 def _partly_finite(details: LogisticDetails, legend: Legend, can_test: bool) -> str:
@@ -168,9 +176,8 @@ def _partly_finite(details: LogisticDetails, legend: Legend, can_test: bool) -> 
             "That penalty is weaker than usual, because these terms must offset very large estimates. "
             f"For cautious probabilities, use {option('l2', 1)}."
         )
-    if can_test and not details.clusters:  # the likelihood takes the rows to be independent
-        profile = f"For a one-sided interval, use {option('intervals', 'profile')}."
-        sentences += [profile] * (not details.profiles)
+    if can_test and not legend.has_clusters:  # the likelihood takes the rows to be independent
+        sentences += [_one_sided()] * (not details.profiles)
         sentences.append(f"For a finite estimate of every term, use {option('firth', True)}.")
     return " ".join(sentences)
 
@@ -192,10 +199,11 @@ def separation_text(
 def ways_out(separation: Separation, legend: Legend, is_table: bool) -> str:
     """The ways to p-values that suit this data, if any do."""
     ignore, pool = (f" ({option(name)})" * is_table for name in ("ignore", "min_level"))
+    suits_firth = len(legend.classes) == 2 and len(legend.terms) < DENSE_UNKNOWNS and not legend.has_clusters
     ways = {
         f"leave out those columns{ignore}": len(separation.columns) <= len(legend.terms) / 2,
         f"pool any rare levels{pool}": any("=" in legend.terms[j] for j in separation.columns),
-        f"use {option('firth', True)}": len(legend.classes) == 2 and len(legend.terms) < DENSE_UNKNOWNS,
+        f"use {option('firth', True)}": suits_firth,
     }
     suitable = ", or ".join(way for way, suits in ways.items() if suits)
     return suitable and f"For p-values, {suitable}."

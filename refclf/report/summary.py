@@ -65,7 +65,8 @@ def describe_model(model: Trained, all_terms: bool = False) -> list[Block]:
     )
     used = [] if table else model.legend.columns
     data = Facts(input_facts(model, account, used, joined_briefly if is_brief else joined))
-    accuracy, asked = accuracy_facts(account), tests_blocks(fit) + effects_blocks(fit, model.legend.classes)
+    accuracy = accuracy_facts(account)
+    asked = tests_blocks(fit, model.encoding.terms) + effects_blocks(fit, model.legend.classes)
     if is_brief:
         accuracy += brief_facts(model.holdout) if model.holdout else []
         blocks = [title, Facts(accuracy + facts), *notes, data]

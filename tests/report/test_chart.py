@@ -64,7 +64,7 @@ def test_a_constant_is_drawn_in_the_middle(value):
         (Axis(whole=True), (-0.1, 2.1), "0 1 2"),
         (Axis(log=True), (0.9, 1100), "1 10 100 1000"),
         (Axis(log=True), (1.5, 60), "2 5 10 20 50"),
-        (Axis(log=True), (1e-16, 2), "10⁻¹⁵ 10⁻¹⁰ 10⁻⁵ 10⁰"),
+        (Axis(log=True), (1e-16, 2), "10⁻¹⁵ 10⁻¹⁰ 10⁻⁵ 1"),
     ],
 )
 def test_ticks_are_round_numbers(axis, limits, labels):

@@ -306,3 +306,9 @@ def test_long_names_are_drawn_whole():
         {names[0]: TABLE["w"], names[1]: [i % 5 for i in ROWS], "y": TABLE["split"]}, target="y"
     )
     assert set(names) <= set(Picture(figures_of(model)["coefficients"]).texts)
+
+
+def test_an_interaction_has_its_odds_ratio_and_a_word_on_how_to_read_it():
+    model = refclf.fit(TABLE, formula="split ~ w*kind")
+    assert "w:kind=q" in Picture(figures_of(model)["coefficients"]).texts
+    assert "an interaction multiplies it" in model_page(model)

@@ -19,7 +19,7 @@ from .axes import Axis
 from .chart import Figure
 from .coefficients import coefficient_intervals
 from .lasso_path import path_exhibit
-from .odds_ratios import Table, odds_ratio_exhibit, shares_columns
+from .odds_ratios import Table, odds_ratio_exhibit
 from .regions import curve_figure, plane, regions_figure
 from .scorecard import MOST_SERIES, Exhibit, class_names, learns_from_truth, performance_exhibits, score_name
 from .scorer import Scorer, fit_scorer
@@ -137,11 +137,11 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
     table: Table = {}
     for row in coefficients(model.fit_, model.legend):
         table.setdefault(row.label or "", {})[row.term] = row
-    if model.encoding.has_products or not 0 < len(table) <= _MOST_COEFFICIENT_SERIES:
+    if model.encoding.degree > 1 or not 0 < len(table) <= _MOST_COEFFICIENT_SERIES:
         return {}
     if interval_kind(model.fit_) and len(set.intersection(*map(set, table.values()))) > 1:
         return {"coefficients": odds_ratio_exhibit(model, training, table)}
-    return {} if shares_columns(model.encoding) else _common_scale(model, training, table)
+    return {} if model.encoding.has_products else _common_scale(model, training, table)
 
 
 def _common_scale(model: Trained, training: Sample, table: Table) -> dict[str, Exhibit]:

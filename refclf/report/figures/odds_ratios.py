@@ -1,7 +1,6 @@
 """The odds ratios of a fit that has intervals, on a logarithmic axis."""
 
 import math
-from collections import Counter
 from typing import Optional
 
 from ...data.terms import Encoding
@@ -76,7 +75,7 @@ def _log_interval(row: Coefficient, step: float) -> Interval:
     estimate = None if row.limit else step * row.estimate
     if row.low is None or row.high is None:
         limit = {"+inf": math.inf, "-inf": -math.inf}.get(row.limit or "")
-        return Interval(estimate, None if limit is None else (limit, limit))
+        return Interval(estimate, None if limit is None else (limit, limit), hollow=True)
     return Interval(estimate, (step * row.low, step * row.high), hollow=row.low <= 0.0 <= row.high)
 
 
@@ -115,20 +114,14 @@ def _caption(model: Trained, classes: list[str], has_arrows: bool) -> str:
         subject = "each class against the rest" if model.fit_.strategy == "ovr" else "each pair's first class"
     caption = (
         f"The factor by which the odds of {subject} change when a term rises by 1, or by the step in its "
-        "name, and the others stay fixed. Where a marker is hollow its bar crosses 1, and the training rows "
-        "do not settle the direction."
+        "name, and the others stay fixed. Where a marker is hollow, the training rows do not settle the "
+        "direction: its bar crosses 1, or it has none."
     )
     if has_arrows:
         caption += " An arrow marks what lies past the axis, or has no end."
-    if shares_columns(model.encoding):
+    if model.encoding.has_products:
         caption += (
             " Terms that share a column cannot move one at a time: a main effect holds where what it "
             "interacts with is 0 or at its reference, and an interaction multiplies it."
         )
     return caption
-
-
-def shares_columns(encoding: Encoding) -> bool:
-    """Whether some column is in an interaction, or has two forms such as x and its square."""
-    numeric = Counter(j for term in encoding.terms for j, form in term.pieces if form.level is None)
-    return any(len(term.columns) > 1 for term in encoding.terms) or max(numeric.values(), default=0) > 1
