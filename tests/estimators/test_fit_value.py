@@ -176,7 +176,7 @@ def test_a_model_has_probabilities_in_the_order_of_its_classes():
 
 def test_a_model_shows_itself_in_a_notebook_and_names_stay_text():
     html = refclf.fit({"<script>": [1, 2, 3, 4, 5, 7], "y": list("aababb")}, target="y")._repr_html_()
-    assert ("<table>" in html, "&lt;script&gt;" in html, "<script>" in html) == (True, True, False)
+    assert ("</table>" in html, "&lt;script&gt;" in html, "<script>" in html) == (True, True, False)
 
 
 def test_a_subclass_with_its_own_constructor_can_be_copied_fitted_and_saved(tmp_path):
