@@ -24,6 +24,7 @@ from .summary import Trained, accuracy_facts, describe_result, input_facts
 from .tables import coefficient_grid, listed_coefficients
 
 _NO_ROWS = "A model file does not hold the training rows, so there are no figures. Fit it again to see them."
+_NO_NUMBER = ' class="none"'
 _LONGEST_TABLE = 20_000  # rows, which take a megabyte or two
 _LIST_START = 300  # characters
 _LONGEST_LINE = 33.0  # ems, which a phone holds in its smallest type
@@ -50,6 +51,7 @@ tr { border-bottom: 1px solid var(--rule) }
 td { white-space: nowrap }
 th, .words { white-space: normal; overflow-wrap: anywhere }
 th:first-child, .words { text-align: left }
+.none { text-align: center; color: var(--faint) }
 th:first-child { padding-left: 0 }
 thead { position: sticky; top: 0; background: var(--paper); box-shadow: 0 1px var(--faint) }
 thead th { vertical-align: bottom }
@@ -230,7 +232,11 @@ def _widths(grid: Grid) -> str:
 
 
 def _cells(tag: str, texts: Iterable[str], attributes: Iterable[str]) -> str:
-    return "".join(f"<{tag}{more}>{escaped(text)}</{tag}>" for text, more in zip(texts, attributes))
+    """A dash that stands for no number is set apart, so that it is not read as the next number's sign."""
+    return "".join(
+        f"<{tag}{more or _NO_NUMBER * (text == '-')}>{escaped(text)}</{tag}>"
+        for text, more in zip(texts, attributes)
+    )
 
 
 def _figures(exhibits: Mapping[str, Exhibit]) -> str:
