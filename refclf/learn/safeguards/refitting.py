@@ -94,7 +94,8 @@ def surface_of(
 
 def quick_refit(surface: Surface, normals: Matrix, watch: Watch = None) -> Refit:
     """For hypotheses that have these normals."""
-    objective, best, solved = surface.objective, surface.best, [surface.best.theta]
+    objective, best, is_firth = surface.objective, surface.best, surface.is_firth
+    solved = [best.theta]
     model = objective._replace(
         gradient=lambda move: times(surface.hessian, move),
         hessian=lambda _: surface.hessian,
@@ -109,9 +110,8 @@ def quick_refit(surface: Surface, normals: Matrix, watch: Watch = None) -> Refit
         move = subtract(near, best.theta)
         if (reached := dot(move, shift)) > MIN_REACHED * dot(shift, shift):
             return add_scaled(best.theta, dot(shift, shift) / reached, move)
-        return add(
-            best.theta, subtract(shift, solve(factor, quadratic.gradient(shift)))
-        )
+        correction = solve(factor, quadratic.gradient(shift))
+        return add(best.theta, subtract(shift, correction))
 
     def refit(hypothesis: Hypothesis) -> Point:
         start, cold = guess(hypothesis), project([0.0] * len(best.theta), hypothesis)
@@ -119,13 +119,9 @@ def quick_refit(surface: Surface, normals: Matrix, watch: Watch = None) -> Refit
             start, cold = sorted([start, cold], key=objective.value)
         point = lowest(surface, hypothesis, start, factor, watch)
         # Far from the estimate Firth's cost can have several minima, so try again.
-        if not point or (
-            surface.is_firth and not is_near(surface, point.theta, best.theta)
-        ):
-            found = filter(
-                None, [point, lowest(surface, hypothesis, cold, factor, watch)]
-            )
-            point = min(found, key=lambda each: each.value, default=None)
+        if not point or (is_firth and not is_near(surface, point.theta, best.theta)):
+            both = [point, lowest(surface, hypothesis, cold, factor, watch)]
+            point = min(filter(None, both), key=lambda each: each.value, default=None)
         if not point or point.value < best.value - ROUNDING:
             raise ArithmeticError("No minimum was found, or one below the estimate's.")
         solved.append(point.theta)
