@@ -46,7 +46,7 @@ def test_grouped_and_expanded_rows_give_one_fit_and_one_score(estimator, tmp_pat
     for mine, theirs in zip(*(m.predict({"dose": DOSES}).values for m in (model, whole))):
         assert mine == approx(theirs, abs=1e-6)
     scored, expected = model.evaluate(GROUPED), whole.evaluate(expanded)
-    assert (scored.rows, scored.confusion, scored.auc) == (6, expected.confusion, approx(expected.auc))
+    assert (scored.rows, scored.confusion, scored.brier) == (6, expected.confusion, approx(expected.brier))
     assert model.account.train_accuracy == approx(expected.accuracy)
 
 

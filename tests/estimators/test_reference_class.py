@@ -17,7 +17,9 @@ def test_each_class_is_compared_with_the_chosen_one():
     model = fitted("C")
     slopes = {row.label: row for row in model.coefficients() if row.term == "x"}
     assert list(slopes) == ["a", "b"] and model.classes_ == ["c", "a", "b"]
-    assert slopes["b"][1:3] == approx((math.log(11 / 13 / (3 / 5)), math.sqrt(1 / 3 + 1 / 5 + 1 / 11 + 1 / 13)))
+    assert slopes["b"][1:3] == approx(
+        (math.log(11 / 13 / (3 / 5)), math.sqrt(1 / 3 + 1 / 5 + 1 / 11 + 1 / 13))
+    )
     assert model.predict_proba({"x": [0]})[0] == approx([0.5, 0.2, 0.3])
 
 

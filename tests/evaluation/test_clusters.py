@@ -21,7 +21,9 @@ MEMORY = SVM(kernel="rbf", gamma=1000, C=10)
 
 
 def test_no_fold_and_no_holdout_has_seen_the_people_that_it_scores():
-    leaky, sound = (compare(visits(), {"svm": MEMORY}, target="y", cluster=by).models[1] for by in (None, "id"))
+    leaky, sound = (
+        compare(visits(), {"svm": MEMORY}, target="y", cluster=by).models[1] for by in (None, "id")
+    )
     assert leaky.accuracy > 0.95 and sound.accuracy < 0.7
     model = fit(visits(), MEMORY, **BY_PERSON, holdout=0.25)
     used, held_out = ({tuple(x) for x in rows.rows} for rows in (model.training, model.held_out))
@@ -31,7 +33,9 @@ def test_no_fold_and_no_holdout_has_seen_the_people_that_it_scores():
 
 def test_tuning_does_not_reward_remembering_people():
     estimator = SVM(kernel="rbf", gamma=[1000], C=10)
-    [leaky], [sound] = (fit(visits(), estimator, target="y", cluster=by).fit_.tuning.candidates for by in (None, "id"))
+    [leaky], [sound] = (
+        fit(visits(), estimator, target="y", cluster=by).fit_.tuning.candidates for by in (None, "id")
+    )
     assert leaky.score > 0.95 and sound.score < 0.7
 
 
