@@ -53,7 +53,7 @@ class Roles(NamedTuple):
     reference: dict[int, str]  # the target's entry is its first class
     trials: list[int]  # the columns that add up to them
     cluster: Optional[int]
-    excluded: dict[int, str]  # each column that an option keeps from being a feature, with that option
+    excluded: dict[int, str]  # each column that an option leaves out or has another use for, with that option
 
 
 def checked_options(given: dict[str, Any]) -> Options:
@@ -82,13 +82,13 @@ def assign_roles(table: Table, options: Options) -> Roles:
     trials = [] if options.trials is None else trial_columns(table, options.trials)
     # The target may be one of a sum of trials. The trials may also be a predictor, as a litter's size is.
     own_trials = [index for index in trials if not (index in named or (index == target and trials[1:]))]
-    excluded: dict[int, str] = {}
+    excluded = dict.fromkeys(trials, "trials")
     for role, indices in [
         *(("weights", weights), ("trials", own_trials), ("cluster", cluster)),
         *(("features", named), ("ignore", ignored)),
     ]:
         for index in indices:
-            if index in taken and not (role == "ignore" and index in excluded):
+            if index in taken and not (role == "ignore" and index in excluded and index != target):
                 raise _two_roles(table.names[index], taken[index], role)
             taken[index] = f"in {option(role)}"
             if role != "features":

@@ -55,9 +55,7 @@ def column_facts(
         if keyword != "trials":
             by_option.setdefault(keyword, []).append(name)
     facts += [
-        (label, f"from the column {by_option.pop(key)[0]}")
-        for key, label in ROLES.items()
-        if key in by_option
+        (label, f"from {' + '.join(by_option.pop(key))}") for key, label in ROLES.items() if key in by_option
     ]
     left_out = [join([f"{name} ({why})" for name, why in record.left_out.items()], 40)] * bool(
         record.left_out

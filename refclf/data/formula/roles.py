@@ -43,8 +43,7 @@ def read_formula(table: Table, options: Options) -> Formula:
                 "A column is either numbers or categories: write it the same way each time.",
             )
     insisted = roles.insisted | {predictor.column for predictor in named}
-    excluded = roles.excluded | dict.fromkeys(roles.features, "formula")
-    excluded = {index: excluded[index] for index in sorted(excluded.keys() - features)}
+    excluded = roles.excluded | dict.fromkeys(sorted(set(roles.features).difference(features)), "formula")
     roles = roles._replace(features=features, insisted=insisted, categorical=roles.categorical | factors)
     return Formula(text, roles._replace(excluded=excluded), products)
 
