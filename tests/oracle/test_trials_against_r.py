@@ -1,15 +1,15 @@
 """Successes out of trials on seeded generated tables, against R's glm and statsmodels' GLM."""
 
-import numpy as np
-import pandas as pd
 import pytest
-import statsmodels.api as sm
-import statsmodels.formula.api as smf
 from pytest import approx
 
 import refclf
 from tests.oracle.test_translation import run
 
+np, pd, sm, smf = (
+    pytest.importorskip(name, reason="the oracles are in tests/requirements/oracle.txt")
+    for name in ("numpy", "pandas", "statsmodels.api", "statsmodels.formula.api")
+)
 IN_R = """
 d <- read.csv("{path}")
 fit <- glm(cbind(k, n - k) ~ x + f, binomial, d, weights = w, control = list(epsilon = 1e-14))
