@@ -19,7 +19,7 @@ from .estimators.catalogue import estimator_of
 from .estimators.inputs import Habits
 from .estimators.settings import Values, check_settings, is_finite, one_of, require, whole
 from .estimators.solving import with_settings
-from .estimators.validity import check_cluster, check_inference, check_reference
+from .estimators.validity import check_inference, check_reference, checked_requests
 from .evaluation.labelled import labelled_rows
 from .evaluation.metrics import assess
 from .evaluation.splits import encoded_sample, holdout_split
@@ -98,30 +98,24 @@ def fit(
         problem = f"{option('validation')} is for {either('--model pu', 'PositiveUnlabeled')}."
         raise InputError(problem, "To score a model on other rows, use evaluate.")
 
-    if columns.get("cluster") is not None:
-        check_cluster(estimator, is_split=bool(holdout) or (estimator._model == "pu" and validation is None))
-
     dataset = prepare(read_table(data), degree=int(degree), scale=scale, **columns)
-    asked = [option(name, True) for name, is_asked in [("tests", tests), ("effects", effects)] if is_asked]
-    asked += [option("intervals", "profile")] * (vars(estimator._part()).get("intervals") == "profile")
-    estimator = with_word_penalty(estimator, dataset, *asked[:1])
+    classes, by_term = len(dataset.encoding.classes), ["tests"] * bool(tests) + ["effects"] * bool(effects)
+    is_split = bool(holdout) or (estimator._model == "pu" and validation is None)
+    asked = checked_requests(estimator, by_term, classes, bool(dataset.clusters), is_split)
+    estimator = with_word_penalty(estimator, dataset, asked)
     scale = scale_for(estimator, scale)
     check_labels(estimator, dataset, columns.get("positive"))
     check_has_terms(estimator, dataset.encoding)
-    check_threshold(threshold, estimator._link(), len(dataset.encoding.classes))
-    if effects:
-        from .evaluation.effects import average_effects, check_effects
-
-        check_effects(estimator, len(dataset.encoding.classes))
+    check_threshold(threshold, estimator._link(), classes)
     if dataset.has_reference_class:
-        check_reference(estimator, len(dataset.encoding.classes))
+        check_reference(estimator, classes)
     used, held_out = holdout_split(dataset, holdout, int(seed)) if holdout else (None, [])
     encoding = learn_encoding(dataset, used, scale)
     check_vocabularies(encoding)
     if tests:
-        from .evaluation.term_tests import check_tests, with_tests
+        from .evaluation.term_tests import check_tests_size, with_tests
 
-        check_tests(estimator, encoding, len(used or dataset.labels), columns.get("cluster") is not None)
+        check_tests_size(estimator, encoding, len(used or dataset.labels))
     others = None
     if validation is not None:
         other_table = read_for(encoding, validation)
@@ -139,6 +133,8 @@ def fit(
     offered = sample
     dataset, result, sample = _without_idle_columns(dataset._replace(encoding=encoding), result, sample)
     if effects:
+        from .evaluation.effects import average_effects
+
         result = result._replace(effects=average_effects(dataset, used, result, sample))
     result = with_spreads(result, sample) if scale == "none" else result
     result = result if threshold is None else result._replace(threshold=float(threshold))

@@ -96,8 +96,7 @@ def _derivatives(values: Sequence[float], parts: list[Part]) -> Cells:
         log_power = sum(form.power for form in forms if form.function == "log")
         if (power, log_power) != (1.0, 0.0):
             pairs = zip(gather(rest.rows)(slopes_of(power, log_power)), rest.values)
-            rest = Entries(
-                rest.rows, [x and slope * x for slope, x in pairs]
-            )  # 0, even where there is no slope
+            # Where the rest of the term is 0, so is its slope, even if the column has none there.
+            rest = Entries(rest.rows, [x and slope * x for slope, x in pairs])
         cells[place] = rest
     return cells

@@ -34,9 +34,8 @@ def _wants_profiles(estimator: Any, sample: Sample, classes: int) -> bool:
     if part._model != "logistic":
         return False
     coefficients = (len(sample.terms) + 1) * (1 if strategy else classes - 1)
-    count = (
-        coefficients * {"": 1, "ovr": classes, "ovo": classes - 1}[strategy]
-    )  # by the fits that a row is in
+    fits = {"": 1, "ovr": classes, "ovo": classes - 1}[strategy]  # that each row is in
+    count = coefficients * fits
     if part.intervals == "profile":
         limits.check_refits(option("intervals", "profile"), count, rows, coefficients, part.firth)
         return True

@@ -9,27 +9,41 @@ from .solving import tuned_settings
 BIASED = "a penalty biases the estimates on purpose"
 
 
-def check_cluster(estimator: Any, is_split: bool) -> None:
-    """Clusters shape any folds and held-out rows. Without those, all that they can change is the errors."""
-    settings, subject = vars(estimator._part()), option("cluster")
+def checked_requests(
+    estimator: Any, by_term: list[str], classes: int, has_clusters: bool, is_split: bool
+) -> list[str]:
+    """The options that ask for inference, if all are valid. `by_term` has any of "tests" and "effects".
+
+    Clusters shape any folds and held-out rows. Without those, all that they can change is the errors.
+    """
+    settings, asked = vars(estimator._part()), [option(name, True) for name in by_term]
+    for subject in asked:
+        check_inference(estimator, subject)
+        if classes > 2 and estimator._strategy(classes):
+            raise InputError(
+                f"{subject} needs one model of all the classes, and not fits between two at a time.",
+                f"Use softmax regression: leave out {option('multiclass')}, and any {option('firth')}.",
+            )
+    profiles = [option("intervals", "profile")] * (settings.get("intervals") == "profile")
+    if not has_clusters:
+        return asked + profiles
+    cluster = option("cluster")
     if settings.get("firth"):
         raise InputError(
-            f"Firth's estimate takes the rows to be independent, so it is not valid with {subject}.",
+            f"Firth's estimate takes the rows to be independent, so it is not valid with {cluster}.",
             f"Leave out {option('firth')}. Under separation, the finite terms still get their errors.",
         )
-    if settings.get("intervals") == "profile":
-        refuse_with_clusters(option("intervals", "profile"))
-    if not (is_split or tuned_settings(estimator) or estimator._calibrates()):
-        check_inference(
-            estimator, subject, f" To keep clusters together in a score, add {option('holdout', 0.2)}."
+    if ratios := [option("tests", True)] * ("tests" in by_term) + profiles:
+        raise InputError(
+            f"{ratios[0]} is not valid with {cluster}: a likelihood ratio needs independent rows.",
+            "Leave it out, and read the Wald tests and intervals, which allow for the clusters.",
         )
-
-
-def refuse_with_clusters(subject: str) -> None:
-    raise InputError(
-        f"{subject} is not valid with {option('cluster')}: a likelihood ratio needs independent rows.",
-        "Leave it out, and read the Wald tests and intervals, which allow for the clusters.",
+    if is_split or tuned_settings(estimator) or estimator._calibrates():
+        return asked
+    check_inference(
+        estimator, cluster, f" To keep clusters together in a score, add {option('holdout', 0.2)}."
     )
+    return [*asked, cluster]
 
 
 def check_reference(estimator: Any, classes: int) -> None:

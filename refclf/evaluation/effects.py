@@ -9,11 +9,9 @@ from ..data.dataset import Dataset
 from ..data.encoding import filled
 from ..data.table import select
 from ..errors import InputError
-from ..estimators.base import Classifier
 from ..estimators.catalogue import estimator_of
 from ..estimators.logistic import overlapping_rows
 from ..estimators.solving import solve_one
-from ..estimators.validity import check_inference
 from ..fitted.details import LogisticDetails
 from ..fitted.explanation import Effect
 from ..fitted.fit import Fit, leaves
@@ -47,17 +45,6 @@ class Fitted(NamedTuple):
 
 # The name of an effect, the terms that it changes, and its value for each class unless it has none.
 Found = tuple[str, Collection[int], Optional[list[Average]]]
-
-
-def check_effects(estimator: Classifier, classes: int) -> None:
-    """Refuse, before the fit, a model whose effects would have no valid errors."""
-    check_inference(estimator, option("effects", True))
-    if classes > 2 and estimator._strategy(classes):
-        raise InputError(
-            f"{option('effects', True)} needs one model of all the classes, and fits between two classes "
-            "have no covariance with each other.",
-            f"Use softmax regression, which is the default without {option('multiclass')}.",
-        )
 
 
 def average_effects(

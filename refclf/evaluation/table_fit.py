@@ -34,17 +34,17 @@ def check_has_terms(estimator: Classifier, encoding: Encoding) -> None:
         )
 
 
-def with_word_penalty(estimator: Classifier, dataset: Dataset, inference: str = "") -> Classifier:
+def with_word_penalty(estimator: Classifier, dataset: Dataset, inference: Sequence[str] = ()) -> Classifier:
     """Words nearly always separate the rows, so with them l2="auto" is 1, if no other penalty is given.
 
-    `inference` names any option that was given and that a penalty rules out.
+    `inference` lists any options that were given and that a penalty rules out.
     """
     settings = vars(estimator._part())
     is_penalised = estimator._depends_on_units() or settings.get("firth")
     if dataset.encoding.has_text and not is_penalised and settings.get("l2") == "auto":
         if inference:
             raise InputError(
-                f"{inference} is not valid with a penalty, which {option('text')} brings by default.",
+                f"{inference[0]} is not valid with a penalty, which {option('text')} brings by default.",
                 f"Leave out one of the two. With only a few words, {option('l2', 0)} fits with no penalty.",
             )
         estimator = with_settings(estimator, {"l2": 1.0})

@@ -5,28 +5,19 @@ from typing import Any
 
 from .. import limits
 from ..data.terms import Encoding, Term
-from ..errors import InputError
 from ..estimators.base import Classifier
 from ..estimators.likelihood_ratios import term_tests
-from ..estimators.validity import check_inference, refuse_with_clusters
 from ..fitted.fit import Fit, leaves
 from ..fitted.sample import Sample
 from ..spelling import option
 
 
-def check_tests(estimator: Classifier, encoding: Encoding, rows: int, has_clusters: bool) -> None:
-    """Refuse, before the fit, tests that would not be valid or would take too long."""
-    subject, classes = option("tests", True), len(encoding.classes)
-    check_inference(estimator, subject)
-    if has_clusters:
-        refuse_with_clusters(subject)
-    if classes > 2 and estimator._strategy(classes):
-        raise InputError(
-            f"{subject} needs one likelihood, and each fit between two classes has its own.",
-            f"Use softmax regression: leave out {option('multiclass')}, and any {option('firth')}.",
-        )
-    coefficients = (classes - 1) * (len(encoding.terms) + 1)
-    limits.check_refits(subject, len(_groups(encoding)), rows, coefficients, _is_firth(estimator))
+def check_tests_size(estimator: Classifier, encoding: Encoding, rows: int) -> None:
+    """Refuse, before the fit, tests that would take too long."""
+    coefficients = (len(encoding.classes) - 1) * (len(encoding.terms) + 1)
+    limits.check_refits(
+        option("tests", True), len(_groups(encoding)), rows, coefficients, _is_firth(estimator)
+    )
 
 
 def with_tests(fit: Fit, sample: Sample, encoding: Encoding, estimator: Classifier) -> Fit:

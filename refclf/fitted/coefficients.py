@@ -16,7 +16,7 @@ class Coefficient(NamedTuple):
     term: str
     estimate: float
     std_error: Optional[float] = None
-    z: Optional[float] = None  # None under a profile, whose p-value does not come from it
+    z: Optional[float] = None  # always Wald's, even where the p-value and the interval are a profile's
     p_value: Optional[float] = None  # this and the interval are the profile's if it has one, and else Wald's
     low: Optional[float] = None  # of the estimate's 95% interval
     high: Optional[float] = None
@@ -85,7 +85,7 @@ def coefficients(fit: Fit, legend: Legend) -> list[Coefficient]:
                 if errors and (error := errors[k][j]):
                     row = Coefficient(term, estimate, error, *wald(estimate, error), label)
                 if profiles and (profile := profiles[k][j]):
-                    row = row._replace(z=None, p_value=profile.p_value, low=profile.low, high=profile.high)
+                    row = row._replace(p_value=profile.p_value, low=profile.low, high=profile.high)
                 if j - 1 not in dependent:
                     table.append(row)
     return table

@@ -11,6 +11,7 @@ from ..learn.inference import LARGEST_EXPONENT, odds_ratio
 from ..text import Grid, counted, number
 
 WIDEST_TABLE = 7
+ROUNDING = 1e-12  # of an estimate, in standard errors
 WALD, CLUSTER_ROBUST, PROFILE, PENALISED_PROFILE = "wald", "cluster-robust", "profile", "penalised profile"
 INTERVALS = {
     WALD: "Wald intervals",
@@ -91,6 +92,8 @@ def coefficient_grid(table: list[Coefficient], fit: Fit) -> Grid:
 
 
 def _cells(row: Coefficient, with_z: bool) -> list[str]:
+    if row.z is not None and abs(row.z) < ROUNDING:  # as in a balanced table, whose estimate is exactly 0
+        row = row._replace(estimate=0.0, z=0.0)
     bounds = [ratio_text(bound) for bound in (row.low, row.high) if bound is not None]
     ratio = "-" if row.limit else ratio_text(row.estimate)
     return [

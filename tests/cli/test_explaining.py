@@ -40,7 +40,7 @@ def test_every_form_of_the_table_says_which_intervals_it_has(refclf, as_json, op
     assert figures["intervals"] == kind and figures["clusters"] == (3 if "cluster" in kind else None)
     assert {(row["intervals"], bool(row["z"])) for row in read()} == {(kind, has_z)}
     assert ("With only 3 clusters" in model.summary()) == ("cluster" in kind)
-    assert {row["z"] is not None for row in figures["coefficients"]} == {has_z}
+    assert all(row["z"] == approx(row["estimate"] / row["std_error"]) for row in figures["coefficients"])
     assert figures["tests"] is None and figures["effects"] is None
 
 
