@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
+from pytest import approx
 
 from refclf import SVM, InputError, fit, load
 

@@ -129,3 +129,9 @@ def test_a_sparse_file_can_have_trials():
     text = "".join(f"{k} 1:{n}" + f" 2:{x}" * (x > 4) + "\n" for x, k, n in zip(DOSES, DEAD, TOTAL))
     dense = {**GROUPED, "dose": [x * (x > 4) for x in DOSES]}
     assert figures(fit(table_of(text), trials="x1")) == approx(figures(fit(dense, **TRIALS)))
+
+
+def test_an_estimate_that_is_exactly_zero_is_not_printed_as_rounding_error():
+    table = {"group": ["a", "b", "c"], "dead": [73, 34, 61], "total": [146, 68, 119]}
+    [line] = [line for line in fit(table, **TRIALS).summary().splitlines() if line.startswith("group=b")]
+    assert line.split()[1:6:2] == ["0", "0.00", "1"]

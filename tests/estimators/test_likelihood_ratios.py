@@ -124,7 +124,7 @@ def test_a_term_under_an_interaction_is_not_tested(options, names):
     [
         (PLAIN, LogisticRegression(l2=1), {}, "a penalty biases"),
         (PLAIN, None, {"cluster": "visits"}, "needs independent rows"),
-        (THREE, LogisticRegression(multiclass="ovr"), {}, "needs one likelihood"),
+        (THREE, LogisticRegression(multiclass="ovr"), {}, "needs one model of all the classes"),
         (PLAIN | {"note": ["ill again", "well again"] * 30}, None, {"text": ["note"]}, "brings by default"),
     ],
 )

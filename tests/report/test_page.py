@@ -230,7 +230,7 @@ def test_every_kind_of_page_names_the_columns_used_and_left_out(tmp_path):
         facts = facts_of(page)
         assert facts["Columns"] == "4 used: u, v, w, kind"
         assert facts["Left out"] == "same (constant); 2 by ignore=: split, three"
-        assert facts["Weights"] == "from the column n"
+        assert facts["Weights"] == "from n"
     facts = facts_of(model_page(refclf.fit(TABLE, formula="two ~ log(u) + v")))
     assert facts["Formula"] == "two ~ log(u) + v"
     assert facts["Left out"] == "4 not in the formula: w, kind, split, three"
