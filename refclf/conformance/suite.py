@@ -27,6 +27,7 @@ STAGES = (
     "probabilities",
     "words",
     "model-file-5",
+    "model-file-6",
 )
 
 NOT_FINITE = ("Infinity", "-Infinity", "NaN")

@@ -43,7 +43,7 @@ def test_the_reference_passes_every_stage(capsys):
     status, output = conform(capsys, REFERENCE, "--json", "--timeout", PATIENT)
     report = json.loads(output)
     assert (status, report["verdict"], report["passed"]) == (0, "passed", len(load_cases()))
-    assert len(report["stages"]) == 15 and report["failures"] == []
+    assert len(report["stages"]) == 16 and report["failures"] == []
 
 
 def test_the_ports_own_options_reach_it(capsys):

@@ -1,4 +1,4 @@
-"""The operation of the stages `model-file` and `model-file-5`."""
+"""The operation of the stages `model-file`, `model-file-5` and `model-file-6`."""
 
 import json
 from typing import Optional

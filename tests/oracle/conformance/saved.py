@@ -8,6 +8,14 @@ from tests.oracle.conformance.exact import vote
 from tests.oracle.conformance.programs import gram_matrix
 
 
+def formed(form, value):
+    if form["level"] is not None:
+        return float(value == form["level"])
+    with np.errstate(all="ignore"):
+        inner = {"": np.float64, "log": np.log, "sqrt": np.sqrt}[form["function"]](value)
+        return inner ** form["power"] if np.isfinite(inner) else np.nan
+
+
 def encode(encoding, cells):
     values = []
     for column in encoding["columns"]:
@@ -27,10 +35,14 @@ def encode(encoding, cells):
     terms = []
     for term in encoding["terms"]:
         factors = [values[j] for j in term["columns"]]
-        if term["level"] is None:
+        if term.get("forms"):
+            terms.append(np.prod(list(map(formed, term["forms"], factors))))
+        elif term["level"] is None:
             terms.append(np.prod(factors))
         else:
             terms.append(term["level"] in (factors[0] if isinstance(factors[0], list) else factors))
+    if not np.isfinite(terms).all():
+        return None
     assert len(terms) == len(encoding["scalings"])
     return [(term - s["centre"]) / s["spread"] for term, s in zip(terms, encoding["scalings"])]
 
