@@ -14,12 +14,11 @@ def tests_blocks(fit: Fit, terms: Sequence[Term] = ()) -> list[Block]:
         return [] if fit.tests is None else ["There is no term to test."]
     kind = "Penalised likelihood-ratio" if leaves(fit)[0].kind.settings.get("firth") else "Likelihood-ratio"
     caption = f"{kind} tests of dropping each term, with a factor's levels together:"
-    notes = ["A term that is part of an interaction stays in the model, and has no test of its own."] * any(
-        len(set(term.columns)) > 1 for term in terms
-    )
-    notes += ["A term that the others span has no degrees of freedom."] * any(
-        not test.df for test in fit.tests
-    )
+    notes = []
+    if any(len(set(term.columns)) > 1 for term in terms):
+        notes.append("A term that is part of an interaction stays in the model, and has no test of its own.")
+    if not all(test.df for test in fit.tests):
+        notes.append("A term that the others span has no degrees of freedom.")
     grid = Grid([["term", "chi-square", "df", "p"], *map(_test_cells, fit.tests)], caption=caption)
     return [grid, " ".join(notes)] if notes else [grid]
 

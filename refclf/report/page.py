@@ -65,8 +65,9 @@ nav a { margin-right: .75rem; white-space: nowrap }
   table, caption, thead, tbody { display: block }
   table { max-width: var(--whole) }
   tr { display: flex; flex-wrap: wrap; justify-content: flex-end; align-items: baseline; padding: .2em 0 }
-  th, td { flex: 0 0 var(--width); padding: .05em 0 .05em .6em }
-  th:first-child, .words { flex-grow: 1 }
+  th, td { flex: .25 0 var(--width); padding: .05em 0 .05em .6em }
+  th:first-child { flex-grow: 1 }
+  .words { flex-grow: 30 }
   WIDTHS
 }
 .figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(25rem, 100%), 1fr)); gap: 2rem }
@@ -92,10 +93,12 @@ def model_page(model: Trained, on_training: Optional[Metrics] = None) -> str:
     """The report of one fit, with any scores on its training rows."""
     fit, account = model.fit_, model.account
     title, facts, notes = describe_result(model, is_brief=False)
+    exhibits = {} if model.training is None else model_exhibits(model)
+    beside_table = {name: exhibits.pop(name) for name in exhibits.keys() & {"coefficients"}}
     sections = {
         "Result": _html([Facts(accuracy_facts(account) + facts), *notes]),
         "Data": _html([Facts(input_facts(model, account, model.legend.columns, in_full))]),
-        "Coefficients": _coefficients(model),
+        "Coefficients": _coefficients(model) + _figures(beside_table),
         "Tests": _html(tests_blocks(fit, model.encoding.terms)),
         "Effects": _html(effects_blocks(fit, model.legend.classes)),
     }
@@ -108,7 +111,7 @@ def model_page(model: Trained, on_training: Optional[Metrics] = None) -> str:
         if on_training.rows < rows:
             caution += f" To save time, they are a sample of {on_training.rows:,} of the {rows:,}."
         sections["Scores"] = _html([caution, *describe_metrics(on_training)])
-    sections["Figures"] = _block(_NO_ROWS) if model.training is None else _figures(model_exhibits(model))
+    sections["Figures"] = _block(_NO_ROWS) if model.training is None else _figures(exhibits)
     return _page(title, sections)
 
 

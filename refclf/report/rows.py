@@ -54,16 +54,12 @@ def column_facts(
     for name, keyword in (record.excluded or {}).items():
         if keyword != "trials":
             by_option.setdefault(keyword, []).append(name)
-    facts += [
-        (label, f"from {' + '.join(by_option.pop(key))}") for key, label in ROLES.items() if key in by_option
-    ]
-    left_out = [join([f"{name} ({why})" for name, why in record.left_out.items()], 40)] * bool(
-        record.left_out
-    )
+    facts += [(label, f"from {by_option.pop(key)[0]}") for key, label in ROLES.items() if key in by_option]
+    reasons = [f"{name} ({why})" for name, why in record.left_out.items()]
+    left_out = [join(reasons, 40)] if reasons else []
     for keyword, names in by_option.items():
-        left_out.append(
-            f"{len(names):,} {WAYS_OUT.get(keyword, 'by {}').format(option(keyword))}: {join(names)}"
-        )
+        way = WAYS_OUT.get(keyword, "by {}").format(option(keyword))
+        left_out.append(f"{len(names):,} {way}: {join(names)}")
     return facts + [("" if k else "Left out", text) for k, text in enumerate(left_out)]
 
 
