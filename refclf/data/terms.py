@@ -106,7 +106,8 @@ class Encoding(NamedTuple):
 
     @property
     def legend(self) -> Legend:
-        return Legend(self.term_names, self.classes, [column.name for column in self.columns], self.scalings)
+        names = [column.name for column in self.columns]
+        return Legend(self.term_names, self.classes, names, self.scalings, has_formula=bool(self.formula))
 
 
 def make_terms(columns: list[Column], degree: int, rows: int) -> list[Term]:

@@ -74,3 +74,4 @@ class Legend(NamedTuple):
     one_class_levels: Sequence[str] = ()
     offered: Sequence[str] = ()  # the terms that a fresh lasso chose from, before any were pruned
     has_clusters: bool = False
+    has_formula: bool = False

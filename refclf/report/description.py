@@ -7,7 +7,7 @@ from typing import Optional
 from ..errors import SeparationWarning
 from ..fitted.coefficients import Coefficient, named_leaves
 from ..fitted.details import logistic_details
-from ..fitted.fit import Fit
+from ..fitted.fit import Fit, leaves
 from ..fitted.sample import Legend
 from ..spelling import ON_COMMAND_LINE
 from ..text import Block, Facts, counted, first_notes, joined, number, printable
@@ -36,7 +36,9 @@ def describe_fit(fit: Fit, legend: Legend, all_terms: bool) -> list[Block]:
 
 
 def is_wide(fit: Fit, table: list[Coefficient], legend: Legend) -> bool:
-    """Whether the whole summary is too long for a screen."""
+    """Whether the whole summary is too long for a screen. Profiles that were asked for are never cut."""
+    if leaves(fit)[0].kind.settings.get("intervals") == "profile":
+        return False
     rows = len({row.term for row in table}) if is_side_by_side(table) else len(table)
     return is_too_long(fit, rows) or len(legend.classes) > WIDEST_CONFUSION
 

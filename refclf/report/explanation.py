@@ -41,7 +41,10 @@ def effects_blocks(fit: Fit, classes: list[str]) -> list[Block]:
         "number, from 0 to 1 in a 0/1 column, or from the reference level to another."
     )
     if any(effect.estimate is None for effect in fit.effects):
-        meaning += " A dash marks one that the rows do not determine."
+        meaning += (
+            " A dash marks one that the rows do not determine: it needs a term with no finite estimate, a "
+            "term that was left out, levels that never meet, or the slope of a square root at 0."
+        )
     rows = [[heading, "effect", "std error", "its 95% interval"], *map(_effect_cells, fit.effects)]
     return [Grid(rows, caption=caption), meaning]
 

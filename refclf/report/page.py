@@ -1,6 +1,5 @@
 """One self-contained web page: a summary and its figures, with no script and no request."""
 
-import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from heapq import nlargest
@@ -27,7 +26,7 @@ _NO_ROWS = "A model file does not hold the training rows, so there are no figure
 _NO_NUMBER = ' class="none"'
 _LONGEST_TABLE = 20_000  # rows, which take a megabyte or two
 _LIST_START = 300  # characters
-_LONGEST_LINE = 33.0  # ems, which a phone holds in its smallest type
+_LONGEST_LINE = 31.0  # ems, which a phone holds in small type
 _WIDEST_WORDS = 10.0  # ems, past which a cell of words wraps before its row does
 
 _STYLE = """
@@ -74,10 +73,14 @@ nav a { margin-right: .75rem; white-space: nowrap }
 figure { margin: 0; max-width: 34.5rem; break-inside: avoid }
 figcaption, footer { font-size: .9rem }
 footer { margin: 2.5rem 0 1rem }
+@media screen and (max-width: 40rem) {
+  main { container-type: inline-size }
+  table { font-size: clamp(.66rem, 100cqw / var(--line), .82rem) }
+  th:first-child { flex-basis: var(--name) }
+}
 @media (max-width: 30rem) {
   h1 { font-size: 1.25rem }
   dl { grid-template-columns: 5.8rem minmax(0, 1fr); font-size: .93rem }
-  table { font-size: clamp(.66rem, (100vw - 2rem) / var(--line), .82rem) }
 }
 @media print {
   html { font-size: 10pt }
@@ -223,15 +226,17 @@ def _widths(grid: Grid) -> str:
     least, whole = [], 0.0
     for j, (heading, *cells) in enumerate(zip(*grid.rows[:_LONGEST_TABLE])):
         # A long heading can wrap, and any is bold. A page's font can be wider than a figure's.
-        texts = [1.15 * text_width(word) for word in wrap(heading, 10, break_long_words=False)]
+        texts = [1.15 * text_width(word) for word in wrap(heading, 8, break_long_words=False)]
         texts += map(text_width, nlargest(20, cells, key=len))
         width = 1.1 * max(texts, default=0.0) / FONT_SIZE + 0.6
         least.append(min(width, _WIDEST_WORDS) if j == 0 or j in grid.left else width)
         whole += max(width, 1.3 * text_width(heading) / FONT_SIZE) + 0.6
-    lines = math.ceil(sum(least) / _LONGEST_LINE)  # a phone's type shrinks a little, if that saves a line
-    line = sum(least) / lines + (0.5 if lines == 1 else 4.0)
+    # On a phone the type shrinks a little. If that is not enough, a row's name takes a line of its own, so
+    # that its numbers can stay on one.
+    name = f"{least[0]:.2f}em" if sum(least) <= _LONGEST_LINE else "100%"
+    line = sum(least[name == "100%" :]) + 0.5
     widths = "".join(f"--w{j}:{width:.2f}em;" for j, width in enumerate(least, 1))
-    return f"{widths}--whole:{whole:.0f}em;--line:{line:.1f}"
+    return f"{widths}--whole:{whole:.0f}em;--name:{name};--line:{line:.1f}"
 
 
 def _cells(tag: str, texts: Iterable[str], attributes: Iterable[str]) -> str:

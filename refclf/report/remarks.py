@@ -68,6 +68,8 @@ def _logistic(fit: Fit, details: LogisticDetails, legend: Legend) -> Remarks:
     is_penalised = details.l1 or details.l2
     if is_softmax and not is_penalised:
         facts.append(("Log odds", f"of each class against {legend.classes[0]}"))
+    elif is_softmax and details.is_separated:
+        facts.append(("Log odds", "have no reference class under a penalty: a term's coefficients sum to 0"))
     if goodness := details.goodness:
         deviance = f"{goodness.deviance:.2f}" + " in the limit" * bool(details.limits)
         deviance += f" (null {goodness.null_deviance:.2f}); AIC {goodness.aic:.2f}"
@@ -148,7 +150,9 @@ def separation_caution(details: LogisticDetails, legend: Legend, can_test: bool)
     cause = separation_text(details.separation, legend)
     if not details.l2:
         return f"{cause} Firth's estimate is finite all the same."
-    fallback = f"{cause} This fit uses {option('l2', 1)} on scaled columns, and gives no p-values."
+    fallback = (
+        f"{cause} This fit uses {option('l2', 1)} on scaled columns, and its coefficients have no p-values."
+    )
     advice = ways_out(details.separation, legend, bool(legend.columns)) if can_test else ""
     is_profilable = details.separation.kind == "complete" and len(legend.classes) == 2
     if can_test and is_profilable and not legend.has_clusters and len(legend.terms) < FEW_TERMS:
@@ -198,12 +202,14 @@ def separation_text(
 
 def ways_out(separation: Separation, legend: Legend, is_table: bool) -> str:
     """The ways to p-values that suit this data, if any do."""
-    ignore, pool = (f" ({option(name)})" * is_table for name in ("ignore", "min_level"))
-    suits_firth = len(legend.classes) == 2 and len(legend.terms) < DENSE_UNKNOWNS and not legend.has_clusters
+    chooser = "formula" if legend.has_formula else "ignore"
+    ignore, pool = (f" ({option(name)})" * is_table for name in (chooser, "min_level"))
+    firth = option("firth", True) + f" with {option('multiclass', 'ovr')}" * (len(legend.classes) > 2)
+    suits_firth = len(legend.terms) < DENSE_UNKNOWNS and not legend.has_clusters
     ways = {
         f"leave out those columns{ignore}": len(separation.columns) <= len(legend.terms) / 2,
         f"pool any rare levels{pool}": any("=" in legend.terms[j] for j in separation.columns),
-        f"use {option('firth', True)}": suits_firth,
+        f"use {firth}": suits_firth,
     }
     suitable = ", or ".join(way for way, suits in ways.items() if suits)
     return suitable and f"For p-values, {suitable}."
@@ -214,6 +220,7 @@ def _positive_only(fit: Fit, details: PositiveOnlyDetails, legend: Legend) -> Re
     facts, cautions = _regression(fit, logistic, legend, can_test=False)
     source = "of the validation set" if folds is None else f"in {folds}-fold cross-fitting"
     need = "two labelled rows" if labelled == 1 else "weights that are whole counts of rows"
+    need = "independent rows" if legend.has_clusters else need
     error = (
         f"no standard error, which needs {need}" if std_error is None else f"standard error {std_error:.3g}"
     )

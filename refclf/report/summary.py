@@ -21,6 +21,7 @@ from ..fitted.fit import POSITIVE_ONLY, Fit, leaves
 from ..fitted.sample import Legend, Sample
 from ..learn.positive_unlabeled import intercept_shift
 from ..learn.scaling import UNSCALED
+from ..numerics.distributions import chi_square_tail
 from ..spelling import either, option
 from ..text import Block, Facts, counted, joined, joined_briefly, percent
 from .description import describe, is_wide
@@ -31,6 +32,8 @@ from .remarks import Fact
 from .rows import column_facts, data_facts, word_facts
 from .tables import cluster_count, coefficient_grid, interval_kind, listed_coefficients
 
+FEWEST_TRIALS = 3  # in an average row, for the deviance to be about chi-square
+OVERDISPERSED = 1.5  # the deviance for each degree of freedom
 SCALES = {
     "auto": "divided by their largest size if mostly zero, else to mean 0 and deviation 1",
     "standard": "to mean 0 and deviation 1",
@@ -82,7 +85,11 @@ def describe_result(model: Trained, is_brief: bool) -> tuple[str, list[Fact], li
     """As `describe`, with what only a fit to a table can say."""
     title, facts, notes = describe(model.fit_, model.legend, is_brief)
     title += f": {model.encoding.target} in {model.account.source}"
-    return title, facts, notes + scoring_notes(model.fit_) + _class_size_notes(model)
+    return (
+        title,
+        facts,
+        notes + scoring_notes(model.fit_) + _class_size_notes(model) + _dispersion_notes(model),
+    )
 
 
 def input_facts(
@@ -127,6 +134,23 @@ def _class_size_notes(model: Trained) -> list[str]:
             advice = f" To find the other class, give predict a {way} {threshold}, such as {share:.3g}."
         notes.append(f"This model predicts {account.only_prediction} for every training row.{advice}")
     return notes
+
+
+def _dispersion_notes(model: Trained) -> list[str]:
+    """If rows of several trials are binomial, their deviance is near its degrees of freedom."""
+    details, account = logistic_details(model.fit_.details), model.account
+    if not (model.encoding.trials and details and details.goodness) or account.cluster:
+        return []
+    deviance, freedom = details.goodness.deviance, account.rows_used - details.goodness.freedom - 1
+    is_weighted = "weights" in (account.excluded or {}).values()
+    is_large = 0 < OVERDISPERSED * freedom < deviance and chi_square_tail(deviance, freedom) < 0.01
+    if is_weighted or not is_large or sum(account.class_totals) < FEWEST_TRIALS * account.rows_used:
+        return []
+    return [
+        f"The deviance is far above its {counted(freedom, 'degree')} of freedom. Either a term is missing, "
+        "or the rows vary more than binomials do, and then the errors are too small. To allow for that, "
+        f"number the rows in a new column, and name it in {option('cluster')}."
+    ]
 
 
 def scoring_notes(fit: Fit) -> list[str]:

@@ -11,7 +11,7 @@ from ..learn.inference import LARGEST_EXPONENT, odds_ratio
 from ..text import Grid, counted, number
 
 WIDEST_TABLE = 7
-ROUNDING = 1e-12  # of an estimate, in standard errors
+ROUNDING = 1e-8  # of an estimate, in standard errors
 WALD, CLUSTER_ROBUST, PROFILE, PENALISED_PROFILE = "wald", "cluster-robust", "profile", "penalised profile"
 INTERVALS = {
     WALD: "Wald intervals",

@@ -292,9 +292,10 @@ def test_an_odds_ratio_is_drawn_with_woolfs_interval_for_the_step_in_its_name(un
 @pytest.mark.parametrize("intervals", ["wald", "profile"])
 def test_a_separated_term_has_an_arrow_and_no_marker(intervals):
     with pytest.warns(refclf.SeparationWarning):
-        model = refclf.fit({"x": [0, 0, 1] * 9, "y": [0, 1, 1] * 9}, target="y", intervals=intervals)
+        table = {"x": [0, 0, 1] * 9, "z": [0, 1, 0] * 8 + [1, 0, 0], "y": [0, 1, 1] * 9}
+        model = refclf.fit(table, target="y", intervals=intervals)
     picture, _ = odds_ratios(model)
-    assert "x (infinite)" in picture.texts and picture.marker_pixels(0) == []
+    assert "x (infinite)" in picture.texts and len(picture.marker_pixels(0)) == 1  # which is that of z
     assert {max(x for x, _ in pairs(head.get("d"))) for head in picture.root.findall("path[@fill-rule]")} == {
         picture.frames[0][1][0]
     }
@@ -312,3 +313,33 @@ def test_an_interaction_has_its_odds_ratio_and_a_word_on_how_to_read_it():
     model = refclf.fit(TABLE, formula="split ~ w*kind")
     assert "w:kind=q" in Picture(figures_of(model)["coefficients"]).texts
     assert "an interaction multiplies it" in model_page(model)
+
+
+def test_an_interaction_is_drawn_for_the_step_of_its_main_effect():
+    table = {
+        "x": [500, 500, 530, 530] * 2,
+        "f": list("aaaabbbb"),
+        "y": [0, 1] * 4,
+        "n": [3, 4, 5, 6, 7, 8, 9, 5],
+    }
+    picture = Picture(figures_of(refclf.fit(table, formula="y ~ x*f", weights="n"))["coefficients"])
+    assert {"x, per 10", "f=b", "x:f=b, per 10"} <= set(picture.texts)
+
+
+def test_figures_of_trials_count_the_files_rows_and_show_the_observed_shares():
+    model = refclf.fit({"x": [1, 2, 3], "k": [1, 5, 6], "n": [10, 10, 8]}, target="k", trials="n")
+    figures = figures_of(model)
+    assert "ROC curve of 3 training rows" in Picture(figures["roc"]).texts
+    curve = Picture(figures["curve"])
+    above = sorted(point for point in map(curve.data, curve.marker_pixels()) if point[1] > 0)
+    assert above == [pytest.approx(point, abs=0.02) for point in [(1, 0.1), (2, 0.5), (3, 0.75)]]
+
+
+def test_trials_that_vary_more_than_binomials_get_a_note_whose_advice_works():
+    table = {"row": list(range(40)), "x": [0, 0, 1, 1] * 10, "n": [20] * 40}
+
+    def summary(successes, **options):
+        return refclf.fit({**table, "k": successes * 20}, formula="k ~ x", trials="n", **options).summary()
+
+    assert "far above its 38 degrees of freedom" in summary([2, 17])
+    assert "far above" not in summary([8, 12]) + summary([2, 17], cluster="row")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...data.columns.levels import totals
 from ...data.encoding import encode_values
 from ...data.terms import Form
 from ...errors import InputError
@@ -26,6 +27,7 @@ from .scorer import Scorer, fit_scorer
 from .training import learning_curves, moving_line
 from .tuning import tuning_exhibit
 
+_MOST_SHARES = 1_000
 _MOST_COEFFICIENT_SERIES = 10
 
 
@@ -108,13 +110,14 @@ def _overview(model: Trained, training: Sample, scorer: Scorer) -> dict[str, Exh
     if model.account.filled:
         source += ", with any gap filled by the mean"
     if len(values) == 1:
-        figure = curve_figure(
-            scorer, values[0], training.labels, axes[0], "Fitted curve, with the training rows"
-        )
+        shares = _observed_shares(values[0], training) if model.encoding.trials and model.fit_.link else []
+        title = "Fitted curve, with the training rows"
+        figure = curve_figure(scorer, values[0], training.labels, axes[0], title, shares)
         rule = "The model predicts the class whose curve is highest."
         if len(scorer.classes) == 2:
             rule = f"The model predicts {scorer.classes[1]} where the curve is above the dashed line."
-        return {"curve": Exhibit(figure, f"{rule} {source}, in a lane for its class.")}
+        source = "Under the curve, each row is marked" if shares else f"{source},"
+        return {"curve": Exhibit(figure, f"{rule} {source} in a lane for its class.")}
     if len(values) != 2:
         return {}
     if scorer.support is not None:  # numbered by their lines in the file
@@ -132,6 +135,13 @@ def _overview(model: Trained, training: Sample, scorer: Scorer) -> dict[str, Exh
     return {"regions": Exhibit(figure, f"{caption}.")}
 
 
+def _observed_shares(values: Sequence[float], training: Sample) -> list[tuple[float, float]]:
+    """Each value with the share of its trials that are positive; nothing if there are too many to draw."""
+    positives = totals(values, [weight * y for weight, y in zip(training.weights, training.labels)])
+    shares = [(value, positives[value] / total) for value, total in totals(values, training.weights).items()]
+    return shares if len(shares) <= _MOST_SHARES else []
+
+
 def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
     """The odds ratios, if they have intervals, and otherwise the coefficients on a common scale."""
     table: Table = {}
@@ -139,8 +149,14 @@ def _coefficients(model: Trained, training: Sample) -> dict[str, Exhibit]:
         table.setdefault(row.label or "", {})[row.term] = row
     if model.encoding.degree > 1 or not 0 < len(table) <= _MOST_COEFFICIENT_SERIES:
         return {}
-    if interval_kind(model.fit_) and len(set.intersection(*map(set, table.values()))) > 1:
-        return {"coefficients": odds_ratio_exhibit(model, training, table)}
+    if interval_kind(model.fit_):
+        # With only infinite terms and no end of an interval, the figure would have nothing to measure.
+        rows = [row for rows in table.values() for row in rows.values() if row.term != "intercept"]
+        is_empty = all(row.limit and row.low is None for row in rows)
+        is_shared = len(set.intersection(*map(set, table.values()))) > 1
+        return (
+            {"coefficients": odds_ratio_exhibit(model, training, table)} if is_shared and not is_empty else {}
+        )
     return {} if model.encoding.has_products else _common_scale(model, training, table)
 
 

@@ -3,7 +3,7 @@
 import math
 from typing import Optional
 
-from ...data.terms import Encoding
+from ...data.terms import Encoding, Form
 from ...fitted.coefficients import Coefficient
 from ...fitted.sample import Sample
 from ...learn.scaling import deviation_of
@@ -55,14 +55,22 @@ def _p_value(row: Coefficient) -> float:
 def _steps(encoding: Encoding, training: Sample) -> dict[str, float]:
     """The rise in each term whose odds ratio is drawn: 1, or a power of ten if its deviation is far from 1.
 
-    For each gram, an odds ratio and its whole interval would be lost under the line at 1.
+    For each gram, an odds ratio and its whole interval would be lost under the line at 1. An interaction
+    takes the steps of its main effects, so that its odds ratio multiplies theirs.
     """
-    steps, total = {}, sum(training.weights)
+    steps, total, step_of = {}, sum(training.weights), dict[tuple[int, Form], float]()
     for term, scaling, column in zip(encoding.terms, encoding.scalings, training.matrix.entries):
-        is_numeric = any(form.level is None and not encoding.columns[j].binary for j, form in term.pieces)
-        spread = scaling.spread * deviation_of(column, training.weights, total) if is_numeric else 1.0
-        is_far = 1e-300 < spread < 0.3 or 10.0 < spread < 1e300
+        numbers = [
+            (j, form) for j, form in term.pieces if form.level is None and not encoding.columns[j].binary
+        ]
+        if all(piece in step_of for piece in numbers):
+            steps[term.name] = math.prod(step_of[piece] for piece in numbers)
+            continue
+        spread = scaling.spread * deviation_of(column, training.weights, total)
+        is_far = 1e-150 < spread < 0.3 or 10.0 < spread < 1e150
         steps[term.name] = 10.0 ** math.floor(math.log10(spread)) if is_far else 1.0
+        if len(numbers) == 1:
+            step_of[numbers[0]] = steps[term.name]
     return steps
 
 

@@ -11,7 +11,7 @@ from .axes import Axis, Limits, limits_of, ticks_of
 from .chart import Chart, Figure, draw
 from .contours import level_set, partition, refined, spaced
 from .inputs import check_lengths, class_points, numbers, plane_points, positions, thinned
-from .marks import Line, Mark, Points, Region, Straight
+from .marks import Line, Mark, Points, Positions, Region, Straight
 from .scorer import Scorer, scorer_of
 from .svg import Point
 
@@ -181,8 +181,14 @@ def fitted_curve(classifier: Any, x: Any, y: Any, *, name: str = "x", title: str
 
 
 def curve_figure(
-    scorer: Scorer, values: Sequence[float], labels: Sequence[int], x: Axis, title: str = ""
+    scorer: Scorer,
+    values: Sequence[float],
+    labels: Sequence[int],
+    x: Axis,
+    title: str = "",
+    shares: Positions = (),
 ) -> Figure:
+    """`shares` are observed shares of the positive class, each with its value, to draw beside the curve."""
     limits = limits_of(x, values)
     xs = spaced(*limits, 240)
     heights = scorer.scores([[value] for value in xs])
@@ -209,6 +215,8 @@ def curve_figure(
     if is_pair:
         quantity += f" {'of' if scorer.probabilities else 'for'} {scorer.classes[1]}"
         marks.append(Straight(0, 1, -cut, "threshold", dash=5, width=1, opacity=0.6))
+    if shares:
+        marks.append(Points(shares, "observed share", shape=0, hollow=True))
     for k, curve in zip(shown, zip(*heights)):
         marks.append(Line(list(zip(xs, curve)), color=first + k, dash=k))
     if len(shown) < len(scorer.classes):

@@ -61,9 +61,11 @@ def performance_exhibits(
     chosen = [i for i in chosen if math.isfinite(sum(scores[i]))]
     if not chosen:
         return {}
-    name = counted(sample.matrix.height, f"{kind} row")
+    # A line of trials is one row to the user, though it can be two here.
+    drawn, whole = len({sample.numbers[i] for i in chosen}), len(set(sample.numbers))
+    name = counted(whole, f"{kind} row")
     rows = Scored(
-        name if len(chosen) == sample.matrix.height else f"{len(chosen):,} of {name}",
+        name if drawn == whole else f"{drawn:,} of {name}",
         class_names(encoding, is_truth),
         is_truth,
         [sample.labels[i] for i in chosen],
