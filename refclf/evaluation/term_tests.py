@@ -31,14 +31,18 @@ def _is_firth(estimator: Classifier) -> bool:
 def _groups(encoding: Encoding) -> list[tuple[str, list[int]]]:
     """The terms that differ only in their levels, under one name.
 
-    A group that is part of an interaction is left out. Its test would depend on the reference level or the
-    origin of the interaction's other columns.
+    A group that an interaction builds on is left out, since its test would depend on a reference level or on
+    the origin of a column. In x*f that is x and f. In x:f + x:g it is x:f, which stands for g's reference.
     """
     groups: dict[frozenset[Any], list[int]] = {}
     for k, term in enumerate(encoding.terms):  # counted, so that x·x is a power and no interaction
         groups.setdefault(frozenset(Counter(term.shape).items()), []).append(k)
     interactions = [parts for parts in groups if len(parts) > 1]
-    tested = [terms for parts, terms in groups.items() if not any(parts < other for other in interactions)]
+    needed = {parts for parts in groups if any(parts < whole for whole in interactions)}
+    for whole in interactions:
+        for rest in [whole - {(piece, count)} for piece, count in whole if piece[1] is None]:
+            needed |= {next(parts for parts in groups if rest <= parts)} - {whole}
+    tested = [terms for parts, terms in groups.items() if parts not in needed]
     return [(_name(encoding.terms[terms[0]], encoding), terms) for terms in tested]
 
 

@@ -112,11 +112,20 @@ def test_the_degrees_of_freedom_are_the_fall_in_rank():
             {"formula": "~ pulse + I(pulse^2) + cost + log(cost)*C(visits)"},
             ["pulse", "I(pulse^2)", "cost", "log(cost):visits"],
         ),
+        ({"formula": "~ pulse:C(visits) + cost"}, ["cost", "pulse:visits"]),
         ({"formula": "~ 1"}, []),
     ],
 )
 def test_a_term_under_an_interaction_is_not_tested(options, names):
     assert list(of_terms(PLAIN, **options)) == names
+
+
+@pytest.mark.parametrize("reference", "pq")
+def test_a_term_that_stands_for_a_reference_level_is_not_tested(reference):
+    """Without pulse:visits, the reference town would have no slope."""
+    table = PLAIN | {"town": ["p", "q"] * 30}
+    found = of_terms(table, formula="~ pulse:C(visits) + pulse:town", reference={"town": reference})
+    assert list(found) == ["pulse:town"]
 
 
 @pytest.mark.parametrize(
