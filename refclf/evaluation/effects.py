@@ -39,8 +39,7 @@ class Fitted(NamedTuple):
     classes: range  # those whose effects are wanted
     shares: Vector  # of the weight
     separated: set[int]  # the rows whose probability tends to 0 or 1, so that no finite term moves it
-    free: list[Direction]  # that move no row
-    free_in_overlap: list[Direction]  # that move only separated rows, or none
+    free: list[Direction]  # that move only separated rows, or none
 
 
 # The name of an effect, the terms that it changes, and its value for each class unless it has none.
@@ -82,23 +81,23 @@ def _fitted(fit: Fit, sample: Sample) -> tuple[Fitted, LogisticDetails]:
             "penalty, which biases the estimates.",
             f"Fit without it to see which columns separate the classes, and leave those out. {firth}",
         )
-    free = free_in_overlap = free_directions(sample.matrix) if details.dependent else []
+    free = free_directions(sample.matrix) if details.dependent and not details.limits else []
     if details.limits:
         kept = overlapping_rows(sample, details.separation)
         overlap, separated = sample.subset(kept), set(range(sample.matrix.height)).difference(kept)
-        fit, free_in_overlap = solve_one(estimator_of(fit.kind), overlap), free_directions(overlap.matrix)
+        fit, free = solve_one(estimator_of(fit.kind), overlap), free_directions(overlap.matrix)
     assert fit.rule is not None and isinstance(fit.details, LogisticDetails)
     thetas = [[b, *w] for b, w in zip(fit.rule.intercepts, fit.rule.weights)]
     theta = [entry for theta_k in thetas[1:] or thetas for entry in theta_k]
     matrix, total = with_ones(sample.matrix), sum(sample.weights)
     design, shares = design_of(matrix), [weight / total for weight in sample.weights]
     p, classes = effects.class_probabilities(theta, design), range(len(thetas)) if thetas[1:] else range(1, 2)
-    return Fitted(matrix, design, theta, p, classes, shares, separated, free, free_in_overlap), fit.details
+    return Fitted(matrix, design, theta, p, classes, shares, separated, free), fit.details
 
 
 def _of_slope(fitted: Fitted, slope: Slope) -> Found:
     name, cells = slope
-    if moved_rows(fitted.free_in_overlap, cells, {}) - fitted.separated:
+    if moved_rows(fitted.free, cells, {}).keys() - fitted.separated:
         return name, cells, None
     slopes, p = _only(cells, fitted.design), fitted.probabilities
     r, shares = effects.log_slopes(fitted.theta, slopes, p), _without(fitted.separated, fitted.shares)
@@ -112,11 +111,14 @@ def _of_slope(fitted: Fitted, slope: Slope) -> Found:
 def _of_levels(fitted: Fitted, switch: Switch) -> Iterator[Found]:
     places, reference, levels = switch
     is_lost, separated = False, fitted.separated
-    if any(places & direction.keys() for direction in fitted.free_in_overlap):
-        # At the reference level, a row may no longer be separated, or may be unlike any that was fitted.
-        cells = {j: x for j, x in enumerate(fitted.matrix.entries) if j not in places} | reference
-        is_lost = bool(moved_rows(fitted.free, cells, {}))
-        separated = moved_rows(fitted.free_in_overlap, cells, {})
+    if any(places & direction.keys() for direction in fitted.free):
+        # At the reference level, a row's probability is known only if no free direction moves its score, or
+        # if they move it as they do that of a separated row.
+        fitted_cells = dict(enumerate(fitted.matrix.entries))
+        cells = {j: x for j, x in fitted_cells.items() if j not in places} | reference
+        moves, known = (moved_rows(fitted.free, each, {}) for each in (cells, fitted_cells))
+        is_lost = not set(moves.values()) <= {known.get(i) for i in separated}
+        separated = set(moves)
     shares = _without(separated, fitted.shares)
     others = remembering(_except(places, fitted.design), len(fitted.probabilities))
 
@@ -127,7 +129,7 @@ def _of_levels(fitted: Fitted, switch: Switch) -> Iterator[Found]:
 
     before = averages(reference)
     for name, cells in levels.items():
-        is_estimable = not (is_lost or moved_rows(fitted.free_in_overlap, cells, reference))
+        is_estimable = not (is_lost or moved_rows(fitted.free, cells, reference))
         yield (
             name,
             cells | reference,

@@ -166,6 +166,18 @@ def test_under_separation_the_finite_terms_have_the_effects_of_the_limit():
     assert (found["f=q"].estimate, found["f=r"].estimate) == (approx(after - before), None)
 
 
+def test_an_effect_is_not_given_if_a_change_of_level_leaves_a_row_undetermined():
+    """f=r tends to +∞ and b to −∞. Set to f=p, the rows of f=r are either unseparated or like those of b."""
+    data = table(
+        b=lambda i, row: int(i % 4 == 0 and row["f"] != "r"),
+        y=lambda i, row: int(row["f"] == "r" or (i % 4 > 0 and row["y"])),
+    )
+    assert effects_of(data)[0]["f=q"].std_error
+    # Here only rows of f=r have a slope in w, and its sign is undetermined. At f=p they would follow it.
+    data["w"] = [x * (level == "r") for x, level in zip(data["x"], data["f"])]
+    assert effects_of(data)[0]["f=q"].estimate is None
+
+
 def test_the_command_saves_its_effects_and_loading_checks_them(tmp_path):
     path = tmp_path / "m.json"
     assert main(["fit", "sample:penguins", "--target", "sex", "--effects", "-o", str(path)]) == 0

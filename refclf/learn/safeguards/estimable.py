@@ -19,6 +19,9 @@ from .infinite_terms import (
 
 Direction = dict[int, float]  # its entries that are not 0, by their place in (b, w)
 Cells = Mapping[int, Entries]  # some columns, by the same places; the others are 0
+# How far each direction moves a row's score, as a rounded multiple of the first that
+# does. If two rows have the same Move and one's score is infinite, so is the other's.
+Move = tuple[tuple[int, str], ...]
 
 
 def free_directions(matrix: Columns) -> list[Direction]:
@@ -29,15 +32,22 @@ def free_directions(matrix: Columns) -> list[Direction]:
     return [{j: entry for j, entry in enumerate(v) if entry} for v in vectors]
 
 
-def moved_rows(directions: list[Direction], cells: Cells, less: Cells) -> set[int]:
+def moved_rows(
+    directions: list[Direction], cells: Cells, less: Cells
+) -> dict[int, Move]:
     """The rows of the matrix `cells` − `less` whose score some direction moves."""
-    moved = set[int]()
-    for direction in directions:
+    moves = defaultdict[int, list[tuple[int, float]]](list)
+    for k, direction in enumerate(directions):
         totals, sizes = defaultdict[int, float](float), defaultdict[int, float](float)
         for sign, columns in (1.0, cells), (-1.0, less):
             for j in direction.keys() & columns.keys():
                 for i, x in zip(*columns[j]):
                     totals[i] += sign * direction[j] * x
                     sizes[i] += abs(direction[j] * x)
-        moved.update([i for i in totals if abs(totals[i]) > NEGLIGIBLE * sizes[i]])
-    return moved
+        for i, total in totals.items():
+            if abs(total) > NEGLIGIBLE * sizes[i]:
+                moves[i].append((k, total))
+    return {
+        i: tuple((k, f"{total / move[0][1]:.8g}") for k, total in move)
+        for i, move in moves.items()
+    }
