@@ -3,7 +3,7 @@
 The rules are in `columns`. This file only applies them in order, and keeps the rows in line.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Optional
 
 from ..errors import InputError
@@ -11,7 +11,7 @@ from ..learn.binomial import Group, as_rows
 from ..spelling import option
 from ..text import counted, joined, listing, quote
 from .cells import is_missing, key
-from .columns import features, levels, prose, target, trials
+from .columns import clusters, features, levels, prose, target, trials
 from .columns.column import Cells, Column, Variable, Weights, cells_of, gaps_in
 from .columns.numbers import PLAIN, learn_numbers, locale_of, read_numbers, read_weights
 from .columns.rows import check_one_header, ends_with_totals
@@ -114,9 +114,16 @@ class _Draft:
         if not positions:
             return
         if gaps_of is not None:
+            if len(positions) == len(self.rows) and gaps_of != self.roles.target:
+                raise self.empty_column(gaps_of)
             self.note_marks(gaps_of, positions)
             self.dropped_by[self.table.names[gaps_of]] = len(positions)
         self.keep(sorted(set(range(len(self.rows))).difference(positions)))
+
+    def empty_column(self, index: int) -> InputError:
+        return InputError(
+            f"Column {quote(self.table.names[index])} of {self.table.source} is empty. Leave it out."
+        )
 
     def keep(self, kept: Sequence[int]) -> None:
         self.clusters = self.clusters and select(self.clusters, kept)
@@ -155,9 +162,9 @@ class _Draft:
 
     def read_clusters(self) -> None:
         if (index := self.roles.cluster) is not None:
-            clusters = self.read_levels(index, self.cells(index))
-            self.clusters = clusters.values
-            self.drop(clusters.gaps(), gaps_of=index)
+            variable = self.read_levels(index, self.cells(index))
+            self.clusters = variable.values
+            self.drop(variable.gaps(), gaps_of=index)
 
     def read_trials(self) -> None:
         """Until `split_trials`, a line is one row, with its trials in its weight."""
@@ -166,10 +173,13 @@ class _Draft:
         self.groups, self.shares = counts.groups(self.weights or [1.0] * len(self.rows)), counts.shares
         self.weights = [group.weight * group.trials for group in self.groups]
         self.drop(gaps_in([group.successes for group in self.groups]), gaps_of=index)
-        self.drop(gaps_in(self.weights), gaps_of=self.roles.trials[-1])
+        self.drop(gaps_in(self.weights), gaps_of=max(set(self.roles.trials) - {index}))
         self.drop_weightless("with no trials")
         if self.shares:
             self.guess(index, "Read the successes as {} of the trials", "shares")
+        elif not any(k > 1.0 for k in counts.successes) and any(n > 1.0 for n in counts.trials):
+            name = quote(self.table.names[index])
+            self.notes.append(f"Read 0 and 1 in {name} as counts.{trials.weights_advice(parts)}")
         if not self.rows:
             raise InputError(f"{self.table.source} has no row with trials. Check {option('trials')}.")
 
@@ -193,7 +203,7 @@ class _Draft:
         target.classes_of(self.target, "" if self.weights is None else " in the rows of weight above 0")
 
     def read_features(self) -> None:
-        table, insisted, usable = self.table, self.roles.insisted, []
+        table, insisted = self.table, self.roles.insisted
         for index in self.roles.features:
             cells = self.cells(index)
             try:
@@ -206,25 +216,29 @@ class _Draft:
                 continue
             self.note_marks(index, gaps := variable.gaps())
             if index in insisted and len(gaps) == len(self.rows):
-                raise InputError(f"Column {quote(cells.name)} of {table.source} is empty. Leave it out.")
+                raise self.empty_column(index)
             facts = table, self.weights, self.fill, len(self.left_out) == index
             if index not in insisted and (why := features.why_useless(variable, *facts)):
                 self.left_out[cells.name] = why
-            elif index not in insisted and self.groups and trials.is_echo(variable, self.groups):
-                self.left_out[cells.name] = trials.ECHO
             else:
-                usable.append(variable)
+                self.variables.append(variable)
             is_used = cells.name not in self.left_out
             if index not in self.roles.categorical and prose.is_prose(variable.column, is_used):
                 self.prose.append(cells.name)
-        for variable in usable:
-            if len(usable) > 1 and variable.index not in insisted and features.is_numbering(variable):
-                self.left_out[variable.column.name] = features.IDENTIFIER
-            else:
-                self.variables.append(variable)
         free = [variable for variable in self.variables if variable.index not in insisted]
+        self.leave_out(trials.echoes(free, self.groups) if self.groups else [], trials.ECHO)
+        if len(self.variables) > 1:
+            self.leave_out(
+                [x for x in free if features.is_numbering(x, bool(self.groups))], features.IDENTIFIER
+            )
+        free = [variable for variable in free if variable.column.name not in self.left_out]
         if self.weights is None:
             target.check_not_frequencies(table, self.rows, self.target, free)
+
+    def leave_out(self, variables: Iterable[Variable], why: str) -> None:
+        for variable in variables:
+            self.left_out.setdefault(variable.column.name, why)
+        self.variables = [x for x in self.variables if x.column.name not in self.left_out]
 
     def read_variable(self, index: int, cells: Cells) -> Variable:
         if index in self.roles.text:
@@ -295,18 +309,14 @@ class _Draft:
         return terms
 
     def cluster_advice(self) -> list[str]:
-        """If an identifier that is no feature repeats, the rows may not be independent."""
-        roles, names = self.roles, self.table.header or []
-        busy = {roles.target, roles.weights, *roles.trials, *(v.index for v in self.variables)}
-        rows = sorted(set(self.rows)) if self.groups else self.rows
-        for index, name in enumerate(names if roles.cluster is None else []):
-            if index not in busy and features.names_a_case(name):
-                texts = [x for x in cells_of(self.table, index, rows, self.na).texts() if not is_missing(x)]
-                if features.MIN_CASES <= (count := len(set(texts))) <= features.REPEATING * len(texts):
-                    return [
-                        f"{quote(name)} has {count:,} values in {len(texts):,} rows. If the rows that share "
-                        f"one are repeated measurements, pass {option('cluster', self.table.names[index])}."
-                    ]
+        """If an identifier repeats, and the user gave it no role, the rows may not be independent."""
+        roles, table = self.roles, self.table
+        busy = {roles.target, roles.weights, *roles.trials, *roles.insisted}
+        for index, name in enumerate(table.header or [] if roles.cluster is None else []):
+            if index not in busy and clusters.names_a_unit(name):
+                rows = sorted(set(self.rows)) if self.groups else self.rows
+                if advice := clusters.cluster_advice(cells_of(table, index, rows, self.na)):
+                    return [advice]
         return []
 
     def numbered_clusters(self) -> Optional[list[int]]:

@@ -282,7 +282,7 @@ def read_successes(encoding: Encoding, table: Table, target: Optional[ColumnName
     except InputError:
         problem = f"The model counts successes among the trials in {quote(str(encoding.trials))}"
         raise InputError(
-            f"{problem}, which {table.source} lacks. Add it, with 1 for a single trial."
+            f"{problem}, which {table.source} lacks. Add a column of that name, with 1 for a single trial."
         ) from None
     parts = [cells_of(table, index, range(table.row_count), encoding.na) for index in indices]
     return read_counts(_target_cells(encoding, table, target)[1], parts, locale_of(table), encoding.shares)

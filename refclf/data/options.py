@@ -30,7 +30,7 @@ class Options(NamedTuple):
     text: ColumnNames = None
     na: Any = None
     weights: Optional[ColumnName] = None
-    trials: Optional[ColumnName] = None
+    trials: ColumnNames = None
     cluster: Optional[ColumnName] = None
     positive: Optional[str] = None
     reference: Optional[Mapping[Any, str]] = None
@@ -63,6 +63,9 @@ def checked_options(given: dict[str, Any]) -> Options:
             f"SVM(C=10), and a file's to read_table. Here there are {', '.join(Options._fields)}."
         )
     options = Options(**given)
+    for name in ("weights", "cluster"):
+        if len(listed(given.get(name))) > 1:
+            raise InputError(f"{option(name)} takes the name of one column. Add one that combines them.")
     if options.missing not in ("drop", "fill"):
         raise InputError(f"{option('missing')} must be drop or fill, not {quote(str(options.missing))}.")
     if (least := options.min_level) is not None and not (hasattr(least, "__float__") and least >= 1):
@@ -79,7 +82,7 @@ def assign_roles(table: Table, options: Options) -> Roles:
         for role in ("weights", "cluster", "features", "ignore", "categorical", "exact", "text")
     )
     taken = {target: "the target" + f" (the default of {option('target')})" * (options.target is None)}
-    trials = [] if options.trials is None else trial_columns(table, options.trials)
+    trials = list(dict.fromkeys(j for given in listed(options.trials) for j in trial_columns(table, given)))
     # The target may be one of a sum of trials. The trials may also be a predictor, as a litter's size is.
     own_trials = [index for index in trials if not (index in named or (index == target and trials[1:]))]
     excluded = dict.fromkeys(trials, "trials")

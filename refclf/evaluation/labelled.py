@@ -35,7 +35,8 @@ def labelled_rows(
     notes, skipped = findings.messages(encoding, table.source), {}
     for row, (label, weight) in enumerate(zip(labels, counts)):
         if row in problems or label is None or not weight > 0.0:
-            cause = "missing label" if label is None else "no trials" if groups else "no weight"
+            has_no_trials = groups and not groups[row].trials > 0.0
+            cause = "missing label" if label is None else "no trials" if has_no_trials else "no weight"
             skipped[row] = f"line {table.lines[row]} ({problems[row][0] if row in problems else cause})"
     if first := next(iter(skipped.values()), None):
         notes.append(f"Skipped {counted(len(skipped), 'row')} of {table.source}, starting with {first}.")

@@ -88,12 +88,14 @@ def test_gaps_and_empty_groups_are_dropped_and_counted():
     dataset = dataset_of("x,y,n\n1,1,4\n2,,4\n3,1,\n4,0,0\n5,4,4\n,1,2\n", trials="n")
     assert (dataset.lines, dataset.labels, dataset.weights) == ([2, 2, 6], [0, 1, 1], [3, 1, 4])
     assert (dataset.rows_dropped, dataset.dropped_by) == (4, {"y": 1, "n": 1, "x": 1})
+    summed = dataset_of("x,y,rest\n7,1,4\n2,,4\n3,1,\n5,4,4\n", trials="rest+y")
+    assert summed.dropped_by == {"y": 1, "rest": 1}
 
 
 @pytest.mark.parametrize(
     ("last", "message"),
     [
-        ("5,4", "line 4, column 'y': '5' is more than its 4 trials.*'y\\+n'"),
+        ("5,4", "line 4, column 'y': '5' is more than its 4 trials.*'y\\+n'.*% signs"),
         ("-1,4", "line 4, column 'y': '-1' is not a count"),
         ("1.5,4", "line 4, column 'y': '1.5' is not a count"),
         ("1,4.5", "line 4, column 'n': '4.5' is not a count"),
@@ -135,3 +137,45 @@ def test_an_estimate_that_is_exactly_zero_is_not_printed_as_rounding_error():
     table = {"group": ["a", "b", "c"], "dead": [73, 34, 61], "total": [146, 68, 119]}
     [line] = [line for line in fit(table, **TRIALS).summary().splitlines() if line.startswith("group=b")]
     assert line.split()[1:6:2] == ["0", "0.00", "1"]
+
+
+def test_rates_odds_and_a_total_are_no_features_either():
+    dead, people = [8, 17, 31, 22, 60, 45, 97, 120, 88, 203, 150], [9_000 + 713 * i for i in range(11)]
+    table = {
+        "height": [350, 100, 80, 85, 40, 44, 20, 8, 22, 2, 4],
+        "dead": dead,
+        "alive": [n - k for k, n in zip(dead, people)],
+        "people": people,
+        "per 10,000": [round(10_000 * k / n) for k, n in zip(dead, people)],
+        "odds": [round((n - k) / k, 2) for k, n in zip(dead, people)],
+    }
+    for trials in "dead+alive", ["dead", "alive"], "people":
+        assert fit(table, target="dead", trials=trials).encoding.term_names == ["height"]
+
+
+def test_a_treatment_that_happens_to_equal_the_counts_stays():
+    model = fit({"x": [0, 1], "dead": [0, 1], "total": [50, 50]}, LogisticRegression(firth=True), **TRIALS)
+    assert figures(model)[2] == approx(math.log((1.5 / 49.5) / (0.5 / 50.5)))  # Firth adds ½ to each cell
+
+
+def test_the_names_of_the_groups_are_left_out_and_their_ages_are_not():
+    towns = {"town": list("abcdef"), **GROUPED}
+    assert figures(fit(towns, **TRIALS)) == approx(figures(fit(GROUPED, **TRIALS)))
+    assert len(fit(towns, **TRIALS, ignore="dose").encoding.terms) == 5
+    ages = {"k": range(1, 41), "age": range(20, 60), "dead": [i // 3 for i in range(40)], "total": [20] * 40}
+    assert fit(ages, **TRIALS).encoding.term_names == ["age"]
+
+
+def test_counts_that_were_worked_out_from_shares_are_whole():
+    assert dataset_of(f"x,y,n\n5,{1 / 49 * 49},49\n7,9,49\n", trials="n").weights == [48, 1, 40, 9]
+
+
+def test_a_table_of_frequencies_is_pointed_to_the_weights():
+    with refused("'no' is not a.*weights='n'"):
+        dataset_of("x,y,n\n1,no,4\n1,yes,3\n2,no,2\n2,yes,7\n", trials="n")
+    assert "weights='n'" in dataset_of("x,y,n\n1,0,4\n1,1,3\n2,0,2\n2,1,7\n", trials="n").notes[0]
+
+
+def test_a_skipped_row_is_told_from_one_without_trials():
+    rows = {**GROUPED, "w": [0, 1, 1, 1, 1, 1]}
+    assert "(no weight)" in fit(GROUPED, **TRIALS).evaluate(rows, weights="w").notes[0]

@@ -64,6 +64,28 @@ def test_the_column_is_no_predictor_and_a_row_without_it_is_dropped():
         fit(table, target="y", cluster="ward", features=["a", "ward"])
     with refused("all one cluster"):
         fit({**table, "ward": ["east"] * 160}, target="y", cluster="ward")
+    with refused("'ward' of table is empty"):
+        fit({**table, "ward": [None] * 160}, target="y", cluster="ward")
+    with refused("cluster= takes the name of one column"):
+        fit(table, target="y", cluster=["ward", "a"])
+
+
+@pytest.mark.parametrize(
+    ("name", "value_of", "is_suggested"),
+    [
+        ("subject", lambda person: person, True),
+        ("herd", lambda person: f"h{person // 4}", True),
+        ("childid", lambda person: person, True),
+        ("school", lambda person: min(person, 12), False),  # years of it
+        ("mother", lambda person: 60 + person / 4, False),  # her height
+        ("age", lambda person: person, False),
+    ],
+)
+def test_a_predictor_that_looks_like_a_unit_suggests_it_unless_it_was_named(name, value_of, is_suggested):
+    table = visits()
+    table[name] = list(map(value_of, table.pop("id")))
+    assert (f"cluster={name!r}" in "".join(fit(table, target="y").account.notes)) == is_suggested
+    assert not fit(table, target="y", features=["a", name]).account.notes
 
 
 @pytest.mark.parametrize("options", [{}, {"ignore": "id"}, {"formula": "y ~ a"}, {"features": "a"}])

@@ -16,9 +16,8 @@ CONSTANT = "constant"
 MOSTLY_MISSING = "over half missing"
 IDENTIFIER = "a row number or identifier"
 MANY_LEVELS = 20
+FEW_ROWS = 4  # so few groups of trials are the arms of a study
 LONG_COLUMN = 30  # so many measurements would have ties, if they nearly filled their range
-MIN_CASES = 5  # an identifier with fewer values names groups to compare
-REPEATING = 0.9  # an identifier with more values for each row has only stray duplicates
 CASES = "row|record|case|obs|observation|serial|sample|subject|participant|customer|user|patient|passenger"
 SURE_NAMES = rf"uid|identifier|unnamed0\d*|level0|({CASES})(id|no|nr|num|number|names?|index)"
 VAGUE_NAMES = rf"|#|№|index|idx|no|nr|sno|unnamed\d*|{CASES}"
@@ -116,16 +115,21 @@ def is_named_identifier(name: str, variable: Variable, first: bool) -> bool:
     return all(value.is_integer() for value in present) and (is_distinct or (may_repeat and not is_flag))
 
 
-def is_numbering(variable: Variable) -> bool:
-    """A long column of distinct whole numbers that nearly fill their range, and are not years."""
-    if variable.column.levels or type(variable.values) is Sparse:
+def is_numbering(variable: Variable, is_grouped: bool) -> bool:
+    """A long column of distinct whole numbers that nearly fill their range, and are not years.
+
+    Where each row is a group of trials, as for each age, only numbers from 0 or 1 count, and so do names.
+    """
+    if variable.column.levels:
+        return is_grouped and len(variable.column.levels) == len(variable.values) > FEW_ROWS
+    if type(variable.values) is Sparse:
         return False
     first = variable.values[:100]  # enough to rule out most columns
     if len(set(first)) < len(first) or any(x % 1 > 0 for x in variable.values):
         return False
     present = [value for value in variable.values if not math.isnan(value)]
     low, high = min(present, default=0), max(present, default=0)
-    is_full = len(present) >= max(LONG_COLUMN, 0.75 * (high - low + 1))
+    is_full = len(present) >= max(LONG_COLUMN, 0.75 * (high - low + 1)) and (low <= 1 or not is_grouped)
     return is_full and len(set(present)) == len(present) and not 1500 <= low <= high <= 2100
 
 

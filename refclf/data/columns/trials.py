@@ -1,19 +1,22 @@
 """Read a target that counts successes, and find the columns that only repeat it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ...errors import InputError
 from ...learn.binomial import Group
 from ...spelling import option
 from ...text import quote
 from ..table import Table
 from .column import Cells, Variable
+from .features import FEW_ROWS
 from .numbers import Locale, read_numbers
 
 CLASSES = ["failure", "success"]
 ECHO = "follows from the successes and the trials"
 MOST_TRIALS = 1e15  # a float holds every whole number up to this
+MANY_SHARES = 10  # so many are not in proportion to a real predictor by chance
 
 
 class Counts(NamedTuple):
@@ -34,28 +37,40 @@ def trial_columns(table: Table, trials: object) -> list[int]:
 def read_counts(target: Cells, parts: list[Cells], locale: Locale, shares: bool = False) -> Counts:
     """`shares` is what training found. It settles a column that has only 0 and 1."""
     columns = [_whole(cells, read_numbers(cells, locale).values, "trials") for cells in parts]
-    trials, (values, style, _) = list(map(sum, zip(*columns))), read_numbers(target, locale)
+    trials = list(map(sum, zip(*columns)))
+    try:
+        values, style, _ = read_numbers(target, locale)
+    except InputError as error:
+        raise error.reworded(advice=error.advice + weights_advice(parts)) from None
     values = [x / 100 for x in values] if style.unit == "%" else values
     is_fraction = not any(x > 1.0 for x in values)
     shares = style.unit == "%" or (is_fraction and (shares or any(x % 1.0 > 0.0 for x in values)))
-    successes = _from_shares(target, values, trials) if shares else _whole(target, values, "successes")
+    percentages = " Write percentages with their % signs." * (not any(x > 100.0 for x in values))
+    if shares:
+        return Counts(_from_shares(target, values, trials), trials, True)
+    successes = _whole(target, values, "successes", percentages)
     for row, (k, n) in enumerate(zip(successes, trials)):
         if k > n:
             total = quote(f"{target.name}+{parts[0].name}")
             failures = f" If {quote(parts[0].name)} counts the failures, give {total} as the trials."
             problem = f"is more than its {n:.0f} trials. Correct it, or check {option('trials')}."
-            raise target.error_in(row, problem + failures * (len(parts) == 1))
-    return Counts(successes, trials, shares)
+            raise target.error_in(row, problem + failures * (len(parts) == 1) + percentages)
+    return Counts(successes, trials, False)
 
 
-def _whole(cells: Cells, values: Sequence[float], what: str) -> Sequence[float]:
-    for row, x in enumerate(values):
-        if x < 0.0 or x % 1.0 > 0.0 or x > MOST_TRIALS:
-            shares = " Give counts, shares from 0 to 1, or percentages with their % signs." * (
-                what != "trials"
-            )
-            raise cells.error_in(row, f"is not a count of {what}, as {option('trials')} needs.{shares}")
-    return values
+def weights_advice(parts: list[Cells]) -> str:
+    """A table of frequencies is easily taken for one of trials."""
+    weights = option("weights", parts[0].name)
+    return f" If the target is the class of all a row's cases, pass {weights} instead." * (len(parts) == 1)
+
+
+def _whole(cells: Cells, values: Sequence[float], what: str, advice: str = "") -> list[float]:
+    """A count that was worked out from a share may be off in its last digits, as 1 / 49 * 49 is."""
+    counts = [round(x, 0) for x in values]
+    for row, (x, count) in enumerate(zip(values, counts)):
+        if x < 0.0 or abs(x - count) > 1e-6 or x > MOST_TRIALS:
+            raise cells.error_in(row, f"is not a count of {what}, as {option('trials')} needs.{advice}")
+    return counts
 
 
 def _from_shares(cells: Cells, shares: Sequence[float], trials: Sequence[float]) -> list[float]:
@@ -69,16 +84,32 @@ def _from_shares(cells: Cells, shares: Sequence[float], trials: Sequence[float])
     return successes
 
 
-def is_echo(variable: Variable, groups: Sequence[Group]) -> bool:
-    """Whether a column is the successes or the failures again: as counts, shares or percentages."""
-    values = variable.values if variable.column.is_numeric else ()
-    known = [(x, group) for x, group in zip(values, groups) if not math.isnan(x)]
-    for side in (0, 1) if known else ():
-        shares = [group[side] / group.trials for _, group in known]
+def echoes(variables: list[Variable], groups: Sequence[Group]) -> Iterator[Variable]:
+    """The columns that are the counts again, or their odds, shares, percentages or rates."""
+    numeric = [variable for variable in variables if variable.column.is_numeric]
+    if len(groups) <= FEW_ROWS:  # a 0/1 treatment can equal so few counts by chance
+        numeric = [variable for variable in numeric if set(variable.values) != {0.0, 1.0}]
+    for figures, is_share in _figures(groups):
+        low, high = min(figures), max(figures)
         # They may have been rounded to two places, but a column that is only near 0 is not the same as them.
-        slack = min(0.0051, (max(shares) - min(shares)) / 20)
-        if all(x == group[side] for x, group in known) or any(
-            all(abs(x / whole - share) <= slack for (x, _), share in zip(known, shares)) for whole in (1, 100)
-        ):
-            return True
-    return False
+        slack = min(0.0051, (high - low) / 20)
+        top, may_be_rate = figures.index(high), is_share and len(set(figures)) >= MANY_SHARES
+        for variable in numeric:
+            fits = [(1.0, slack)] + [(100.0, slack)] * is_share  # each a multiple, and the error it allows
+            if may_be_rate and variable.values[top] > 0.0:  # such as deaths per 10,000
+                fits.append((variable.values[top] / high, (high - low) / 100))
+            for multiple, error in fits:
+                if not any(
+                    abs(x - multiple * y) > multiple * error for x, y in zip(variable.values, figures)
+                ):
+                    yield variable
+
+
+def _figures(groups: Sequence[Group]) -> Iterator[tuple[list[float], bool]]:
+    """Each figure that follows from the counts, for every row, and whether it is a share."""
+    failures, successes, _ = map(list, zip(*groups))
+    yield [group.trials for group in groups], False
+    for own, others in (successes, failures), (failures, successes):
+        yield own, False
+        yield [k / m if m else math.inf for k, m in zip(own, others)], False
+        yield [k / (k + m) for k, m in zip(own, others)], True

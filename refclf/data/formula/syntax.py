@@ -96,8 +96,8 @@ class _Parser:
             advice = f"Left of ~ goes the name of the target. {NEW_COLUMN}"
             if self.peek().text == "cbind" or self.peek(1).kind in ("/", "|"):
                 advice = (
-                    "Put the column of successes left of ~, and give a column of trials (successes plus "
-                    f"failures) to {option('trials')}."
+                    f"Put the successes left of ~, and name the column of trials in {option('trials')}. "
+                    f"For cbind(dead, alive), that is dead ~ with {option('trials', 'dead+alive')}."
                 )
             target = self.factor() or Predictor(self.column(advice))
             self.expect("~", advice)
