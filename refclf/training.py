@@ -12,7 +12,7 @@ from .data.formats.reading import Data, paths_of, read_table
 from .data.new_rows import read_for
 from .data.separating_levels import better_references, one_class_levels
 from .data.table import select
-from .data.terms import check_vocabularies
+from .data.terms import Encoding, check_vocabularies
 from .errors import InputError, NoOptimumError
 from .estimators.base import Classifier
 from .estimators.catalogue import estimator_of
@@ -23,7 +23,7 @@ from .estimators.validity import check_inference, check_reference, checked_reque
 from .evaluation.labelled import labelled_rows
 from .evaluation.metrics import assess
 from .evaluation.splits import encoded_sample, holdout_split
-from .evaluation.table_fit import check_has_terms, check_labels, fit_rows, scale_for, with_word_penalty
+from .evaluation.table_fit import fit_rows, scale_for, suited
 from .evaluation.thresholds import check_threshold
 from .fitted.coefficients import dependent_terms, lasso_penalty, zero_terms
 from .fitted.fit import Fit, Kind
@@ -82,13 +82,7 @@ def fit(
             `formula`, `trials`, `cluster`, `positive`, `reference` (a dict), `min_level` and `missing`, as
             the options of those names.
     """
-    estimator = estimator_of(Kind("logistic", {})) if estimator is None else estimator
-    require("estimator", estimator, ESTIMATOR)
-    estimator._check_settings()
-    if intervals is not None:
-        check_inference(estimator, option("intervals", intervals))
-        estimator = with_settings(estimator, {"intervals": intervals})
-        estimator._check_settings()
+    estimator = _checked_estimator(estimator, intervals)
     check_settings({"seed": seed})
     require("scale", scale, one_of(*SCALES))
     require("degree", degree, whole(1))
@@ -102,13 +96,12 @@ def fit(
     classes, by_term = len(dataset.encoding.classes), ["tests"] * bool(tests) + ["effects"] * bool(effects)
     is_split = bool(holdout) or (estimator._model == "pu" and validation is None)
     asked = checked_requests(estimator, by_term, classes, bool(dataset.clusters), is_split)
-    estimator = with_word_penalty(estimator, dataset, asked)
+    estimator = suited(estimator, dataset, columns.get("positive"), asked)
     scale = scale_for(estimator, scale)
-    check_labels(estimator, dataset, columns.get("positive"))
-    check_has_terms(estimator, dataset.encoding)
     check_threshold(threshold, estimator._link(), classes)
     if dataset.has_reference_class:
         check_reference(estimator, classes)
+
     used, held_out = holdout_split(dataset, holdout, int(seed)) if holdout else (None, [])
     encoding = learn_encoding(dataset, used, scale)
     check_vocabularies(encoding)
@@ -116,13 +109,7 @@ def fit(
         from .evaluation.term_tests import check_tests_size, with_tests
 
         check_tests_size(estimator, encoding, len(used or dataset.labels))
-    others = None
-    if validation is not None:
-        other_table = read_for(encoding, validation)
-        weights = dataset.column_for("weights")
-        weights = weights if weights and other_table.find(weights) is not None else None
-        others, _, notes = labelled_rows(encoding, other_table, None, weights)
-        dataset = dataset._replace(notes=dataset.notes + notes)
+    others, notes = (None, []) if validation is None else _validation_rows(dataset, encoding, validation)
     try:
         result, sample = fit_rows(estimator, dataset, encoding, used, scale, others)
     except NoOptimumError as error:
@@ -131,13 +118,15 @@ def fit(
     if tests:  # before any column is pruned, since a copy of a term can stand in for it
         result = with_tests(result, sample, encoding, estimator)
     offered = sample
-    dataset, result, sample = _without_idle_columns(dataset._replace(encoding=encoding), result, sample)
+    dataset = dataset._replace(encoding=encoding, notes=dataset.notes + notes)
+    dataset, result, sample = _without_idle_columns(dataset, result, sample)
     if effects:
         from .evaluation.effects import average_effects
 
         result = result._replace(effects=average_effects(dataset, used, result, sample))
     result = with_spreads(result, sample) if scale == "none" else result
     result = result if threshold is None else result._replace(threshold=float(threshold))
+
     model = Model(dataset.encoding, result, _account(dataset, used, sample, result, scale))
     model.training = sample
     if lasso_penalty(result):
@@ -147,14 +136,36 @@ def fit(
         model.lasso_path = partial(path_of, result, offered)
     model.inputs = paths_of(data, validation)
     if held_out:
-        model.held_out = encoded_sample(dataset, model.encoding, held_out)
-        model.holdout = assess(model.fit_, model.held_out, dataset.encoding.classes)
-        model.account = model.account._replace(
-            rows_held_out=len(set(model.held_out.numbers)), holdout_accuracy=model.holdout.accuracy
-        )
+        _score_held_out(model, encoded_sample(dataset, model.encoding, held_out))
     model.estimator = estimator._holding(model.fit_, Habits(model.fit_.terms))
     warn_of_fallback(model.fit_, model.legend, stacklevel=3)
     return model
+
+
+def _checked_estimator(estimator: Optional[Classifier], intervals: Optional[str]) -> Classifier:
+    estimator = estimator_of(Kind("logistic", {})) if estimator is None else estimator
+    require("estimator", estimator, ESTIMATOR)
+    estimator._check_settings()
+    if intervals is not None:
+        check_inference(estimator, option("intervals", intervals))
+        estimator = with_settings(estimator, {"intervals": intervals})
+        estimator._check_settings()
+    return estimator
+
+
+def _validation_rows(dataset: Dataset, encoding: Encoding, validation: Data) -> tuple[Sample, list[str]]:
+    """The rows, and notes on them. They have weights if they have the training table's column of weights."""
+    table, weights = read_for(encoding, validation), dataset.column_for("weights")
+    weights = weights if weights and table.find(weights) is not None else None
+    sample, _, notes = labelled_rows(encoding, table, None, weights)
+    return sample, notes
+
+
+def _score_held_out(model: Model, rows: Sample) -> None:
+    model.held_out, model.holdout = rows, assess(model.fit_, rows, model.encoding.classes)
+    model.account = model.account._replace(
+        rows_held_out=len(set(rows.numbers)), holdout_accuracy=model.holdout.accuracy
+    )
 
 
 def _without_idle_columns(dataset: Dataset, fit: Fit, sample: Sample) -> tuple[Dataset, Fit, Sample]:

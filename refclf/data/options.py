@@ -114,11 +114,18 @@ def assign_roles(table: Table, options: Options) -> Roles:
     apart = {index for index, kind in declared.items() if len(set(map(key, kind))) < len(set(kind))}
     # A LIBSVM column that is all zeros in training still counts in a kernel's distance to new rows.
     insisted = {*(used if table.format == "libsvm" else named), *categorical, *exact, *text}
-    as_levels = {*categorical, *(set(exact) - {target})}
-    weight, unit = next(iter(weights), None), next(iter(cluster), None)
-    spelling = as_levels, {*exact, *apart}, set(text)
     return Roles(
-        target, weight, used, insisted, *spelling, levels, trials, unit, dict(sorted(excluded.items()))
+        target=target,
+        weights=next(iter(weights), None),
+        features=used,
+        insisted=insisted,
+        categorical={*categorical, *(set(exact) - {target})},
+        exact={*exact, *apart},
+        text=set(text),
+        reference=levels,
+        trials=trials,
+        cluster=next(iter(cluster), None),
+        excluded=dict(sorted(excluded.items())),
     )
 
 

@@ -33,7 +33,7 @@ from ..report.performance import describe_comparison
 from ..text import as_text
 from .metrics import assess
 from .splits import encoded_sample, splittable
-from .table_fit import check_has_terms, check_labels, check_word_cells, scale_for, with_word_penalty
+from .table_fit import check_word_cells, scale_for, suited
 
 BASELINE = "majority"
 ESTIMATORS = Values(
@@ -118,9 +118,7 @@ def compare(
     dataset = prepare(read_table(data), degree=degree, scale=scale, **columns)
     for estimator in chosen.values():
         estimator._check_settings()
-        check_labels(estimator, dataset, columns.get("positive"))
-        check_has_terms(estimator, dataset.encoding)
-    chosen = {name: with_word_penalty(estimator, dataset) for name, estimator in chosen.items()}
+    chosen = {name: suited(estimator, dataset, columns.get("positive")) for name, estimator in chosen.items()}
 
     @cache
     def encoded(scale: str) -> tuple[Sample, Legend]:

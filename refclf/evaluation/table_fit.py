@@ -20,28 +20,25 @@ from ..spelling import option
 from .splits import encoded_sample, splittable
 
 
-def check_labels(estimator: Classifier, dataset: Dataset, positive: Optional[str]) -> None:
+def suited(
+    estimator: Classifier, dataset: Dataset, positive: Optional[str], inference: Sequence[str] = ()
+) -> Classifier:
+    """The estimator as it will fit this table, if it can. `inference` lists the options that ask for some."""
     if estimator._model == "pu" and positive is None:
         check_positive_is_plain(dataset.encoding.classes)
-
-
-def check_has_terms(estimator: Classifier, encoding: Encoding) -> None:
-    """Only plain logistic regression has a use for y ~ 1, as its null model."""
-    if not encoding.columns and (estimator._model != "logistic" or estimator._depends_on_units()):
+    if not dataset.encoding.columns and (estimator._model != "logistic" or estimator._depends_on_units()):
         raise InputError(
             f"{option('formula')} has no terms, and only an unpenalised logistic fit can do without.",
             "Name a column right of ~.",
         )
+    return _with_word_penalty(estimator, inference) if dataset.encoding.has_text else estimator
 
 
-def with_word_penalty(estimator: Classifier, dataset: Dataset, inference: Sequence[str] = ()) -> Classifier:
-    """Words nearly always separate the rows, so with them l2="auto" is 1, if no other penalty is given.
-
-    `inference` lists any options that were given and that a penalty rules out.
-    """
+def _with_word_penalty(estimator: Classifier, inference: Sequence[str]) -> Classifier:
+    """Words nearly always separate the rows, so with them l2="auto" is 1, if no other penalty is given."""
     settings = vars(estimator._part())
     is_penalised = estimator._depends_on_units() or settings.get("firth")
-    if dataset.encoding.has_text and not is_penalised and settings.get("l2") == "auto":
+    if not is_penalised and settings.get("l2") == "auto":
         if inference:
             raise InputError(
                 f"{inference[0]} is not valid with a penalty, which {option('text')} brings by default.",
