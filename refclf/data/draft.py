@@ -217,10 +217,15 @@ class Draft:
         if features.is_over_half(incomplete, len(self.rows), self.weights):
             worst = sorted(gaps, key=lambda name: -len(gaps[name]))
             causes = joined([f"{len(gaps[name]):,} in {quote(name)}" for name in worst])
+            is_named = self.table.index(worst[0]) in self.roles.insisted  # then it cannot be ignored too
+            way = (
+                "do without the emptiest columns"
+                if is_named
+                else f"name the emptiest columns in {option('ignore')}"
+            )
             raise InputError(
                 f"Dropping rows with gaps would lose over half of {self.table.source}: {len(incomplete):,} "
-                f"of {len(self.rows):,} ({causes}). Pass {option('missing', 'fill')}, "
-                f"or name the emptiest columns in {option('ignore')}."
+                f"of {len(self.rows):,} ({causes}). Pass {option('missing', 'fill')}, or {way}."
             )
         self.drop(incomplete)
 

@@ -21,6 +21,7 @@ from refclf.errors import InputError, LimitError
 from refclf.model_file import check_encoding
 from refclf.numerics.columns import stored_cells
 from refclf.report.figures import figures_of
+from tests.data.files import refused, table_of
 
 generator, ROWS = random.Random(0), range(60)
 DATA = {
@@ -280,3 +281,8 @@ def test_birth_weights_as_in_r(published):
     assert row.term == "log(lwt)"
     assert (row.estimate, row.std_error) == approx((-2.31494332, 0.91602366), rel=1e-4)
     assert model.to_dict()["goodness"]["deviance"] == approx(207.7379, abs=1e-4)
+
+
+def test_a_term_with_many_gaps_is_not_sent_to_an_option_that_would_refuse_it():
+    with refused("over half.*or do without the emptiest"):
+        prepare(table_of("y,a,b\n0,1,\n1,2,\n0,3,\n1,4,7\n0,5,8\n"), formula="y ~ a + b")

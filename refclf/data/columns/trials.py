@@ -41,7 +41,7 @@ def read_counts(target: Cells, parts: list[Cells], locale: Locale, shares: bool 
     try:
         values, style, _ = read_numbers(target, locale)
     except InputError as error:
-        raise error.reworded(advice=error.advice + weights_advice(parts)) from None
+        raise error.reworded(advice=(error.advice + weights_advice(parts)).strip()) from None
     values = [x / 100 for x in values] if style.unit == "%" else values
     is_fraction = not any(x > 1.0 for x in values)
     shares = style.unit == "%" or (is_fraction and (shares or any(x % 1.0 > 0.0 for x in values)))
