@@ -40,7 +40,9 @@ from .spelling import either, option
 
 DEPENDENT = "a combination of earlier columns"
 EMPTY = "0 in every row"  # as for a pair of levels that never meet
-ESTIMATOR = Values("one of refclf's, such as SVM()", lambda x: isinstance(x, Classifier))
+ESTIMATOR = Values(
+    "one of refclf's, such as SVM() (a formula goes in formula=)", lambda x: isinstance(x, Classifier)
+)
 SHARE = Values("between 0 and 1", lambda x: x is None or (is_finite(x) and 0 < x < 1))
 
 
@@ -113,7 +115,7 @@ def fit(
     try:
         result, sample = fit_rows(estimator, dataset, encoding, used, scale, others)
     except NoOptimumError as error:
-        levels = one_class_sentences(one_class_levels(dataset, used))
+        levels = one_class_sentences(one_class_levels(dataset, used), bool(dataset.groups))
         raise error.reworded(advice=" ".join([error.advice, *levels])) from None
     if tests:  # before any column is pruned, since a copy of a term can stand in for it
         result = with_tests(result, sample, encoding, estimator)
@@ -226,7 +228,7 @@ def _account(
         filled=dataset.filled,
         left_out=dataset.left_out | dependent,
         scale="standard" if scale == "auto" and not is_sparse else scale,
-        one_class_levels=one_class_sentences(one_class_levels(dataset, used))
+        one_class_levels=one_class_sentences(one_class_levels(dataset, used), bool(dataset.groups))
         + reference_sentences(better_references(dataset, used, fit)),
         train_accuracy=right / sum(sample.weights),
         holdout_accuracy=None,

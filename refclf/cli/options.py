@@ -41,7 +41,8 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("columns", "Give a column by its name, or by its number from 1.")
     add = group.add_argument
     add("--target", metavar="COL", help="the column to predict; the last, in ARFF or without a header")
-    add("--formula", metavar="TEXT", help="the target and terms in R's notation: 'y ~ a*b + log(c) + C(d)'")
+    example = "the target and terms in R's notation: 'y ~ a*b + log(c) + C(d)'"
+    add("--formula", metavar="TEXT", action="append", help=example)
     add("--positive", metavar="LABEL", help="the positive class of two (default: the later in sorted order)")
     add("--features", metavar="A,B", action="append", help="use only these columns")
     add("--ignore", metavar="A,B", action="append", help="leave these out")
@@ -52,7 +53,7 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
     add(
         "--trials", metavar="COL", help="the target counts the successes among these trials; A+B adds columns"
     )
-    add("--cluster", metavar="COL", help="rows that share a value are repeated measurements")
+    add("--cluster", metavar="COL", action="append", help="rows that share a value are repeated measurements")
     add(
         "--reference",
         metavar="COL=LEVEL",
@@ -70,7 +71,11 @@ def add_columns(parser: argparse.ArgumentParser) -> None:
 
 
 def columns(arguments: argparse.Namespace, table: Table) -> dict[str, Any]:
-    options = given(arguments, ["target", "formula", "positive", "weights", "trials", "cluster"])
+    options = given(arguments, ["target", "positive", "weights", "trials", "cluster"])
+    if arguments.formula:
+        options["formula"], *others = arguments.formula
+        if others:
+            raise InputError("--formula is given more than once. Run the command once for each formula.")
     options |= given(arguments, ["min_level", "missing", "scale", "degree"])
     for name, lists in given(arguments, ["features", "ignore", "categorical", "exact", "text", "na"]).items():
         options[name] = names(lists, table)

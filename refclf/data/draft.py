@@ -187,7 +187,21 @@ class Draft:
             numberings = [x for x in self.unnamed_variables() if features.is_numbering(x, bool(self.groups))]
             self.leave_out(numberings, features.IDENTIFIER)
         if self.weights is None:
-            target.check_not_frequencies(self.table, self.rows, self.target, self.unnamed_variables())
+            self.check_not_frequencies()
+
+    def check_not_frequencies(self) -> None:
+        """Counts are as wrong for a formula to pass over as for a model to predict from."""
+        table, chooser = self.table, "formula" if self.formula else "features"
+        omitted = [
+            Variable(Column(table.names[index], index + 1), [])
+            for index, role in self.roles.excluded.items()
+            if role == "formula" and target.names_counts(table.names[index])
+        ]
+        for suspects, otherwise in [
+            (self.unnamed_variables(), f"if it is a predictor, list it in {option(chooser)}"),
+            (omitted, f"if it is not one of counts, name it in {option('ignore')}"),
+        ]:
+            target.check_not_frequencies(table, self.rows, self.target, suspects, otherwise)
 
     def unnamed_variables(self) -> list[Variable]:
         return [variable for variable in self.variables if variable.index not in self.roles.insisted]
@@ -234,9 +248,11 @@ class Draft:
         roles, variables, self.variables = self.roles, self.variables, []
         factors = {roles.target, *(variable.index for variable in variables if variable.column.levels)}
         if misplaced := roles.reference.keys() - factors:
+            is_used = min(misplaced) in (variable.index for variable in variables)
+            way = f"Name it in {option('categorical')}" if is_used else "Make it a predictor"
             raise InputError(
                 f"{quote(self.table.names[min(misplaced)])} in {option('reference')} is not a categorical "
-                f"feature. Name it in {option('categorical')}, or leave out its reference."
+                f"feature. {way}, or leave out its reference."
             )
         for variable in variables:
             index, (column, values) = variable.index, variable

@@ -65,7 +65,9 @@ def checked_options(given: dict[str, Any]) -> Options:
     options = Options(**given)
     for name in ("weights", "cluster"):
         if len(listed(given.get(name))) > 1:
-            raise InputError(f"{option(name)} takes the name of one column. Add one that combines them.")
+            raise InputError(f"{option(name)} takes the name of one column. To combine columns, add one.")
+    if options.reference and not isinstance(options.reference, Mapping):
+        raise InputError(f"{option('reference')} takes a dict, as in {option('reference', {'sex': 'male'})}.")
     if options.missing not in ("drop", "fill"):
         raise InputError(f"{option('missing')} must be drop or fill, not {quote(str(options.missing))}.")
     if (least := options.min_level) is not None and not (hasattr(least, "__float__") and least >= 1):

@@ -74,9 +74,10 @@ def _counts(by_column: dict[str, int], join: Callable[..., str]) -> str:
     return join([f"{count:,} in {name}" for name, count in by_column.items()])
 
 
-def one_class_sentences(levels: Sequence[tuple[str, float, str]]) -> list[str]:
+def one_class_sentences(levels: Sequence[tuple[str, float, str]], has_trials: bool) -> list[str]:
     """From each level that has only one class, with its rows by weight and that class."""
-    found = [f"{quote(name)} ({counted(max(1, round(n)), 'row')}, all {quote(y)})" for name, n, y in levels]
+    noun = "trial" if has_trials else "row"
+    found = [f"{quote(name)} ({counted(max(1, round(n)), noun)}, all {quote(y)})" for name, n, y in levels]
     return [f"Levels with one class: {joined(found, MOST_LEVELS)}."] if found else []
 
 

@@ -127,3 +127,11 @@ def test_separated_clusters_are_not_advised_to_use_what_clusters_rule_out(refclf
     Path("data.csv").write_text("x,g,y\n" + "".join(rows) * 2)
     text = refclf("fit data.csv --target y --cluster g").out
     assert "separation" in text and "--firth" not in text and "--intervals" not in text
+
+
+@pytest.mark.parametrize(
+    "twice", ["--formula sex~year --formula sex~island", "--target sex --cluster year --cluster island"]
+)
+def test_an_option_that_is_given_twice_does_not_lose_one_value(refclf, twice):
+    status, _, error = refclf(f"compare sample:penguins {twice}")
+    assert status == 2 and twice.split()[-2] in error

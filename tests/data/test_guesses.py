@@ -281,3 +281,26 @@ def test_records_are_a_table_and_one_record_is_a_row():
     model = refclf.fit(records, target="y")
     assert model.predict({"x": {7: 2}}).values == model.predict({"x": 2, "tags": ["a"]}).values
     assert model.predict({"x": 2}).values == model.predict([{"x": 2}, {}]).values[:1] != [None]
+
+
+def test_counts_that_a_formula_passes_over_stop_a_fit_until_they_are_weights_or_ignored():
+    options = {"formula": "y ~ a*b"}
+    text = csv_of("a b y Freq", zip("ppppqqqq", "uuvvuuvv", [0, 1] * 4, [5, 9, 2, 7, 4, 4, 8, 1]))
+    with refused("frequency table.*weights=.*ignore="):
+        dataset_of(text, **options)
+    assert sum(dataset_of(text, **options, weights="Freq").weights) == 40
+    assert dataset_of(text, **options, ignore="Freq").weights is None
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"reference": "b=v"}, "takes a dict"),
+        ({"formula": "y ~ a", "reference": {"b": "v"}}, "Make it a predictor"),
+        ({"formula": "y ~ a + b", "cluster": "b"}, "cluster= keeps it out"),
+        ({"formula": "y ~ relevel(b, 'v')"}, "base level to reference="),
+    ],
+)
+def test_a_misplaced_option_is_named(options, message):
+    with refused(message):
+        dataset_of(csv_of("a b y", zip([1, 5, 2, 4], "uuvv", [0, 1, 1, 0])), **options)

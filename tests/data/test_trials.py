@@ -179,3 +179,9 @@ def test_a_table_of_frequencies_is_pointed_to_the_weights():
 def test_a_skipped_row_is_told_from_one_without_trials():
     rows = {**GROUPED, "w": [0, 1, 1, 1, 1, 1]}
     assert "(no weight)" in fit(GROUPED, **TRIALS).evaluate(rows, weights="w").notes[0]
+
+
+def test_a_number_is_not_taken_for_a_column_of_trials_where_columns_have_names():
+    with refused("could be the number of a column, or the trials of every row"):
+        fit(GROUPED, target="dead", trials=3)
+    assert dataset_of("1,1,4\n2,3,4\n", target=2, trials=3).weights == [3, 1, 1, 3]

@@ -172,14 +172,21 @@ def _are_trials(name: str, numbers: Sequence[int], events: list[int], are_weight
     return (is_near and is_bound) or (len(set(map(add, events, numbers))) == 1 and not is_fixed)
 
 
+def names_counts(name: str) -> bool:
+    return not COUNT_WORDS.isdisjoint(words_of(name))
+
+
 def check_not_frequencies(
-    table: Table, rows: Sequence[int], target: Variable, features: list[Variable]
+    table: Table, rows: Sequence[int], target: Variable, features: list[Variable], otherwise: str
 ) -> None:
-    """Stop on a frequency table: it has a few numbers for each combination of its factors and the class."""
+    """Stop on a frequency table: it has a few numbers for each combination of its factors and the class.
+
+    `otherwise` is the advice for a column that is not what it seems.
+    """
     if len(table.names) - 2 >= MOST_FACTORS:
         return
     numeric = [feature for feature in features if feature.column.levels is None]
-    named = [feature for feature in numeric if COUNT_WORDS.intersection(words_of(feature.column.name))]
+    named = [feature for feature in numeric if names_counts(feature.column.name)]
     # With no name to go by, a designed experiment looks much the same, so ask for more.
     is_plain = not named and all(len(set(x.values)) <= 3 for x in numeric[:-1])
     for counts in named[-2:] or [x for x in numeric[-1:] if is_plain and all(map(_is_count, x.values))]:
@@ -192,8 +199,7 @@ def check_not_frequencies(
         if is_likely and _is_crossed(factors, target.values, least):
             raise InputError(
                 f"{table.source} looks like a frequency table, with counts in {quote(counts.column.name)}. "
-                f"Pass that column to {option('weights')}; "
-                f"if it is a predictor, list it in {option('features')}."
+                f"Pass that column to {option('weights')}; {otherwise}."
             )
 
 

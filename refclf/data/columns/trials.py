@@ -31,6 +31,11 @@ class Counts(NamedTuple):
 def trial_columns(table: Table, trials: object) -> list[int]:
     """The column of trials or, for `dead+alive`, the columns that add up to them."""
     names = [str(trials)] if table.find(str(trials)) is not None else str(trials).split("+")
+    if table.has_header and names[0].isdigit() and table.find(names[0]) is None:
+        raise InputError(
+            f"{option('trials', names[0])} could be the number of a column, or the trials of every row.",
+            "Give the column's name. If every row has the same trials, add a column that says so.",
+        )
     return [table.index(name, "trials") for name in names]
 
 

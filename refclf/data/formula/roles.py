@@ -70,7 +70,7 @@ def _check_columns(table: Table, roles: Roles, features: list[int], products: li
             if index == roles.target:
                 raise InputError(f"{subject}, and also its target.", "Remove it from the right of ~.")
             raise InputError(
-                f"{subject}, but another option keeps it out of the terms.",
+                f"{subject}, but {option(roles.excluded[index])} keeps it out of the terms.",
                 "Give it one role: remove it from the formula, or from that option.",
             )
     for index in sorted(roles.text.difference(features)):

@@ -248,6 +248,12 @@ def _advice_for_term(token: Token, table: Table) -> str:
 def _advice_for_call(token: Token) -> str:
     if token.text in ("poly", "bs", "ns", "rcs", "cr", "s"):
         return "There are no splines or orthogonal polynomials. For a curve, write x + I(x^2) + I(x^3)."
+    if token.text == "relevel":
+        return f"Write the column's name alone, and give its base level to {option('reference')}."
+    if token.text == "cluster":
+        return f"Leave the term out, and give the column to {option('cluster')}."
+    if token.text == "as.factor":
+        return "Write factor(x)."
     if token.text == "offset":
         return "There are no offsets. Leave it out, or make its column a term like any other."
     return f"The functions are log(x), sqrt(x), I(x^k), and C(x) or factor(x). {NEW_COLUMN}"
