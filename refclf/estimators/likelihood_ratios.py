@@ -10,7 +10,8 @@ from ..fitted.details import LogisticDetails
 from ..fitted.explanation import TermTest
 from ..fitted.fit import Fit, contests
 from ..fitted.sample import Sample
-from ..learn.inference import FINITE, Profile, class_totals, goodness
+from ..learn.inference import FINITE, UNDETERMINED, Profile, class_totals, goodness
+from ..learn.safeguards.estimable import free_directions
 from ..learn.safeguards.hypotheses import (
     contrasts_of,
     in_class,
@@ -89,6 +90,9 @@ def _in_the_limit(details: LogisticDetails, surface: Surface, sample: Sample) ->
             "back on a penalty, which biases the estimates.",
             f"Add {firth}." + f" Or use {option('tests', True)} in its place." * (sample.encoder is not None),
         )
+    # The penalised fit left out no dependent column, so each can stand in for the others.
+    tied = set[int]().union(*free_directions(sample.matrix))
+    tendencies = [UNDETERMINED if j in tied else limit for j, limit in enumerate(tendencies)]
     bound = goodness(-0.0, len(surface.best.theta), class_totals(labels, weights))  # ℓ rises to 0
     return details._replace(limits=tendencies, std_errors=[[0.0] * len(tendencies)], goodness=bound)
 

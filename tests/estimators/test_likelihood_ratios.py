@@ -56,6 +56,16 @@ def test_complete_separation_has_one_sided_and_unbounded_intervals():
     assert "+inf" in model.summary() and "-0.00" not in model.summary()
 
 
+def test_under_complete_separation_a_copy_leaves_a_term_undetermined():
+    """Both stay in the model, so any coefficient of one can be made up by the other."""
+    model = refclf.fit(
+        {"x": [1, 2, 3, 4], "copy": [2, 4, 6, 8], "y": [0, 0, 1, 1]}, target="y", intervals="profile"
+    )
+    intercept, x, copy = model.coefficients()
+    assert (intercept.limit, x.limit, copy.limit) == ("-inf", "undetermined", "undetermined")
+    assert profiles(model)[0][1] == (0.0, 1.0, -math.inf, math.inf)
+
+
 def test_a_level_with_one_class_has_a_one_sided_interval():
     """The reference level is so heavy that the intercept stays at 0."""
     table = {"f": list("aab"), "y": [0, 1, 0], "n": [1e8, 1e8, 5]}
