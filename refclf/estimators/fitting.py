@@ -4,8 +4,7 @@ from typing import Any
 
 from .. import limits
 from ..errors import ConvergenceError
-from ..fitted.details import LogisticDetails
-from ..fitted.fit import Fit
+from ..fitted.fit import Fit, without_details
 from ..fitted.sample import Legend, Sample
 from ..spelling import option
 from .solving import check_size, solve_settled, tuned_settings, with_settings
@@ -29,13 +28,13 @@ def solve(estimator: Any, sample: Sample, classes: list[Any], legend: Legend) ->
 
 
 def _wants_profiles(estimator: Any, sample: Sample, classes: int) -> bool:
-    """If they are quick, they are the default under Firth's method, where Wald's are at their worst."""
+    """Under Firth's method Wald's intervals are at their worst, so profiles are the default if quick."""
     part, strategy, rows = estimator._part(), estimator._strategy(classes), sample.matrix.height
     if part._model != "logistic":
         return False
     coefficients = (len(sample.terms) + 1) * (1 if strategy else classes - 1)
-    fits = {"": 1, "ovr": classes, "ovo": classes - 1}[strategy]  # that each row is in
-    count = coefficients * fits
+    fits_per_row = {"": 1, "ovr": classes, "ovo": classes - 1}[strategy]
+    count = coefficients * fits_per_row
     if part.intervals == "profile":
         limits.check_refits(option("intervals", "profile"), count, rows, coefficients, part.firth)
         return True
@@ -62,13 +61,6 @@ def fit_sample(estimator: Any, sample: Sample, classes: list[Any]) -> Fit:
         fit = solve_calibrated(estimator, sample, classes)
     else:
         fit = solve_settled(estimator, sample, classes)
-    return (fit if tuning is None else _without_inference(fit))._replace(restart=None, tuning=tuning)
-
-
-def _without_inference(fit: Fit) -> Fit:
-    """Standard errors and tests take the model as given, so they fail once the same rows have chosen it."""
-    if isinstance(fit.details, LogisticDetails):
-        return fit._replace(
-            details=fit.details._replace(std_errors=None, goodness=None, clusters=None, covariance_root=None)
-        )
-    return fit._replace(parts=list(map(_without_inference, fit.parts)) or fit.parts)
+    if tuning is not None:  # errors and tests take the model as given, but these same rows chose it
+        fit = without_details(fit, "std_errors", "goodness", "clusters", "covariance_root")
+    return fit._replace(restart=None, tuning=tuning)

@@ -8,7 +8,7 @@ from typing import Any, Optional
 from ..errors import ConvergenceError, InputError
 from ..fitted.details import LogisticDetails
 from ..fitted.explanation import TermTest
-from ..fitted.fit import Fit, contests
+from ..fitted.fit import Fit, thetas_of
 from ..fitted.sample import Sample
 from ..learn.inference import FINITE, UNDETERMINED, Profile, class_totals, goodness
 from ..learn.safeguards.estimable import free_directions
@@ -21,14 +21,14 @@ from ..learn.safeguards.hypotheses import (
     ratio_of,
 )
 from ..learn.safeguards.refitting import Surface, surface_of
-from ..numerics.vectors import subtract
 from ..optimize.minimize import Watch
-from ..progress import Progress, announce, working_on
+from ..progress import Progress, announce
 from ..spelling import option
+from .solving import each_part
 
 
 def with_profiles(fit: Fit, sample: Sample, estimator: Any) -> Fit:
-    """If they are only the default, and one cannot be certified, the whole fit keeps Wald's intervals."""
+    """If a profile that was not asked for cannot be certified, the whole fit keeps Wald's intervals."""
     try:
         return _profiled(fit, sample, estimator.firth)
     except ConvergenceError:
@@ -53,30 +53,21 @@ def term_tests(
 
 def _profiled(fit: Fit, sample: Sample, is_firth: bool) -> Fit:
     if fit.parts:
-        parts = list[Fit]()
-        for part, (negative, positive) in zip(fit.parts, contests(fit.strategy, len(fit.classes))):
-            members = [
-                i for i, y in enumerate(sample.labels) if negative is None or y in (negative, positive)
-            ]
-            rows = sample.subset(members)._replace(
-                labels=[int(sample.labels[i] == positive) for i in members]
-            )
-            with working_on(f"{'class' if negative is None else 'pair'} {len(parts) + 1}/{len(fit.parts)}"):
-                parts.append(_profiled(part, rows, is_firth))
+        parts = each_part(fit.strategy, sample, lambda k, rows: _profiled(fit.parts[k], rows, is_firth))
         return fit._replace(parts=parts)
-    details, rivals, width = fit.details, max(sample.labels), len(sample.terms) + 1
+    details, classes, width = fit.details, max(sample.labels) + 1, len(sample.terms) + 1
     assert isinstance(details, LogisticDetails)
-    profiles: list[list[Optional[Profile]]] = [[None] * width for _ in range(rivals + 1)]
+    profiles: list[list[Optional[Profile]]] = [[None] * width for _ in range(classes)]
     with _certified(option("intervals", "profile"), f"Use {option('intervals', 'wald')}."):
         surface = _surface(fit, sample, is_firth)
         if details.l2 and not details.limits:
             details = _in_the_limit(details, surface, sample)
         contrasts, tendencies = contrasts_of(surface.white), details.limits or [FINITE] * width
-        places = [(k, j) for k in range(1, rivals + 1) for j in surface.white.basis.kept]
+        places = [(k, j) for k in range(1, classes) for j in surface.white.basis.kept]
         for done, (k, j) in enumerate(places):
             watch = _watch(f"profile {done + 1}/{len(places)}")
             profiles[k][j] = profile_of(surface, in_class(contrasts[j], k, surface), tendencies[j], watch)
-    return fit._replace(details=details._replace(profiles=profiles if rivals > 1 else profiles[1:]))
+    return fit._replace(details=details._replace(profiles=profiles if classes > 2 else profiles[1:]))
 
 
 def _in_the_limit(details: LogisticDetails, surface: Surface, sample: Sample) -> LogisticDetails:
@@ -98,10 +89,7 @@ def _in_the_limit(details: LogisticDetails, surface: Surface, sample: Sample) ->
 
 
 def _surface(fit: Fit, sample: Sample, is_firth: bool) -> Surface:
-    assert fit.rule is not None
-    first, *others = [[b, *w] for b, w in zip(fit.rule.intercepts, fit.rule.weights)]
-    thetas = [subtract(theta, first) for theta in others] or [first]
-    return surface_of(sample.matrix, sample.labels, sample.weights, thetas, is_firth, _watch(""))
+    return surface_of(sample.matrix, sample.labels, sample.weights, thetas_of(fit), is_firth, _watch(""))
 
 
 @contextmanager

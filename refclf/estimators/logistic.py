@@ -133,10 +133,8 @@ class LogisticRegression(Classifier, model="logistic"):
         if clusters and goodness:
             from ..learn.safeguards.clustered_errors import with_sandwich
 
-            estimate, details = (
-                with_sandwich(estimate, clusters),
-                details._replace(clusters=len(set(clusters))),
-            )
+            estimate = with_sandwich(estimate, clusters)
+            details = details._replace(clusters=len(set(clusters)))
             goodness = goodness._replace(likelihood_ratio=None, p_value=None)  # it takes rows as independent
         return details._replace(
             std_errors=estimate.std_errors, goodness=goodness, covariance_root=estimate.root

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from itertools import count
+from typing import Any, Callable
 
 from .. import limits
 from ..data.cells import key
@@ -62,23 +63,31 @@ def _solve_parts(part: Any, strategy: str, sample: Sample, classes: list[Any], r
     pairs = contests(strategy, len(classes))
     restarts, is_linear = list[Any](), getattr(part, "kernel", "linear") == "linear"
 
-    def fit(members: Sequence[int], sides: list[int]) -> Fit:
+    def fit(place: int, rows: Sample) -> Fit:
         nonlocal room
-        place, (negative, positive) = len(restarts), pairs[len(restarts)]
-        rows = sample.subset(members)._replace(labels=sides, restart=sample.restart and sample.restart[place])
         try:
-            with working_on(f"{'class' if negative is None else 'pair'} {place + 1}/{len(pairs)}"):
-                found = solve_one(part, rows)
+            found = solve_one(part, rows._replace(restart=sample.restart and sample.restart[place]))
         except (NoOptimumError, ConvergenceError) as error:
+            negative, positive = pairs[place]
             rival = "the rest" if negative is None else quote(str(classes[negative]))
             raise error.reworded(f"For {quote(str(classes[positive]))} against {rival}: ") from None
-        room -= stored_cells(rows.matrix) if is_linear else len(members) ** 2
+        room -= stored_cells(rows.matrix) if is_linear else rows.matrix.height**2
         restarts.append(found.restart if room > 0 else None)
         return found._replace(restart=None)
 
-    train = one_vs_rest.train if strategy == "ovr" else one_vs_one.train
-    parts = train(fit, range(sample.matrix.height), sample.labels)
-    return combined(strategy, parts)._replace(restart=restarts)
+    return combined(strategy, each_part(strategy, sample, fit))._replace(restart=restarts)
+
+
+def each_part(strategy: str, sample: Sample, work: Callable[[int, Sample], Fit]) -> list[Fit]:
+    """`work` on the place and the rows of each fit between two classes."""
+    train, noun = (one_vs_rest.train, "class") if strategy == "ovr" else (one_vs_one.train, "pair")
+    places, total = count(), len(contests(strategy, max(sample.labels) + 1))
+
+    def fit(members: Sequence[int], sides: list[int]) -> Fit:
+        with working_on(f"{noun} {(place := next(places)) + 1}/{total}"):
+            return work(place, sample.subset(members)._replace(labels=sides))
+
+    return train(fit, range(sample.matrix.height), sample.labels)
 
 
 def with_class_weights(estimator: Any, sample: Sample, classes: list[Any]) -> Sample:

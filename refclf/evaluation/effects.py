@@ -14,7 +14,7 @@ from ..estimators.logistic import overlapping_rows
 from ..estimators.solving import solve_one
 from ..fitted.details import LogisticDetails
 from ..fitted.explanation import Effect
-from ..fitted.fit import Fit, leaves
+from ..fitted.fit import Fit, leaves, thetas_of
 from ..fitted.sample import Sample
 from ..learn import effects
 from ..learn.effects import Average
@@ -39,7 +39,7 @@ class Fitted(NamedTuple):
     classes: range  # those whose effects are wanted
     shares: Vector  # of the weight
     separated: set[int]  # the rows whose probability tends to 0 or 1, so that no finite term moves it
-    free: list[Direction]  # that move only separated rows, or none
+    free: list[Direction]  # the directions of θ that move the scores of separated rows only, or of none
 
 
 # The name of an effect, the terms that it changes, and its value for each class unless it has none.
@@ -54,9 +54,7 @@ def average_effects(
     encoding, root = dataset.encoding, transpose(details.covariance_root or [])
     values = [filled(select(cells, rows), column) for cells, column in zip(dataset.values, encoding.columns)]
     # A term that is in the fit, but has no valid error, gives none to an effect that changes it.
-    doubtful = {
-        j for errors in (details.std_errors or [])[-1:] for j, error in enumerate(errors) if not error
-    }
+    doubtful = {j for j, error in enumerate((details.std_errors or [[]])[-1]) if not error}
     doubtful -= {j + 1 for j in details.dependent}
     labels = [None] if len(encoding.classes) == 2 else list[Optional[str]](encoding.classes)
     by_class: list[list[Effect]] = [[] for _ in labels]
@@ -71,7 +69,7 @@ def average_effects(
 
 
 def _fitted(fit: Fit, sample: Sample) -> tuple[Fitted, LogisticDetails]:
-    """Under quasi-complete separation, θ and its errors tend to those of the fit to the overlap."""
+    """Under quasi-complete separation, θ and its errors come from the rows that are not separated."""
     details, separated = fit.details, set[int]()
     assert isinstance(details, LogisticDetails) and details.separation is not None
     if details.l2 and (not details.limits or details.separation.kind == "complete"):
@@ -86,12 +84,12 @@ def _fitted(fit: Fit, sample: Sample) -> tuple[Fitted, LogisticDetails]:
         kept = overlapping_rows(sample, details.separation)
         overlap, separated = sample.subset(kept), set(range(sample.matrix.height)).difference(kept)
         fit, free = solve_one(estimator_of(fit.kind), overlap), free_directions(overlap.matrix)
-    assert fit.rule is not None and isinstance(fit.details, LogisticDetails)
-    thetas = [[b, *w] for b, w in zip(fit.rule.intercepts, fit.rule.weights)]
-    theta = [entry for theta_k in thetas[1:] or thetas for entry in theta_k]
+    assert isinstance(fit.details, LogisticDetails)
+    theta = [entry for theta_k in thetas_of(fit) for entry in theta_k]
     matrix, total = with_ones(sample.matrix), sum(sample.weights)
     design, shares = design_of(matrix), [weight / total for weight in sample.weights]
-    p, classes = effects.class_probabilities(theta, design), range(len(thetas)) if thetas[1:] else range(1, 2)
+    p = effects.class_probabilities(theta, design)
+    classes = range(len(p)) if len(p) > 2 else range(1, 2)
     return Fitted(matrix, design, theta, p, classes, shares, separated, free), fit.details
 
 
@@ -101,11 +99,8 @@ def _of_slope(fitted: Fitted, slope: Slope) -> Found:
         return name, cells, None
     slopes, p = _only(cells, fitted.design), fitted.probabilities
     r, shares = effects.log_slopes(fitted.theta, slopes, p), _without(fitted.separated, fitted.shares)
-    return (
-        name,
-        cells,
-        [effects.average_slope(fitted.design, slopes, p, r, shares, k) for k in fitted.classes],
-    )
+    averages = [effects.average_slope(fitted.design, slopes, p, r, shares, k) for k in fitted.classes]
+    return name, cells, averages
 
 
 def _of_levels(fitted: Fitted, switch: Switch) -> Iterator[Found]:
@@ -130,11 +125,8 @@ def _of_levels(fitted: Fitted, switch: Switch) -> Iterator[Found]:
     before = averages(reference)
     for name, cells in levels.items():
         is_estimable = not (is_lost or moved_rows(fitted.free, cells, reference))
-        yield (
-            name,
-            cells | reference,
-            list(map(effects.change, before, averages(cells))) if is_estimable else None,
-        )
+        found = list(map(effects.change, before, averages(cells))) if is_estimable else None
+        yield name, cells | reference, found
 
 
 def _effect(name: str, average: Optional[Average], root: Matrix, label: Optional[str]) -> Effect:

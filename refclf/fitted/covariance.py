@@ -7,7 +7,7 @@ from ..errors import NotFittedError
 from ..numerics.matrices import Matrix
 from ..numerics.vectors import dot
 from .details import LogisticDetails
-from .fit import Fit, leaves
+from .fit import Fit, leaves, without_details
 
 
 def covariance(details: LogisticDetails) -> Optional[Matrix]:
@@ -48,13 +48,6 @@ def table_covariance(fit: Fit) -> Optional[Matrix]:
 
 def as_saved(fit: Fit) -> Fit:
     """The fit without its covariance if that is large, since it grows as the square of the model."""
-    roots = [
-        leaf.details.covariance_root for leaf in leaves(fit) if isinstance(leaf.details, LogisticDetails)
-    ]
-    return fit if sum(len(root or []) for root in roots) <= limits.SAVED_COVARIANCE else _without_root(fit)
-
-
-def _without_root(fit: Fit) -> Fit:
-    if isinstance(fit.details, LogisticDetails):
-        return fit._replace(details=fit.details._replace(covariance_root=None))
-    return fit._replace(parts=list(map(_without_root, fit.parts)))
+    found = [leaf.details for leaf in leaves(fit) if isinstance(leaf.details, LogisticDetails)]
+    size = sum(len(details.covariance_root or []) for details in found)
+    return fit if size <= limits.SAVED_COVARIANCE else without_details(fit, "covariance_root")

@@ -9,8 +9,8 @@ from ..learn.inference import LIMITS
 from ..learn.kernels import Expansion, Kernel
 from ..learn.one_vs_one import class_pairs
 from ..numerics.matrices import Matrix
-from ..numerics.vectors import Vector, all_finite
-from .details import Details, ForeignDetails, PositiveOnlyDetails, logistic_details
+from ..numerics.vectors import Vector, all_finite, subtract
+from .details import Details, ForeignDetails, LogisticDetails, PositiveOnlyDetails, logistic_details
 from .explanation import Effect, TermTest
 from .tuning import Tuning
 
@@ -96,6 +96,13 @@ def linear_rule(thetas: Matrix) -> Rule:
     return Rule([theta[0] for theta in thetas], [theta[1:] for theta in thetas], None, [])
 
 
+def thetas_of(fit: Fit) -> Matrix:
+    """The (b, w) of each class after the first, against the first."""
+    assert fit.rule is not None
+    first, *others = [[b, *w] for b, w in zip(fit.rule.intercepts, fit.rule.weights)]
+    return [subtract(theta, first) for theta in others] or [first]
+
+
 def kernel_rule(expansion: Expansion) -> Rule:
     """The rule for b + Σ βᵢ K(xᵢ, x). It keeps only the rows whose β is not 0."""
     kernel, basis, beta, bias = expansion
@@ -141,6 +148,14 @@ def contests(strategy: str, classes: int) -> list[tuple[Optional[int], int]]:
 def leaves(fit: Fit) -> list[Fit]:
     """The fits that solved something: the parts, or else the fit itself."""
     return [leaf for part in fit.parts for leaf in leaves(part)] or [fit]
+
+
+def without_details(fit: Fit, *names: str) -> Fit:
+    """The fit and its parts, with None for these fields of any logistic regression's details."""
+    blanks: dict[str, Any] = dict.fromkeys(names)
+    if isinstance(fit.details, LogisticDetails):
+        return fit._replace(details=fit.details._replace(**blanks))
+    return fit._replace(parts=[without_details(part, *names) for part in fit.parts] or fit.parts)
 
 
 def is_sound(fit: Fit) -> bool:

@@ -34,18 +34,13 @@ def _details_keeping(details: LogisticDetails, kept: Sequence[int], width: int) 
     if separation is not None:
         kind, columns, rows = separation
         separation = Separation(kind, renumbered(columns), rows)
-    errors = errors and [[intercept, *(others[j] for j in kept)] for intercept, *others in errors]
-    limits = limits and [limits[0], *(limits[j + 1] for j in kept)]
-    profiles = profiles and [[intercept, *(others[j] for j in kept)] for intercept, *others in profiles]
-    pruned += width - len(kept) if l1 else 0
-    places = [0, *(j + 1 for j in kept)]
-    root = root and [root[start + j] for start in range(0, len(root), width + 1) for j in places]
+    places = [0, *(j + 1 for j in kept)]  # in (b, w)
     return details._replace(
         separation=separation,
         dependent=renumbered(dependent),
-        std_errors=errors,
-        limits=limits,
-        pruned=pruned,
-        profiles=profiles,
-        covariance_root=root,
+        std_errors=errors and [[row[j] for j in places] for row in errors],
+        limits=limits and [limits[j] for j in places],
+        pruned=pruned + (width - len(kept) if l1 else 0),
+        profiles=profiles and [[row[j] for j in places] for row in profiles],
+        covariance_root=root and [root[k + j] for k in range(0, len(root), width + 1) for j in places],
     )

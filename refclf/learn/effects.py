@@ -41,17 +41,17 @@ def class_probabilities(theta: Vector, design: Design) -> Matrix:
     return transpose([softmax([0.0, *scores]) for scores in zip(*z)])
 
 
-def gaps(p: Matrix, k: int) -> Matrix:
-    """[k = m] − pₘ for each class m after the reference. Times pₖ, it is ∂pₖ/∂zₘ."""
-    others = reduce(add, p[:k] + p[k + 1 :])  # 1 − pₖ, with all its digits
+def sensitivities(p: Matrix, k: int) -> Matrix:
+    """∂ log pₖ / ∂zₘ = [k = m] − pₘ, for each class m after the reference."""
+    others = reduce(add, p[:k] + p[k + 1 :])  # 1 − pₖ, accurate even near pₖ = 1
     return [others if m == k else scale(-1.0, p[m]) for m in range(1, len(p))]
 
 
 def average_probability(design: Design, p: Matrix, shares: Vector, k: int) -> Average:
     """f = Σ s pₖ, whose gradient in θₘ is Σ s pₖ([k = m] − pₘ) x."""
     weights, gradient = multiply(shares, p[k]), Vector()
-    for gap in gaps(p, k):
-        gradient += design.weighted_sum(multiply(weights, gap))
+    for sensitivity in sensitivities(p, k):
+        gradient += design.weighted_sum(multiply(weights, sensitivity))
     return Average(dot(shares, p[k]), gradient)
 
 
@@ -67,22 +67,22 @@ def log_slopes(theta: Vector, slopes: Design, p: Matrix) -> Matrix:
     `slopes` has a row x′ = ∂x/∂v for each row x: how each term moves with v.
     """
     moves = class_scores(theta, slopes)  # θₘ·x′ = ∂zₘ/∂v
-    terms = [map(multiply, gaps(p, k), moves) for k in range(len(p))]
+    terms = [map(multiply, sensitivities(p, k), moves) for k in range(len(p))]
     return [reduce(add, by_m) for by_m in terms]
 
 
 def average_slope(
     design: Design, slopes: Design, p: Matrix, r: Matrix, shares: Vector, k: int
 ) -> Average:
-    """f = Σ s pₖrₖ. θₘ moves both x′ and, through the probabilities, x:
+    """f = Σ s pₖrₖ. θₘ acts on it directly, and through the probabilities:
 
     ∂f/∂θₘ = Σ s pₖ (([k = m] − pₘ) x′ + (([k = m] − pₘ) rₖ − pₘrₘ) x)
     """
     weights, gradient = multiply(shares, p[k]), Vector()
-    for m, gap in enumerate(gaps(p, k), 1):
-        bend = subtract(multiply(gap, r[k]), multiply(p[m], r[m]))
-        direct = slopes.weighted_sum(multiply(weights, gap))
-        gradient += add(direct, design.weighted_sum(multiply(weights, bend)))
+    for m, sensitivity in enumerate(sensitivities(p, k), 1):
+        direct = slopes.weighted_sum(multiply(weights, sensitivity))
+        through_p = subtract(multiply(sensitivity, r[k]), multiply(p[m], r[m]))
+        gradient += add(direct, design.weighted_sum(multiply(weights, through_p)))
     return Average(dot(weights, r[k]), gradient)
 
 

@@ -25,7 +25,7 @@ class Hypothesis(NamedTuple):
     values: Vector  # b
 
 
-# From a hypothesis to the least J under it.
+# A function that gives the point of least J under a hypothesis.
 Refit = Callable[[Hypothesis], Point]
 
 
@@ -47,18 +47,18 @@ def constrained(objective: Objective, normals: Matrix) -> Objective:
     Hessian is PHP. That is singular, so add any positive multiple of I − P. Newton's
     step is unchanged by it, since Pg has no part in the other directions.
     """
-    level = Hypothesis(normals, [0.0] * len(normals))
+
+    def free_part(v: Vector) -> Vector:  # Pv
+        return project(v, Hypothesis(normals, [0.0] * len(normals)))
 
     def hessian(theta: Vector) -> Matrix:
         whole = objective.hessian(theta)
-        half = transpose([project(row, level) for row in whole])  # PH
-        return [
-            add_scaled(project(row, level), whole[0][0], subtract(e, project(e, level)))
-            for row, e in zip(half, identity(len(theta)))
-        ]
+        php = map(free_part, transpose(list(map(free_part, whole))))
+        rest = [subtract(e, free_part(e)) for e in identity(len(theta))]  # I − P
+        return [add_scaled(row, whole[0][0], more) for row, more in zip(php, rest)]
 
     def gradient(theta: Vector) -> Vector:
-        return project(objective.gradient(theta), level)
+        return free_part(objective.gradient(theta))
 
     return Objective(objective.value, gradient, hessian, objective.floor)
 

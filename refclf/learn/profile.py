@@ -16,7 +16,7 @@ from ..optimize.objective import Point
 from .inference import FINITE, UNDETERMINED, Profile
 from .likelihood_ratio import Hypothesis, Refit, likelihood_ratio
 
-CLOSE = 1e-4  # an error in r so small that one more step leaves about its square
+CLOSE = 1e-4  # with r this near to z, one more Newton step leaves an error of 1e-8
 MAX_STEPS = 100
 
 
@@ -53,8 +53,8 @@ def profile(
 ) -> Profile:
     """The test that β = 0, and its interval. `step` guesses half the interval's width.
 
-    `limit` is what β tends to as J nears its bound. If that is not finite, `best` is
-    any point at which J is as good as there. Here nine labels in ten are 1:
+    On separated data J has no minimum. Then `best` is a point near its lower bound, and
+    `limit` is what β tends to there. Here nine labels in ten are 1:
 
     >>> from refclf.learn import logistic
     >>> from refclf.learn.likelihood_ratio import refit_by_newton

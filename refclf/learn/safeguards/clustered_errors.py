@@ -24,7 +24,7 @@ from .conditioning import Whitened, to_centred
 from .infinite_terms import in_raw_units, without_rounding
 from .standard_errors import NEGLIGIBLE, Estimate, each_to_raw
 
-VANISHING = 1e-11  # the share of a squared length that counts as none of it
+VANISHING = 1e-11  # an unexplained share of a squared length below this counts as 0
 
 
 def with_sandwich(estimate: Estimate, names: Sequence[int]) -> Estimate:
@@ -36,30 +36,25 @@ def with_sandwich(estimate: Estimate, names: Sequence[int]) -> Estimate:
     clusters, total = [number_of[name] for name in names], sum(problem.weights)
     scores, width = len(estimate.thetas), len(estimate.thetas[0])
     if len(number_of) == 1 or total <= len(theta):
-        return estimate._replace(
-            std_errors=[[0.0] * width for _ in range(scores)], root=None
-        )
-    middle = meat(
-        cluster_gradients(theta, problem, white.basis.matrix, clusters), total
-    )
+        zeros = [[0.0] * width for _ in range(scores)]
+        return estimate._replace(std_errors=zeros, root=None)
+    gradients = cluster_gradients(theta, problem, white.basis.matrix, clusters)
+    middle = meat(gradients, total)
     middle_factor = cholesky(middle)
     columns = sandwich_root(factor, middle_factor) or [[0.0] * len(theta)]
     root = transpose([each_to_raw(white, column) for column in columns])
 
-    # Such a direction makes B singular, so a B that is clearly not needs no search.
+    # A term that rests on one cluster makes B singular, so a regular B needs no search.
     pivots = zip(middle_factor.pivots, factor.pivots)
     is_regular = all(of_b > 1e-4 * of_h for of_b, of_h in pivots)
     is_regular = is_regular and is_accurate(middle_factor, middle)
     lone = set() if is_regular else lone_terms(white, clusters)
-    errors = [
-        [
-            error if j not in lone and error > NEGLIGIBLE * usual > 0.0 else 0.0
-            for j, (error, usual) in enumerate(zip(*pair))
-        ]
-        for pair in zip(
-            by_class(list(map(norm, root)), width)[-scores:], estimate.std_errors
-        )
-    ]
+
+    def valid(j: int, error: float, usual: float) -> float:
+        return error if j not in lone and error > NEGLIGIBLE * usual > 0.0 else 0.0
+
+    pairs = zip(by_class(list(map(norm, root)), width)[-scores:], estimate.std_errors)
+    errors = [list(map(valid, range(width), *pair)) for pair in pairs]
     return estimate._replace(std_errors=errors, root=root)
 
 
@@ -67,9 +62,8 @@ def lone_terms(white: Whitened, clusters: list[int]) -> set[int]:
     """The entries of (b, w) that could not be estimated without one of the clusters."""
     found = set[int]()
     for direction in confined(white.basis.matrix, white.basis.weights, clusters):
-        raw = in_raw_units(
-            without_rounding(to_centred(white, direction)), white.scalings
-        )
+        centred = without_rounding(to_centred(white, direction))
+        raw = in_raw_units(centred, white.scalings)
         found.update(j for j, entry in enumerate(raw) if entry)
     return found
 
@@ -106,8 +100,6 @@ def null_vectors(gram: Matrix, sizes: Vector) -> Matrix:
     for j, row in enumerate(gram):
         append_row(factor, row, VANISHING * sizes[j] / (row[j] or 1.0))
         if not factor.pivots[j]:  # column j is this combination of the earlier ones
-            shares = solve_upper(factor, factor.below[j])
-            vectors.append(
-                without_rounding([*shares, -1.0] + [0.0] * (len(gram) - j - 1))
-            )
+            shares, later = solve_upper(factor, factor.below[j]), len(gram) - j - 1
+            vectors.append(without_rounding([*shares, -1.0] + [0.0] * later))
     return vectors
