@@ -90,6 +90,14 @@ def test_effects_are_still_refused_under_complete_separation():
         refclf.fit({"x": [1, 2, 3, 4], "y": [0, 0, 1, 1]}, target="y", intervals="profile", effects=True)
 
 
+def test_firths_estimate_is_the_lower_of_two_minima():
+    """From zeros, R's brglm2 stops at the other, where the cost is 0.77675."""
+    X = list(zip([6, 2, 8, 2, 8, 6, 2, 7, 2, 9], [0, 2, 7, 7, 9, 1, 0, 6, 1, 0]))
+    model = LogisticRegression(firth=True).fit(X, [1, 0, 1, 0, 0, 1, 1, 1, 0, 1])
+    assert model.fit_.evidence.objective == approx(0.65670, abs=1e-5)  # by SciPy, from many starts
+    assert profiles(model)
+
+
 def test_a_part_has_the_profiles_of_a_fit_to_its_own_rows():
     rows, labels, _ = patients("plain", 0, classes=3)
     last = OneVsOne(LogisticRegression(intervals="profile")).fit(rows, labels).fit_.parts[-1]

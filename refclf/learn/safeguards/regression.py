@@ -8,7 +8,7 @@ from typing import Optional
 
 from ...numerics.columns import Columns, take_columns
 from ...numerics.matrices import Matrix
-from ...numerics.vectors import Vector, gather, subtract
+from ...numerics.vectors import Vector, gather, scale, subtract
 from ...optimize.minimize import METHODS, Method, Watch, converged, minimize
 from .. import firth, softmax
 from ..scaling import unscale
@@ -22,6 +22,9 @@ from .conditioning import (
 from .objectives import objective_of
 from .ridge_path import Posed, pose, reposed, solve_posed
 from .standard_errors import Estimate, Solution, problem_on, with_standard_errors
+
+FLAT = 10.0  # if doubling θ adds less to Firth's cost, look there for another minimum
+DISTINCT = 1e-6  # a difference in that cost that is more than rounding
 
 
 def fit_penalised(
@@ -86,10 +89,15 @@ def fit_firth(
         # An outlier adds a local minimum near 0, so start from a penalised fit too.
         objective = objective_of(problem_on(white, labels, weights, 1.0))
         starts.append(minimize(objective, starts[0], METHODS["newton"])[0].point.theta)
+    solutions = [solver(white, theta) for theta in starts]
+    # On a few rows that are nearly separated, there may be a lower minimum farther out.
+    theta, value, _ = solutions[0].state.point
+    problem, far = problem_on(white, labels, weights), scale(2.0, theta)
+    is_flat = firth.cost(far, problem) < value + FLAT
+    if is_flat and firth.train(problem, far)[0].point.value < value - DISTINCT:
+        solutions.append(solver(white, far))
     estimates = [
-        with_standard_errors(
-            matrix, labels, weights, white, solver(white, theta), solver
-        )
-        for theta in starts
+        with_standard_errors(matrix, labels, weights, white, solution, solver)
+        for solution in solutions
     ]
     return min(estimates, key=lambda fit: (not converged(fit.last_step), fit.objective))
