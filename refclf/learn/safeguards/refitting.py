@@ -3,12 +3,12 @@
 The columns are whitened once. Each fit starts where the quadratic model puts it, and
 goes on by L-BFGS, with the Hessian at the estimate as its first guess at the curvature.
 
-Separated data needs no other method. J has no minimum there, but each step takes a
-share off what it can still lose, and the Newton decrement measures that.
+Separated data needs no other method. J has no minimum there, but each step brings it
+nearer to its lower bound, and the Newton decrement measures how far it still has to go.
 """
 
 import math
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple, Optional
 
 from ...numerics.cholesky import Cholesky, solve, solve_lower, solve_upper
@@ -32,8 +32,9 @@ from .standard_errors import problem_on, recondition
 DECREMENT = 1e-4  # at which J can still fall by 5e-9
 MAX_SCORE_CHANGE = 4.0  # which changes no row's curvature by more than a factor of e⁴
 STEPS_PER_HESSIAN, MAX_HESSIANS = 10, 50
-MIN_REACHED = 0.4  # the share of the way that a fit must have gone, to point on
-ROUNDING = 1e-6  # in J, as far as a test or an interval can tell
+MIN_REACHED = 0.4  # extrapolate only from a fit that has gone this share of the way
+INSIDE = 1.92  # a rise in J just short of that at which a 95% interval ends
+ROUNDING = 1e-6  # a change in J too small to show in a test or an interval
 
 
 class Surface(NamedTuple):
@@ -93,14 +94,13 @@ def surface_of(
 
 
 def quick_refit(surface: Surface, normals: Matrix, watch: Watch = None) -> Refit:
-    """For hypotheses that have these normals."""
-    objective, best, is_firth = surface.objective, surface.best, surface.is_firth
-    solved = [best.theta]
-    model = objective._replace(
-        gradient=lambda move: times(surface.hessian, move),
-        hessian=lambda _: surface.hessian,
+    """Like `refit_by_newton`, but only for hypotheses that have these normals."""
+    objective, best, hessian = surface.objective, surface.best, surface.hessian
+    # The quadratic model of J, as a function of the move from the estimate.
+    bowl = objective._replace(
+        gradient=partial(times, hessian), hessian=lambda _: hessian
     )
-    quadratic = constrained(model, normals)
+    quadratic, solved = constrained(bowl, normals), [best.theta]
     factor = positive_factor(quadratic.hessian(best.theta))
 
     def guess(hypothesis: Hypothesis) -> Vector:
@@ -118,8 +118,7 @@ def quick_refit(surface: Surface, normals: Matrix, watch: Watch = None) -> Refit
         if not objective.value(start) < surface.cost_at_zero:  # the model was far off
             start, cold = sorted([start, cold], key=objective.value)
         point = lowest(surface, hypothesis, start, factor, watch)
-        # Far from the estimate Firth's cost can have several minima, so try again.
-        if not point or (is_firth and not is_near(surface, point.theta, best.theta)):
+        if not point or (surface.is_firth and is_in_doubt(surface, hypothesis, point)):
             both = [point, lowest(surface, hypothesis, cold, factor, watch)]
             point = min(filter(None, both), key=lambda each: each.value, default=None)
         if not point or point.value < best.value - ROUNDING:
@@ -128,6 +127,15 @@ def quick_refit(surface: Surface, normals: Matrix, watch: Watch = None) -> Refit
         return point
 
     return refit
+
+
+def is_in_doubt(surface: Surface, hypothesis: Hypothesis, point: Point) -> bool:
+    """Far from the estimate, Firth's cost can have several minima.
+
+    A lower one would change a test, but not the fact that a value is in the interval.
+    """
+    is_inside = any(hypothesis.values) and point.value < surface.best.value + INSIDE
+    return not is_inside and not is_near(surface, point.theta, surface.best.theta)
 
 
 def lowest(
@@ -155,6 +163,7 @@ def lowest(
 
 
 def is_near(surface: Surface, theta: Vector, other: Vector) -> bool:
+    """Whether the scores are so alike that a Hessian at one θ serves at the other."""
     design = surface.problem.design
     moves = by_class(subtract(theta, other), design.width)[1:]
     return all(max(map(abs, design.times(m))) < MAX_SCORE_CHANGE for m in moves)
