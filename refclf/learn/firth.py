@@ -16,7 +16,7 @@ from ..numerics.cholesky import (
 )
 from ..numerics.design import remembering, remembering_outer_sum
 from ..numerics.sigmoid import sigmoid, sigmoid_derivative
-from ..numerics.vectors import Vector, dot, subtract
+from ..numerics.vectors import Vector, dot, multiply, subtract
 from ..optimize.minimize import METHODS, Watch, converged, minimize
 from ..optimize.objective import Objective, State
 from . import logistic
@@ -31,18 +31,21 @@ def cost(theta: Vector, problem: Problem) -> float:
     return logistic.cost(theta, problem) - log_determinant(factor) / 2
 
 
+def leverages(theta: Vector, problem: Problem) -> Vector:
+    """c h(1 − h) xᵀI⁻¹x for each row: from 0 to 1, how far it decides its own score."""
+    factor = cholesky(logistic.hessian(theta, problem))
+    reduced = zip(*map(problem.design.times, lower_inverse(factor)))  # v = L⁻¹x, by row
+    rows = zip(problem.weights, logistic.scores(theta, problem), reduced)
+    return [c * sigmoid_derivative(z) * dot(v, v) for c, z, v in rows]
+
+
 def gradient(theta: Vector, problem: Problem) -> Vector:
     """The usual gradient, minus Σ leverage × (½ − h) x.
 
     It is as if each row had gained its leverage in weight, half with each label.
     """
-    design, factor = problem.design, cholesky(logistic.hessian(theta, problem))
-    scores, terms = logistic.scores(theta, problem), []
-    reduced = zip(*map(design.times, lower_inverse(factor)))  # v = L⁻¹x for each row
-    for v, z, c in zip(reduced, scores, problem.weights):
-        leverage = c * sigmoid_derivative(z) * dot(v, v)  # c h(1 − h) xᵀI⁻¹x
-        terms.append(leverage * (0.5 - sigmoid(z)))
-    correction = design.weighted_sum(terms)
+    pulls = [0.5 - sigmoid(z) for z in logistic.scores(theta, problem)]
+    correction = problem.design.weighted_sum(multiply(leverages(theta, problem), pulls))
     return subtract(logistic.gradient(theta, problem), correction)
 
 

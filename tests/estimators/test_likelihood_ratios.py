@@ -98,6 +98,12 @@ def test_firths_estimate_is_the_lower_of_two_minima():
     assert profiles(model)
 
 
+def test_a_mild_outlier_does_not_hold_firths_estimate_near_zero():
+    """Nelder and Mead's method finds a slope of 0.00825 from zeros, at a cost of 11.39, and this at 6.79."""
+    X, y = [[x] for x in [*range(1, 13), *range(1, 13), 200]], [0, 0, 0, 0, 1, 0, 1, 0, 1, 1, 1, 1] * 2 + [1]
+    assert LogisticRegression(firth=True).fit(X, y).coef_[0] == approx([0.581785])
+
+
 def test_a_part_has_the_profiles_of_a_fit_to_its_own_rows():
     rows, labels, _ = patients("plain", 0, classes=3)
     last = OneVsOne(LogisticRegression(intervals="profile")).fit(rows, labels).fit_.parts[-1]

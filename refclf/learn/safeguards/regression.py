@@ -4,13 +4,16 @@ Labels run from 0 to K − 1, and each occurs. The matrix comes without the lead
 and the row weights are positive.
 """
 
+from collections.abc import Iterator
 from typing import Optional
 
 from ...numerics.columns import Columns, take_columns
 from ...numerics.matrices import Matrix
 from ...numerics.vectors import Vector, gather, scale, subtract
 from ...optimize.minimize import METHODS, Method, Watch, converged, minimize
+from ...optimize.objective import Point
 from .. import firth, softmax
+from ..logistic import Problem
 from ..scaling import unscale
 from .conditioning import (
     Whitened,
@@ -19,11 +22,12 @@ from .conditioning import (
     scaled_theta,
     whiten,
 )
-from .objectives import objective_of
+from .objectives import objective_of, zeros_for
 from .ridge_path import Posed, pose, reposed, solve_posed
 from .standard_errors import Estimate, Solution, problem_on, with_standard_errors
 
 FLAT = 10.0  # if doubling θ adds less to Firth's cost, look there for another minimum
+HIGH_LEVERAGE = 0.3  # at which one row may be holding the fit in a local minimum
 DISTINCT = 1e-6  # a difference in that cost that is more than rounding
 
 
@@ -84,20 +88,27 @@ def fit_firth(
         return Solution(state, steps, state.point.value - log_volume(white) / 2)
 
     white = whiten(matrix)
-    starts = [[0.0] * len(white.basis.kept)]
-    if has_extreme_outlier(white):
-        # An outlier adds a local minimum near 0, so start from a penalised fit too.
-        objective = objective_of(problem_on(white, labels, weights, 1.0))
-        starts.append(minimize(objective, starts[0], METHODS["newton"])[0].point.theta)
-    solutions = [solver(white, theta) for theta in starts]
-    # On a few rows that are nearly separated, there may be a lower minimum farther out.
-    theta, value, _ = solutions[0].state.point
-    problem, far = problem_on(white, labels, weights), scale(2.0, theta)
-    is_flat = firth.cost(far, problem) < value + FLAT
-    if is_flat and firth.train(problem, far)[0].point.value < value - DISTINCT:
-        solutions.append(solver(white, far))
+    problem = problem_on(white, labels, weights)
+    solutions = [solver(white, zeros_for(problem))]
+    first = solutions[0].state
+    for theta in other_starts(white, problem, first.point):
+        other, _ = firth.train(problem, theta)
+        if other.point.value < first.point.value - DISTINCT or not converged(first):
+            solutions.append(solver(white, theta))
     estimates = [
         with_standard_errors(matrix, labels, weights, white, solution, solver)
         for solution in solutions
     ]
     return min(estimates, key=lambda fit: (not converged(fit.last_step), fit.objective))
+
+
+def other_starts(white: Whitened, problem: Problem, found: Point) -> Iterator[Vector]:
+    """Where Firth's cost may have a lower minimum than the one found from 0."""
+    # An outlier adds a minimum near 0, which a lightly penalised fit does not have.
+    leverage = max(firth.leverages(found.theta, problem))
+    if leverage > HIGH_LEVERAGE or has_extreme_outlier(white):
+        ridge = objective_of(problem_on(white, problem.labels, problem.weights, 0.1))
+        yield minimize(ridge, zeros_for(problem), METHODS["newton"])[0].point.theta
+    # A few rows that are nearly separated can have another minimum farther out.
+    if firth.cost(far := scale(2.0, found.theta), problem) < found.value + FLAT:
+        yield far
