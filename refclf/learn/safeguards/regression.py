@@ -4,7 +4,6 @@ Labels run from 0 to K − 1, and each occurs. The matrix comes without the lead
 and the row weights are positive.
 """
 
-from collections.abc import Iterator
 from typing import Optional
 
 from ...numerics.columns import Columns, take_columns
@@ -102,13 +101,15 @@ def fit_firth(
     return min(estimates, key=lambda fit: (not converged(fit.last_step), fit.objective))
 
 
-def other_starts(white: Whitened, problem: Problem, found: Point) -> Iterator[Vector]:
+def other_starts(white: Whitened, problem: Problem, found: Point) -> Matrix:
     """Where Firth's cost may have a lower minimum than the one found from 0."""
+    starts, leverage = [], max(firth.leverages(found.theta, problem))
     # An outlier adds a minimum near 0, which a lightly penalised fit does not have.
-    leverage = max(firth.leverages(found.theta, problem))
     if leverage > HIGH_LEVERAGE or has_extreme_outlier(white):
         ridge = objective_of(problem_on(white, problem.labels, problem.weights, 0.1))
-        yield minimize(ridge, zeros_for(problem), METHODS["newton"])[0].point.theta
+        state, _ = minimize(ridge, zeros_for(problem), METHODS["newton"])
+        starts.append(state.point.theta)
     # A few rows that are nearly separated can have another minimum farther out.
     if firth.cost(far := scale(2.0, found.theta), problem) < found.value + FLAT:
-        yield far
+        starts.append(far)
+    return starts
