@@ -114,6 +114,8 @@ class LogisticRegression(Classifier, model="logistic"):
         if self.firth:
             history = []
             estimate = fit_firth(sample.matrix, sample.labels, sample.weights, _recorder(history, solver))
+            shift = estimate.objective - estimate.last_step.point.value  # log det I depends on the units
+            history = [Step(step.objective + shift) for step in history]
         elif separation is None:
             raise ConvergenceError("Rounding hides whether the data is separated.", None, _give_a_penalty())
         elif estimate is None:

@@ -16,7 +16,7 @@ def tests_blocks(fit: Fit, terms: Sequence[Term] = ()) -> list[Block]:
     caption = f"{kind} tests of dropping each term, with a factor's levels together:"
     notes = []
     if any(len(set(term.columns)) > 1 for term in terms):
-        notes.append("A term that is part of an interaction stays in the model, and has no test of its own.")
+        notes.append("A term that an interaction builds on stays in the model, and has no test of its own.")
     if not all(test.df for test in fit.tests):
         notes.append("A term that the others span has no degrees of freedom.")
     grid = Grid([["term", "chi-square", "df", "p"], *map(_test_cells, fit.tests)], caption=caption)

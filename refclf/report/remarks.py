@@ -73,7 +73,9 @@ def _logistic(fit: Fit, details: LogisticDetails, legend: Legend) -> Remarks:
     if goodness := details.goodness:
         deviance = f"{goodness.deviance:.2f}" + " in the limit" * bool(details.limits)
         deviance += f" (null {goodness.null_deviance:.2f}); AIC {goodness.aic:.2f}"
-        facts.append(("Deviance", f"{deviance}; McFadden's pseudo-R2 {goodness.pseudo_r2:.3f}"))
+        facts.append(
+            ("Deviance", f"{deviance}; McFadden's pseudo-R2 {round(goodness.pseudo_r2, 3) + 0.0:.3f}")
+        )
         if goodness.p_value is not None and not firth:
             test = f"{goodness.likelihood_ratio:.2f} on {counted(goodness.freedom, 'degree')} of freedom"
             facts.append(("Against null", f"likelihood ratio {test}, p {p_text(goodness.p_value)}"))
@@ -81,8 +83,8 @@ def _logistic(fit: Fit, details: LogisticDetails, legend: Legend) -> Remarks:
         cautions.append("There are no p-values, because class weights are not counts of rows.")
     if firth and details.std_errors and not details.profiles and fit.kind.settings["intervals"] == "auto":
         cautions.append(
-            "Wald's intervals can mislead under Firth's method. For profile intervals, which take longer, "
-            f"use {option('intervals', 'profile')}."
+            "Wald's intervals can mislead under Firth's method. Profiles would be slow here, or one could "
+            f"not be certified: {option('intervals', 'profile')} waits for them, or says what stops them."
         )
     return Remarks(title, facts, cautions + _cluster_cautions(fit, details, legend))
 

@@ -152,3 +152,12 @@ def test_any_change_gives_a_working_model_or_an_error(path, index, value):
     assert all(math.isfinite(x) for values in predictions.values for x in values or [])
     assert model.summary()
     assert json.dumps(model.to_dict(), allow_nan=False)
+
+
+def test_version_6_keeps_its_trials_and_its_covariance():
+    """In training, a share of 0.3 of 10 trials succeeded at dose 0, and 0.75 of 12 at dose 1."""
+    model = refclf.load(Path(__file__).parent / "stored" / "levels" / "version-6-trials.json")
+    assert model.predict_proba({"dose": [0, 1]}) == [approx([0.7, 0.3]), approx([0.25, 0.75])]
+    assert model.evaluate({"dose": [1], "dead": [1], "total": [8]}).confusion == [[0, 0], [0, 8]]
+    first = 1 / 3 + 1 / 7
+    assert model.covariance_ == [approx([first, -first]), approx([-first, first + 1 / 9 + 1 / 3])]

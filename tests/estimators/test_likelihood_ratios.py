@@ -216,3 +216,10 @@ def test_a_saved_model_keeps_its_figures_and_refuses_impossible_ones(tmp_path, k
     path.write_text(json.dumps(document), "utf-8")
     with pytest.raises(InputError):
         refclf.load(path)
+
+
+def test_firths_history_ends_at_its_objective_in_the_units_of_the_data():
+    """With a half added to each cell the chances are 1/4 and 3/4, and det I is (30 × 3/16)²."""
+    fitted = LogisticRegression(firth=True).fit([[0], [30]], [0, 1])
+    cost = -2 * math.log(3 / 4) - math.log(30 * 3 / 16)
+    assert (fitted.history_[-1].objective, fitted.objective_) == approx((cost, cost))
