@@ -31,8 +31,8 @@ def fitted(columns):
 
 full = fitted(X)
 print(full.params, full.bse)
-if asked.effects:
-    print(full.get_margeff(dummy=True).margeff_se)
+if asked.effects:  # with more classes, its errors for dummies fail
+    print(full.get_margeff(dummy=y.nunique() == 2).margeff_se)
 if asked.tests:
     for part in list(X.design_info.term_slices.values())[1:]:
         print(

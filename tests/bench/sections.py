@@ -193,7 +193,7 @@ def explaining(bench):
         runs = bench.best(ours, script("inference", path, formula, *options))
         print_row(f"`{' '.join(x for x in options if x[0] == '-')}`, {name}", *side_by_side(*runs))
     print_header("`--intervals profile`", "refclf", "R's `confint`", "ratio", "`--firth`")
-    for name in "birthwt", "credit_data", "nassCDS", "HMDA, untuned", "CPS1988, untuned":
+    for name in "birthwt", "credit_data", "nassCDS", "HMDA, untuned":
         path, formula = (
             (birthwt, weighing.replace("C(", "factor(")) if name == "birthwt" else (tables[name], "y ~ .")
         )
