@@ -190,6 +190,8 @@ def is_sound(fit: Fit) -> bool:
         checks += [
             statistic >= 0.0 and 0.0 <= p <= 1.0 and low <= high for statistic, p, low, high in profiles
         ]
+        if goodness := details.goodness:
+            checks.append((goodness.likelihood_ratio is None) == (goodness.p_value is None))
         if (root := details.covariance_root) is not None:
             checks.append(details.std_errors is not None and len(root) == (classes - 1) * (width + 1))
             checks.append(len(set(map(len, root))) == 1)

@@ -1,6 +1,7 @@
 import copy
 import json
 import math
+import re
 from pathlib import Path
 
 import pytest
@@ -94,6 +95,7 @@ def test_a_function_cannot_be_saved(tmp_path):
         (lambda text: text.replace('"intercepts": [', '"intercepts": [NaN, '), "fit.rule.intercepts"),
         (lambda text: text.replace('"columns": [1]', '"columns": [2]'), "does not match its columns"),
         (lambda text: text.replace('"l2": "auto"', '"l3": "auto"'), "settings"),
+        (lambda text: re.sub('("likelihood_ratio": )[^,]*', r"\1null", text), "do not match"),
     ],
 )
 def test_damage_is_named(tmp_path, change, cause):
