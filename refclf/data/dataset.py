@@ -162,8 +162,9 @@ def _cluster_advice(draft: Draft) -> str:
     """If an identifier repeats, and the user gave it no role, the rows may not be independent."""
     roles, table = draft.roles, draft.table
     busy = {roles.target, roles.weights, *roles.trials, *roles.insisted}
+    predictors = {variable.index for variable in draft.variables}
     for index, name in enumerate(table.header or []):
-        is_candidate = index not in busy and clusters.names_a_unit(name)
+        is_candidate = index not in busy and clusters.names_a_unit(name, index in predictors)
         if is_candidate and (
             advice := clusters.cluster_advice(cells_of(table, index, draft.distinct_rows(), draft.na))
         ):

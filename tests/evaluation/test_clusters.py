@@ -78,6 +78,8 @@ def test_the_column_is_no_predictor_and_a_row_without_it_is_dropped():
         ("childid", lambda person: person, True),
         ("school", lambda person: min(person, 12), False),  # years of it
         ("mother", lambda person: 60 + person / 4, False),  # her height
+        ("index", lambda person: person, False),  # a clinical score
+        ("customer", lambda person: person, True),
         ("age", lambda person: person, False),
     ],
 )

@@ -12,18 +12,21 @@ from .features import names_a_case, words_of
 UNITS = (
     "u?subj|subject|participant|respondent|individual|person|patient|child|student|mother|fam|family|household"
     "|animal|litter|brood|herd|cluster|school|teacher|doctor|clinic|hospital|site|cent(?:er|re)|village|firm"
+    "|customer|user"
 )
 LARGEST_SHARE = 0.2  # of the rows, in one cluster; larger groups are levels to compare, or years of school
 MOST_DISTINCT = 0.9  # values for each row; an identifier with more has only stray duplicates
 
 
-def names_a_unit(name: str) -> bool:
+def names_a_unit(name: str, is_predictor: bool = False) -> bool:
     """Whether the name is an identifier's, or that of something that is often measured many times.
+
+    A predictor with a vague name, such as "index" or "no", is more often a measure or a count.
 
     >>> [names_a_unit(name) for name in ("ID", "Herd", "childid", "USUBJID", "rancid", "family size")]
     [True, True, True, True, False, False]
     """
-    return names_a_case(name) or bool(
+    return names_a_case(name, vaguely=not is_predictor) or bool(
         re.fullmatch(f"({UNITS})(id|no|nr|number|code)?", "".join(words_of(name)))
     )
 
