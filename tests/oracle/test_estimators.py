@@ -201,7 +201,7 @@ def test_metrics(seed, classes):
     p, predicted, weighted = model.predict_proba(X), model.predict(X), {"sample_weight": weights}
     ours = assess(
         model.fit_,
-        Sample(from_rows(X.tolist()), y.tolist(), (1.0 * weights).tolist(), [], []),
+        Sample(from_rows(X.tolist()), y.tolist(), (1.0 * weights).tolist(), range(len(y)), []),
         list("abc"[:classes]),
     )
     assert ours.confusion == metrics.confusion_matrix(y, predicted, **weighted).tolist()

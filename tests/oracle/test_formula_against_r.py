@@ -3,7 +3,6 @@
 import random
 import re
 
-import numpy as np
 import pytest
 from pytest import approx
 
@@ -13,6 +12,7 @@ from refclf.data.encoding import encode, learn_encoding
 from refclf.numerics.columns import dense_rows
 from tests.oracle.test_translation import run
 
+np = pytest.importorskip("numpy", reason="the oracles are in tests/requirements/oracle.txt")
 ATOMS = ["x", "z", "f", "g", "h", "factor(k)", "log(x)", "sqrt(z)", "I(x^2)", "I(z^-0.5)", "I(log(z)^2)"]
 SCRIPT = """
 show <- function(...) cat(..., "\\n", sep = "\\t")
