@@ -29,7 +29,7 @@ def is_sound_effect(effect: Effect, classes: list[str]) -> bool:
     _, *figures, label = effect
     given = [x for x in figures if isinstance(x, float) and math.isfinite(x)]
     is_whole = len(given) in (0, 1, 4) and figures == given + [None] * (4 - len(given))
-    return is_whole and label in (classes if len(classes) > 2 else [None])
+    return is_whole and (label in classes if len(classes) > 2 else label is None)
 
 
 def is_sound_test(test: TermTest) -> bool:
