@@ -1,10 +1,9 @@
 """Logistic and softmax regression: choose the penalty and the solver, and insist on a certificate."""
 
-from typing import Any, Callable, Optional
+from typing import Any, Optional
 
 from .. import limits
-from ..errors import ConvergenceError, InputError, LimitError, NoOptimumError
-from ..fitted import predict
+from ..errors import ConvergenceError, InputError, NoOptimumError
 from ..fitted.covariance import covariance
 from ..fitted.details import LogisticDetails
 from ..fitted.fit import Evidence, Fit, Step, kernel_rule, linear_rule
@@ -12,41 +11,38 @@ from ..fitted.sample import Legend, Sample
 from ..learn.hyperplane import from_theta
 from ..learn.inference import SOME_KIND, Separation
 from ..learn.kernels import expansion, kernel_features
-from ..learn.safeguards.blame import complete_separation, largest_first, try_complete_separation
 from ..learn.safeguards.finite_values import with_finite_values
-from ..learn.safeguards.maximum_likelihood import Outcome, by_one_column, fit_unpenalised
 from ..learn.safeguards.regression import fit_firth, fit_penalised
 from ..learn.safeguards.ridge_path import is_near_minimum
 from ..learn.safeguards.standard_errors import Estimate
 from ..learn.scaling import auto_scalings
-from ..numerics.columns import from_rows, row_lengths
+from ..numerics.columns import from_rows
 from ..numerics.matrices import Matrix
-from ..numerics.vectors import Vector, dot, norm
-from ..optimize.minimize import METHODS, TOLERANCE, converged
-from ..optimize.objective import State
-from ..progress import Progress, announce
+from ..numerics.vectors import Vector
+from ..optimize.minimize import METHODS, converged
 from ..report.remarks import separation_text, ways_out
 from ..spelling import ON_COMMAND_LINE, option
 from ..text import counted
 from .base import Classifier
 from .inputs import as_result
 from .kernels import check_kernel_rows, found_indefinite, kernel_for, written_out
+from .regression_runs import (
+    COORDINATE,
+    MAX_NEWTON_UNKNOWNS,
+    SOLVERS,
+    TRUNCATED,
+    check_dense,
+    check_rounding,
+    give_a_penalty,
+    in_place_of_firth,
+    maximum_likelihood,
+    measure,
+    overlapping_rows,
+    recorder,
+    separates_every_row,
+)
 from .settings import candidates_of, is_tuned
 from .validity import check_inference
-
-MAX_NEWTON_UNKNOWNS = 200  # past this, a Hessian costs more than the steps that it saves
-MAX_SAFE_TERM = 1e7  # terms below this size leave a score right to 1e-9
-CLEAR_MARGIN = 1e-6  # between scores, which rounding cannot explain
-TRUNCATED, COORDINATE = "truncated", "coordinate"  # the solvers that only "auto" chooses
-SOLVERS = {
-    "newton": "Newton's method",
-    TRUNCATED: "truncated Newton",
-    COORDINATE: "coordinate descent",
-    "gd": "gradient descent",
-    "cg": "conjugate gradient",
-    "bfgs": "BFGS",
-    "lbfgs": "L-BFGS",
-}
 
 
 class LogisticRegression(Classifier, model="logistic"):
@@ -73,14 +69,14 @@ class LogisticRegression(Classifier, model="logistic"):
                 f"Leave out {option('l2')}, {option('kernel')} and {option('solver')}.",
             )
         if self.kernel != "linear" and 0 in candidates_of(self.l2):
-            raise InputError("A kernel can fit nearly any labels, so it needs a penalty.", _give_a_penalty())
+            raise InputError("A kernel can fit nearly any labels, so it needs a penalty.", give_a_penalty())
         if self.intervals != "auto":
             check_inference(self, option("intervals", self.intervals))
 
     def _check_size(self, rows: int, width: int, classes: int) -> None:
         check_kernel_rows(self.kernel, rows, limits.KERNEL_LOGISTIC_ROWS)
         if self.firth:
-            _check_dense(min(rows, width + 1), "Firth's estimate", _in_place_of_firth())
+            check_dense(min(rows, width + 1), "Firth's estimate", in_place_of_firth())
 
     def _has_l1(self) -> bool:
         return bool(is_tuned(self.l1) or self.l1)
@@ -110,14 +106,14 @@ class LogisticRegression(Classifier, model="logistic"):
                 f"Add {option('multiclass', 'ovr')}, or use {option('l2', 1)} instead.",
             )
         solver, history = "newton" if self.solver == "auto" else self.solver, list[Step]()
-        separation, estimate, overlap, limits = _maximum_likelihood(sample, solver, history)
+        separation, estimate, overlap, limits = maximum_likelihood(sample, solver, history)
         if self.firth:
             history = []
-            estimate = fit_firth(sample.matrix, sample.labels, sample.weights, _recorder(history, solver))
+            estimate = fit_firth(sample.matrix, sample.labels, sample.weights, recorder(history, solver))
             shift = estimate.objective - estimate.last_step.point.value  # log det I depends on the units
             history = [Step(step.objective + shift) for step in history]
         elif separation is None:
-            raise ConvergenceError("Rounding hides whether the data is separated.", None, _give_a_penalty())
+            raise ConvergenceError("Rounding hides whether the data is separated.", None, give_a_penalty())
         elif estimate is None:
             return self._fallback(sample, separation, overlap, list(limits))
         fit = self._certified(sample, estimate, solver, history)
@@ -158,7 +154,7 @@ class LogisticRegression(Classifier, model="logistic"):
         if overlap is not None:
             self._check_converged(overlap, "newton" if self.solver == "auto" else self.solver)
             data, history = (sample.matrix, sample.labels, sample.weights), list[Step]()
-            if found := with_finite_values(*data, overlap, limits, penalties, _recorder(history, "newton")):
+            if found := with_finite_values(*data, overlap, limits, penalties, recorder(history, "newton")):
                 estimate, l2 = found
                 details = LogisticDetails(l2, separation, [], None, None, False, limits)
                 fit = self._certified(sample, estimate, "newton", history)
@@ -167,7 +163,7 @@ class LogisticRegression(Classifier, model="logistic"):
                 ]
                 return fit._replace(details=self._with_inference(details, estimate, clusters))
         fit = self._penalised(sample, penalties)
-        if separation.kind == SOME_KIND and _separates_every_row(fit, sample):
+        if separation.kind == SOME_KIND and separates_every_row(fit, sample):
             separation = Separation("complete", list(range(len(penalties))), list(sample.numbers))
         return fit._replace(details=LogisticDetails(1.0, separation, [], None, None))
 
@@ -191,7 +187,7 @@ class LogisticRegression(Classifier, model="logistic"):
         l1, l2, history = float(self.l1), 0.0 if self.l2 == "auto" else float(self.l2), list[Step]()
         earlier = sample.restart if isinstance(sample.restart, LassoFit) else None
         rows = earlier.rows if earlier else conditioned(sample.matrix, sample.labels, sample.weights)
-        record = _recorder(history, COORDINATE)
+        record = recorder(history, COORDINATE)
         found = fit_lasso(rows, l1, l2, earlier, lambda state: record(as_state(state)))
         estimate = Estimate(
             found.thetas, found.last_step.objective, as_state(found.last_step), found.steps, []
@@ -207,10 +203,10 @@ class LogisticRegression(Classifier, model="logistic"):
             solvers = [TRUNCATED] if near or unknowns > MAX_NEWTON_UNKNOWNS else []
             solvers += ["newton"] if unknowns <= limits.DENSE_UNKNOWNS else []
         elif self.solver in ("newton", "bfgs"):
-            _check_dense(unknowns, SOLVERS[self.solver], f"Use {option('solver', 'lbfgs')}.")
+            check_dense(unknowns, SOLVERS[self.solver], f"Use {option('solver', 'lbfgs')}.")
         for solver in solvers:
             history: list[Step] = []
-            method, watch = METHODS.get(solver), _recorder(history, solver)
+            method, watch = METHODS.get(solver), recorder(history, solver)
             estimate = fit_penalised(*data, penalties, method, watch, *near)
             near = (estimate.thetas, None) if converged(estimate.last_step) else ()
             if near and is_near_minimum(estimate.posed, estimate.last_step):
@@ -222,13 +218,13 @@ class LogisticRegression(Classifier, model="logistic"):
             advice = (
                 f"Try a larger {option('l1' if self.l1 else 'l2')}."
                 if self._has_penalty()
-                else _give_a_penalty()
+                else give_a_penalty()
             )
-            advice = _in_place_of_firth() if self.firth else advice
+            advice = in_place_of_firth() if self.firth else advice
             is_slow = solver not in ("newton", TRUNCATED, COORDINATE)
             raise ConvergenceError(
                 f"No certified answer: {SOLVERS[solver]} stopped after {counted(estimate.steps, 'step')} "
-                f"with a {_measure(solver)} of {last.optimality:.1e}.",
+                f"with a {measure(solver)} of {last.optimality:.1e}.",
                 last,
                 f"Try {option('solver', 'newton')}." if is_slow else advice,
                 is_slow=is_slow,
@@ -237,9 +233,9 @@ class LogisticRegression(Classifier, model="logistic"):
     def _certified(self, sample: Sample, estimate: Estimate, solver: str, history: list[Step]) -> Fit:
         self._check_converged(estimate, solver)
         optimality, steps = estimate.last_step.optimality, estimate.steps
-        evidence = Evidence(SOLVERS[solver], estimate.objective, True, _measure(solver), optimality, steps)
+        evidence = Evidence(SOLVERS[solver], estimate.objective, True, measure(solver), optimality, steps)
         fit = Fit(linear_rule(estimate.thetas), evidence, history=history[-steps - 1 :])
-        _check_rounding(fit, sample, estimate, self.firth)
+        check_rounding(fit, sample, estimate, self.firth)
         return fit
 
     @property
@@ -275,77 +271,3 @@ class LogisticRegression(Classifier, model="logistic"):
         if not isinstance(details := self.fit_.details, LogisticDetails):
             raise AttributeError("Each fit between two classes has its own. Look in parts_.")
         return details
-
-
-def _maximum_likelihood(sample: Sample, solver: str, history: list[Step]) -> Outcome:
-    """With the separated rows numbered as the caller's were."""
-    matrix, labels, width = sample.matrix, sample.labels, len(sample.terms) + 1
-    unknowns, found = max(labels) * width, None
-    is_wide = unknowns > MAX_NEWTON_UNKNOWNS and matrix.height <= 2 * width
-    if unknowns > limits.DENSE_UNKNOWNS or (is_wide and max(labels) > 1):
-        found = by_one_column(matrix, labels)  # there is no inference to save, so any proof is enough
-    # Wide data is nearly always separated completely, and that can be shown without a Hessian.
-    if not found and is_wide and (thetas := try_complete_separation(matrix, labels)):
-        found = complete_separation(matrix, labels, largest_first(thetas, 0.0))
-    outcome = Outcome(found)
-    if not found:
-        _check_dense(max(labels) * min(matrix.height, width), "A fit with no penalty", _give_a_penalty())
-        outcome = fit_unpenalised(matrix, labels, sample.weights, METHODS[solver], _recorder(history, solver))
-    if found := outcome.separation:
-        return outcome._replace(separation=found._replace(rows=[sample.numbers[i] for i in found.rows]))
-    return outcome
-
-
-def overlapping_rows(sample: Sample, separation: Separation) -> list[int]:
-    """The positions of the rows that are not separated."""
-    separated = set(separation.rows)
-    return [i for i, number in enumerate(sample.numbers) if number not in separated]
-
-
-def _separates_every_row(fit: Fit, sample: Sample) -> bool:
-    """Whether each row's own class is the likeliest by a clear margin, which proves complete separation."""
-    scored = zip(predict.scores(fit, sample.matrix), sample.labels)
-    by_class = ((z if len(z) > 1 else [0.0, *z], y) for z, y in scored)
-    return all(z[y] - sorted(z)[-2] > CLEAR_MARGIN for z, y in by_class)
-
-
-def _check_rounding(fit: Fit, sample: Sample, estimate: Estimate, is_firth: bool) -> None:
-    """Where a score is the difference of huge terms, rounding θ to the raw units can undo the optimum."""
-    if max(row_lengths(sample.matrix)) * max(map(norm, estimate.thetas)) < MAX_SAFE_TERM:
-        return
-    scored = zip(predict.scores(fit, sample.matrix), sample.labels)
-    loss = -dot(sample.weights, [predict.log_probabilities(fit, z)[label] for z, label in scored])
-    promised = estimate.goodness.deviance / 2 if estimate.goodness and is_firth else estimate.objective
-    if not loss <= promised * (1.0 + 1e-6):
-        raise ConvergenceError(
-            "No certified answer: some values are so large, beside their differences, that rounding "
-            "spoils the scores.",
-            estimate.last_step,
-            "Subtract a typical value from such a column.",
-        )
-
-
-def _measure(solver: str) -> str:
-    return {"newton": "Newton decrement", COORDINATE: "KKT violation"}.get(solver, "relative gradient")
-
-
-def _recorder(history: list[Step], solver: str) -> Callable[[State], None]:
-    def record(state: State) -> None:
-        announce(Progress(SOLVERS[solver], len(history), _measure(solver), state.optimality, TOLERANCE))
-        history.append(Step(state.point.value))
-
-    return record
-
-
-def _check_dense(unknowns: int, subject: str, advice: str) -> None:
-    if unknowns > limits.DENSE_UNKNOWNS:
-        limit = f"{limits.DENSE_UNKNOWNS:,} coefficients"
-        raise LimitError(f"{subject} takes at most {limit}, and here there are {unknowns:,}.", advice)
-
-
-def _give_a_penalty() -> str:
-    return f"Give a penalty, such as {option('l2', 1)}."
-
-
-def _in_place_of_firth() -> str:
-    return f"Use {option('l2', 1)} instead of {option('firth', True)}."

@@ -10,7 +10,7 @@ from ..data.encoding import filled
 from ..data.table import select
 from ..errors import InputError
 from ..estimators.catalogue import estimator_of
-from ..estimators.logistic import overlapping_rows
+from ..estimators.regression_runs import overlapping_rows
 from ..estimators.solving import solve_one
 from ..fitted.details import LogisticDetails
 from ..fitted.explanation import Effect
