@@ -166,7 +166,7 @@ def _validation_rows(dataset: Dataset, encoding: Encoding, validation: Data) -> 
 def _score_held_out(model: Model, rows: Sample) -> None:
     model.held_out, model.holdout = rows, assess(model.fit_, rows, model.encoding.classes)
     model.account = model.account._replace(
-        rows_held_out=len(set(rows.numbers)), holdout_accuracy=model.holdout.accuracy
+        rows_held_out=rows.line_count, holdout_accuracy=model.holdout.accuracy
     )
 
 
@@ -220,7 +220,7 @@ def _account(
     right = sum(weight for weight, y, guess in zip(sample.weights, sample.labels, predicted) if y == guess)
     return Account(
         source=os.path.basename(dataset.source),
-        rows_used=len(set(sample.numbers)),
+        rows_used=sample.line_count,
         rows_dropped=dataset.rows_dropped,
         rows_held_out=0,
         class_totals=class_totals(sample.labels, sample.weights),

@@ -42,7 +42,7 @@ def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "auto") -> 
             check_vocabularies(encoding)
     if dataset.fill:
         columns = [_with_fill(c, cells, dataset.weights and weights) for c, cells in zip(columns, values)]
-    terms = [term for term in encoding.terms if term.level is None and _has_units(term, columns)]
+    terms = [term for term in encoding.terms if term.level is None and term.measurements(columns)]
     found: list[Scaling] = []
     if scale != "none":
         raw = list(_raw_terms(terms, columns, list(map(filled, values, columns))))
@@ -60,10 +60,6 @@ def learn_encoding(dataset: Dataset, rows: Rows = None, scale: str = "auto") -> 
     by_name = {term.name: scaling for term, scaling in zip(terms, found)}
     scalings = [by_name.get(term.name, UNSCALED) for term in encoding.terms]
     return encoding._replace(columns=columns, scalings=scalings)
-
-
-def _has_units(term: Term, columns: list[Column]) -> bool:
-    return any(form.level is None and not columns[j].binary for j, form in term.pieces)
 
 
 def _with_fill(column: Column, values: Values, weights: Weights) -> Column:

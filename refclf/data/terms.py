@@ -51,6 +51,10 @@ class Term(NamedTuple):
         """The columns whose product the term is, each with its form."""
         return list(zip(self.columns, self.forms or [Form(self.level)] * len(self.columns)))
 
+    def measurements(self, columns: list[Column]) -> list[tuple[int, Form]]:
+        """The pieces that have units: those that are neither a level nor a 0/1 column."""
+        return [(j, form) for j, form in self.pieces if form.level is None and not columns[j].binary]
+
     @property
     def is_slope_of_level(self) -> bool:
         """Whether it is a number at one level and 0 at the others, as sex=male:age is."""

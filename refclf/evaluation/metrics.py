@@ -57,7 +57,7 @@ def assess(fit: Fit, sample: Sample, classes: list[str]) -> Evaluation:
     return Evaluation(
         classes=classes,
         rows=(rows := len({sample.numbers[i] for i in usable})),  # a line of trials can be two rows here
-        rows_skipped=len(set(sample.numbers)) - rows,
+        rows_skipped=sample.line_count - rows,
         accuracy=sum(row[k] for k, row in enumerate(confusion)) / total,
         baseline=max(map(sum, confusion)) / total,
         log_loss=log_loss,

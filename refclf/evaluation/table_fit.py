@@ -1,6 +1,7 @@
 """Suit an estimator to a table: its labels, its words and its scale. Then fit it to some of the rows."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Optional
 
 from .. import limits
@@ -13,7 +14,7 @@ from ..estimators.base import Classifier
 from ..estimators.fitting import solve
 from ..estimators.solving import check_size, with_settings
 from ..fitted.details import LogisticDetails
-from ..fitted.fit import Fit
+from ..fitted.fit import Fit, with_details
 from ..fitted.sample import Sample
 from ..learn.binomial import Group, grouped_goodness
 from ..spelling import option
@@ -77,13 +78,11 @@ def fit_rows(
     sample = encoded_sample(dataset, encoding, rows)._replace(validation=validation)
     fit = solve(estimator, splittable(sample, dataset, scale), encoding.labels, encoding.legend)
     if dataset.groups:
-        fit = _of_groups(fit, [dataset.groups[line] for line in dict.fromkeys(sample.numbers)])
+        groups = [dataset.groups[line] for line in dict.fromkeys(sample.numbers)]
+        fit = with_details(fit, partial(_of_groups, groups))
     return fit, sample
 
 
-def _of_groups(fit: Fit, groups: list[Group]) -> Fit:
+def _of_groups(groups: list[Group], details: LogisticDetails) -> LogisticDetails:
     """With the deviance and the AIC of successes out of trials."""
-    details = fit.details
-    if isinstance(details, LogisticDetails) and details.goodness:
-        details = details._replace(goodness=grouped_goodness(details.goodness, groups))
-    return fit._replace(details=details, parts=[_of_groups(part, groups) for part in fit.parts] or fit.parts)
+    return details._replace(goodness=details.goodness and grouped_goodness(details.goodness, groups))

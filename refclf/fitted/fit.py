@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Optional
+from typing import Any, Callable, NamedTuple, Optional
 
 from .. import limits
 from ..learn.inference import LIMITS
@@ -150,12 +150,17 @@ def leaves(fit: Fit) -> list[Fit]:
     return [leaf for part in fit.parts for leaf in leaves(part)] or [fit]
 
 
+def with_details(fit: Fit, change: Callable[[LogisticDetails], LogisticDetails]) -> Fit:
+    """The fit and its parts, with this change to any logistic regression's details."""
+    if isinstance(fit.details, LogisticDetails):
+        return fit._replace(details=change(fit.details))
+    return fit._replace(parts=[with_details(part, change) for part in fit.parts] or fit.parts)
+
+
 def without_details(fit: Fit, *names: str) -> Fit:
     """The fit and its parts, with None for these fields of any logistic regression's details."""
     blanks: dict[str, Any] = dict.fromkeys(names)
-    if isinstance(fit.details, LogisticDetails):
-        return fit._replace(details=fit.details._replace(**blanks))
-    return fit._replace(parts=[without_details(part, *names) for part in fit.parts] or fit.parts)
+    return with_details(fit, lambda details: details._replace(**blanks))
 
 
 def is_sound(fit: Fit) -> bool:

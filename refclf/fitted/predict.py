@@ -170,7 +170,7 @@ def training_classes(fit: Fit, sample: Sample) -> list[int]:
         if isinstance(part.details, SVMDetails):
             for number, margin in zip_longest(part.details.support, part.margins, fillvalue=0):
                 worst[number] = min(margin, worst.get(number, math.inf))
-    if worst and len(set(sample.numbers)) == len(classes):  # the two rows of a line of trials share a number
+    if worst and sample.line_count == len(classes):  # the two rows of a line of trials share a number
         margins = [worst.get(number, 1.0) for number in sample.numbers]
         doubtful = [i for i in doubtful if margins[i] < NEAR_TIE]
         if len(fit.classes) == 2:  # a row that is wrong has the other class

@@ -41,6 +41,11 @@ class Sample(NamedTuple):
         """The rows as lists, for a user. They are written out anew each time, zeros and all."""
         return dense_rows(self.matrix)
 
+    @property
+    def line_count(self) -> int:
+        """How many rows the caller gave. A line of trials with both outcomes is two rows here."""
+        return len(set(self.numbers))
+
     def subset(self, chosen: Sequence[int]) -> "Sample":
         portion = Portion(list(chosen), [self.weights[i] for i in chosen])
         return self._of(portion, take_rows(self.matrix, chosen), self.terms)

@@ -9,7 +9,7 @@ from ..fitted.coefficients import Coefficient, coefficients
 from ..fitted.fit import LOGISTIC, Fit, leaves
 from ..fitted.sample import Legend
 from ..learn.inference import odds_ratio
-from .tables import PENALISED_PROFILE, PROFILE, interval_kind
+from .tables import has_profiles, interval_kind
 
 HEADER = (
     "term,estimate,std_error,z,p_value,low,high,odds_ratio,odds_ratio_low,odds_ratio_high,intervals,"
@@ -22,7 +22,7 @@ def coefficient_csv(fit: Fit, legend: Legend) -> str:
         raise InputError("A kernel model has no coefficients to write.", "Fit it without a kernel.")
     leaf, kind = leaves(fit)[0], interval_kind(fit)
     lines = ["class," * (table[0].label is not None) + HEADER]
-    for row in table:
+    for row in [row._replace(z=None) for row in table] if has_profiles(fit) else table:
         # A softmax coefficient is a log odds ratio only against a reference class, which errors imply.
         is_ratio = leaf.link == LOGISTIC and (len(leaf.classes) == 2 or row.low is not None)
         lines.append(",".join(_cells(row, kind, is_ratio and row.term != "intercept")))
@@ -30,13 +30,12 @@ def coefficient_csv(fit: Fit, legend: Legend) -> str:
 
 
 def _cells(row: Coefficient, kind: Optional[str], is_ratio: bool) -> list[str]:
-    z = None if kind in (PROFILE, PENALISED_PROFILE) else row.z
     estimate = None if row.limit else row.estimate
     ratios = [_ratio(x) if is_ratio else None for x in (estimate, row.low, row.high)]
     return [
         *([] if row.label is None else [csv_cell(row.label)]),
         csv_cell(row.term),
-        *map(_number, [estimate, row.std_error, z, row.p_value, row.low, row.high, *ratios]),
+        *map(_number, [estimate, row.std_error, row.z, row.p_value, row.low, row.high, *ratios]),
         csv_cell(None if row.low is None else kind),
         _number(row.estimate if row.limit else None),
         f"no finite estimate ({row.limit})" if row.limit else "",

@@ -9,7 +9,7 @@ from ..fitted.sample import Legend, Sample
 from ..learn.scaling import deviation_of, is_indicator
 from ..spelling import either
 from ..text import WIDTH, Block, Grid, as_text, counted, fitting, number
-from .tables import PENALISED_PROFILE, PROFILE, coefficient_grid, interval_kind
+from .tables import coefficient_grid, has_profiles
 
 SCREEN = 48  # lines
 LONGEST_WHOLE_TABLE = 35
@@ -71,7 +71,7 @@ def largest_terms(
 def _ranked(rows: list[Coefficient], fit: Fit, legend: Legend) -> tuple[list[Coefficient], str]:
     """The rows that are not 0, from the largest down, and the name of the measure."""
     rows = [row for row in rows if row.estimate]
-    if interval_kind(fit) in (PROFILE, PENALISED_PROFILE) and all(row.p_value is not None for row in rows):
+    if has_profiles(fit) and all(row.p_value is not None for row in rows):
         return sorted(rows, key=lambda row: row.p_value or 0.0), "likelihood-ratio p-value"
     if all(row.z is not None for row in rows):
         return sorted(rows, key=lambda row: -abs(row.z or 0.0)), "|z|"

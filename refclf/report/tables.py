@@ -36,6 +36,10 @@ def interval_kind(fit: Fit) -> Optional[str]:
     return CLUSTER_ROBUST if details.clusters else WALD
 
 
+def has_profiles(fit: Fit) -> bool:
+    return interval_kind(fit) in (PROFILE, PENALISED_PROFILE)
+
+
 def cluster_count(fit: Fit) -> Optional[int]:
     details = _with_intervals(fit)
     return details.clusters if details else None
@@ -77,13 +81,13 @@ def coefficient_grid(table: list[Coefficient], fit: Fit) -> Grid:
         rows = [[term, *(number(estimates.get((term, label)), 5) for label in labels)] for term in terms]
         return Grid([["term", *labels], *rows])
     header, caption = ["class: term" if labels else "term", "estimate"], ""
-    has_profiles = interval_kind(fit) in (PROFILE, PENALISED_PROFILE)
+    with_z = not has_profiles(fit)
     if any(row.low is not None for row in table):
         # Beside a likelihood-ratio p-value, Wald's z would suggest another.
-        header += ["std error", *["z"] * (not has_profiles), "p", "odds ratio", "its 95% interval"]
-        p_values = " and likelihood-ratio p-values" if has_profiles else " and p-values"
+        header += ["std error", *["z"] * with_z, "p", "odds ratio", "its 95% interval"]
+        p_values = " and p-values" if with_z else " and likelihood-ratio p-values"
         caption = f"Coefficients, with {interval_text(fit, p_values)}:"
-    rows = [_cells(row, with_z=not has_profiles)[: len(header)] for row in table]
+    rows = [_cells(row, with_z)[: len(header)] for row in table]
     if any(row.limit for row in table):
         header.append("predicts with")
         for cells, row in zip(rows, table):

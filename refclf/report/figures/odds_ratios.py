@@ -60,9 +60,7 @@ def _steps(encoding: Encoding, training: Sample) -> dict[str, float]:
     """
     steps, total, step_of = {}, sum(training.weights), dict[tuple[int, Form], float]()
     for term, scaling, column in zip(encoding.terms, encoding.scalings, training.matrix.entries):
-        numbers = [
-            (j, form) for j, form in term.pieces if form.level is None and not encoding.columns[j].binary
-        ]
+        numbers = term.measurements(encoding.columns)
         if all(piece in step_of for piece in numbers):
             steps[term.name] = math.prod(step_of[piece] for piece in numbers)
             continue

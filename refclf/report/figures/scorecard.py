@@ -62,7 +62,7 @@ def performance_exhibits(
     if not chosen:
         return {}
     # A line of trials is one row to the user, though it can be two here.
-    drawn, whole = len({sample.numbers[i] for i in chosen}), len(set(sample.numbers))
+    drawn, whole = len({sample.numbers[i] for i in chosen}), sample.line_count
     name = counted(whole, f"{kind} row")
     rows = Scored(
         name if drawn == whole else f"{drawn:,} of {name}",
