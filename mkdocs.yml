@@ -106,5 +106,7 @@ nav:
       - manual/api.md
       - manual/model-file.md
       - manual/porting.md
+      - manual/operations.md
+      - manual/conventions.md
       - manual/architecture.md
       - changelog.md

@@ -1,6 +1,6 @@
 """Cases that tell whether a port of the core is right, and the runner that judges its answers.
 
-docs/manual/porting.md describes the protocol and every operation.
+docs/manual/porting.md describes the protocol, and docs/manual/operations.md every operation.
 
 >>> report = check(answer, stages=["multiclass"])
 >>> report.verdict, report.having("failed")

@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..text import quote
 
 # It rises whenever a port that passed could fail without having changed.
-VERSION = 3
+VERSION = 4
 
 STAGES = (
     "arithmetic",
@@ -49,6 +49,8 @@ class Case(NamedTuple):
     tolerance: Tolerance
     catches: str  # the mistake that a failure suggests
     chapter: str
+    function: str = ""  # of refclf, to read after a failure
+    convention: str = ""  # the section of docs/manual/conventions.md that the answer depends on, if any
 
     @property
     def stage(self) -> str:

@@ -50,6 +50,7 @@ def make_case(stage, definition):
         "operation": operation,
         "catches": definition.catches,
         **({"chapter": chapter} if chapter else {}),
+        **{key: value for key in ("function", "convention") if (value := getattr(definition, key))},
         "input": given,
         "expected": tidy(expected, *tolerance),
         "comparison": comparison,

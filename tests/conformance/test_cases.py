@@ -130,7 +130,7 @@ def keys_in(value):
 
 
 def test_the_guide_gives_every_operation_with_its_input_and_its_result():
-    section = GUIDE.partition("## The operations")[2].partition("\n## ")[0]
+    section = (ROOT / "docs" / "manual" / "operations.md").read_text(encoding="utf-8")
     table = {name: cells for name, *cells in re.findall(r"^\| `(\w+)` \| (.*) \| (.*) \|$", section, re.M)}
     assert set(table) == set(OPERATIONS) == {case.operation for case in CASES}
     for case in CASES:
@@ -140,7 +140,7 @@ def test_the_guide_gives_every_operation_with_its_input_and_its_result():
         assert keys_in(reply["result"]) <= outputs if "result" in reply else reply["error"] in outputs, (
             case.id
         )
-    assert re.findall(r"^### `([\w-]+)`$", section, re.M) == list(STAGES)
+    assert re.findall(r"^## `([\w-]+)`$", section, re.M) == list(STAGES)
 
 
 def test_the_suite_is_small_and_runs_from_a_zip_with_no_process_or_thread(tmp_path):
@@ -149,7 +149,7 @@ def test_the_suite_is_small_and_runs_from_a_zip_with_no_process_or_thread(tmp_pa
         for path in (ROOT / "refclf").rglob("*"):
             if path.is_file() and "__pycache__" not in path.parts:
                 bundle.write(path, path.relative_to(ROOT))
-        assert sum(file.compress_size for file in bundle.infolist() if "conform" in file.filename) < 70_000
+        assert sum(file.compress_size for file in bundle.infolist() if "conform" in file.filename) < 160_000
     program = (
         "import sys; sys.path.insert(0, sys.argv[1]); sys.modules.update(subprocess=None, threading=None)\n"
         "from refclf.conformance import answer, check\n"

@@ -54,7 +54,7 @@ def test_the_port_is_sent_the_input_and_nothing_of_the_answer():
     requests = []
     check(lambda request: requests.append(request) or {"id": request["id"], "unsupported": True})
     assert requests == [
-        {"version": 3, "id": case.id, "operation": case.operation, "input": case.input}
+        {"version": 4, "id": case.id, "operation": case.operation, "input": case.input}
         for case in CASES.values()
     ]
 

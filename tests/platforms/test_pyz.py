@@ -34,8 +34,8 @@ def test_a_path_that_cannot_be_written_gets_a_message(tmp_path):
     assert b"cannot write" in run(*BARE, BUILD, "absent/refclf.pyz", cwd=tmp_path, status=2).stderr
 
 
-def test_it_is_at_most_300_kb(pyz):
-    assert len(pyz) <= 300_000
+def test_it_is_at_most_400_kb(pyz):
+    assert len(pyz) <= 400_000
 
 
 def code_of(source):

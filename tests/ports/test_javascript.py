@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(NODE is None, reason="the JavaScript port needs 
 
 
 def ask(operation, **given):
-    request = json.dumps({"version": 3, "id": "extra", "operation": operation, "input": given}) + "\n"
+    request = json.dumps({"version": 4, "id": "extra", "operation": operation, "input": given}) + "\n"
     reply = subprocess.run([NODE, ADAPTER], input=request.encode(), capture_output=True, check=True)
     return json.loads(reply.stdout)["result"]
 

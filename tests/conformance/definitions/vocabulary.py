@@ -28,6 +28,10 @@ class Definition(NamedTuple):
     catches: str
     input: dict
     keep: Optional[tuple]  # the keys of the result that are unique, if not all are
+    function: str  # such as "learn.svm.best_bias"
+    convention: (
+        str  # a heading's anchor in docs/manual/conventions.md, if the book does not settle the answer
+    )
 
 
 class Stage:
@@ -37,8 +41,8 @@ class Stage:
         self.chapter, self.definitions = chapter, []
         self.chapters = {name: other for other, names in (elsewhere or {}).items() for name in names.split()}
 
-    def __call__(self, name, comparison, catches, /, keep=None, **fields):
-        self.definitions.append(Definition(name, comparison, catches, fields, keep))
+    def __call__(self, name, comparison, catches, /, keep=None, function="", convention="", **fields):
+        self.definitions.append(Definition(name, comparison, catches, fields, keep, function, convention))
 
 
 def book(name):
