@@ -6,17 +6,26 @@ import signal
 import sys
 
 from ..conformance.command import TIMEOUT, check_command
-from ..conformance.suite import STAGES
+from ..conformance.suite import LEVELS, STAGES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [--stage NAME] [--timeout SECONDS] [--json] -- COMMAND..."
+    parser.usage = (
+        "%(prog)s [--level NAME] [--stage NAME] [--case ID] [--timeout SECONDS] [--json] -- COMMAND..."
+    )
+    parser.add_argument(
+        "--level",
+        action="append",
+        metavar="NAME",
+        help=f"run only this level; repeatable: {', '.join(LEVELS)}",
+    )
     parser.add_argument(
         "--stage",
         action="append",
         metavar="NAME",
         help=f"run only this stage; repeatable: {', '.join(STAGES)}",
     )
+    parser.add_argument("--case", metavar="ID", help="run one case, and show its input and both answers")
     parser.add_argument(
         "--timeout",
         type=float,
@@ -30,10 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     command = arguments.port[1:] if arguments.port[:1] == ["--"] else arguments.port
+    stages, levels = arguments.stage or STAGES, arguments.level or LEVELS
     # The port has a process group of its own, so a runner that is told to end must unwind and stop it.
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        report = check_command(command, arguments.stage or STAGES, arguments.timeout)
+        report = check_command(command, stages, arguments.timeout, levels=levels, case=arguments.case)
     finally:
         signal.signal(signal.SIGTERM, before)
     print(json.dumps(report.as_json(), indent=2) if arguments.json else report.summary())

@@ -11,6 +11,6 @@ from .command import check_command
 from .reference import answer
 from .report import Report
 from .runner import check
-from .suite import STAGES, VERSION, Case, load_cases
+from .suite import LEVELS, STAGES, VERSION, Case, load_cases
 
-__all__ = ["STAGES", "VERSION", "Case", "Report", "answer", "check", "check_command", "load_cases"]
+__all__ = ["LEVELS", "STAGES", "VERSION", "Case", "Report", "answer", "check", "check_command", "load_cases"]

@@ -1,18 +1,22 @@
-"""What became of each case, told stage by stage for a person or as JSON for a program."""
+"""What became of each case, told by stage and by level, for a person or as JSON for a program."""
 
-from itertools import groupby
+import json
+from itertools import groupby, takewhile
 from typing import Any, NamedTuple, Optional
 
+from ..spelling import option
 from ..text import Block, Facts, Grid, as_text, counted, printable
-from .suite import VERSION, Case, file_name
+from .suite import LEVELS, VERSION, Case, load_cases
 
 STATUSES = ("passed", "failed", "unsupported", "not run")
+CONVENTIONS = "docs/manual/conventions.md"
 
 
 class Outcome(NamedTuple):
     case: Case
     status: str
     mismatch: str = ""
+    reply: str = ""  # the line that the port wrote
 
 
 class Report(NamedTuple):
@@ -26,10 +30,19 @@ class Report(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        """The breakdown if there was one, else "failed", "incomplete" or "passed"."""
+        """The breakdown if there was one, else "failed", "incomplete" or "passed".
+
+        One level's report can also be "partly run" or "not run".
+        """
         if self.breakdown:
             return self.breakdown
-        return "failed" if self.having("failed") else "incomplete" if self.having("unsupported") else "passed"
+        if self.having("failed"):
+            return "failed"
+        if self.having("unsupported"):
+            return "incomplete"
+        if self.having("not run"):
+            return "partly run" if self.having("passed") else "not run"
+        return "passed"
 
     @property
     def ok(self) -> bool:
@@ -39,21 +52,36 @@ class Report(NamedTuple):
         stages = groupby(self.outcomes, lambda outcome: outcome.case.stage)
         return {stage: Report(list(outcomes)) for stage, outcomes in stages}
 
+    def by_level(self) -> dict[str, "Report"]:
+        """Each level whole. A case that was not chosen counts as not run, so a part never passes for all."""
+        chosen = {outcome.case.id: outcome for outcome in self.outcomes}
+        outcomes = [chosen.get(case.id, Outcome(case, "not run")) for case in load_cases()]
+        return {level: Report([one for one in outcomes if one.case.level == level]) for level in LEVELS}
+
     def summary(self) -> str:
-        """A table of the stages, the first mismatch in each, and the verdict. The port's text is escaped."""
-        stages = self.by_stage()
-        table = [[name, *(str(len(stage.having(s))) for s in STATUSES)] for name, stage in stages.items()]
-        blocks: list[Block] = [Grid([["stage", *STATUSES], *table])]
-        blocks += [_explain(stage.having("failed")[0]) for stage in stages.values() if stage.having("failed")]
+        """The stages, the first mismatch in each, and the verdicts. The port's text is escaped.
+
+        A report of one case shows its input and both answers in place of the tables.
+        """
+        stages, alone = self.by_stage(), len(self.outcomes) == 1
+        table = [[name, *map(str, _counts(stage).values())] for name, stage in stages.items()]
+        blocks: list[Block] = [] if alone else [Grid([["stage", *STATUSES], *table])]
+        failures = [stage.having("failed")[0] for stage in stages.values() if stage.having("failed")]
+        blocks += [_explain(failure, alone) for failure in failures]
         if unsupported := self.having("unsupported"):
             case = unsupported[0].case
             blocks.append(Facts([("Next to write", f"{case.operation}, in the stage {case.stage}")]))
         if self.breakdown:
             blocks.append(Facts([("Stopped at", self.having("not run")[0].case.id), ("Reason", self.reason)]))
-        paragraphs = [as_text(blocks)]
+        paragraphs = [_in_full(self.outcomes[0])] if alone else []
+        paragraphs += [as_text([block]) for block in blocks]
         if self.stderr:
             lines = [f"  | {printable(line.expandtabs())}" for line in self.stderr.splitlines()]
             paragraphs.append("\n".join(["The port's standard error ends:", *lines]))
+        if not alone:
+            levels = self.by_level().items()
+            table = [[name, *map(str, _counts(level).values()), level.verdict] for name, level in levels]
+            paragraphs.append(as_text([Grid([["level", *STATUSES, "verdict"], *table], left=(0, 5))]))
         tally = f"{len(self.having('passed'))} of {counted(len(self.outcomes), 'case')} passed"
         return "\n\n".join([*paragraphs, f"Verdict: {self.verdict}. {tally} (suite version {VERSION})."])
 
@@ -65,10 +93,12 @@ class Report(NamedTuple):
             "verdict": self.verdict,
             **_counts(self),
             "stages": [{"stage": name, **_counts(stage)} for name, stage in self.by_stage().items()],
-            "failures": [
-                {"id": case.id, "mismatch": mismatch, "catches": case.catches, "chapter": case.chapter}
-                for case, _, mismatch in self.having("failed")
+            "levels": [
+                {"level": name, "verdict": level.verdict, **_counts(level)}
+                for name, level in self.by_level().items()
             ],
+            "failures": list(map(_failure_as_json, self.having("failed"))),
+            "case": _case_as_json(self.outcomes[0]) if len(self.outcomes) == 1 else None,
             "unsupported_cases": [outcome.case.id for outcome in self.having("unsupported")],
             "stopped_at": stopped_at,
             "reason": self.reason or None,
@@ -80,14 +110,62 @@ def _counts(report: Report) -> dict[str, int]:
     return {status.replace(" ", "_"): len(report.having(status)) for status in STATUSES}
 
 
-def _explain(outcome: Outcome) -> Facts:
+def source_file(function: str) -> str:
+    """The file that defines a function or a method.
+
+    >>> source_file("learn.svm.best_bias"), source_file("numerics.generator.Generator.below")
+    ('refclf/learn/svm.py', 'refclf/numerics/generator.py')
+    """
+    return "/".join(["refclf", *takewhile(str.islower, function.split(".")[:-1])]) + ".py"
+
+
+def _explain(outcome: Outcome, alone: bool) -> Facts:
     case = outcome.case
-    return Facts(
+    facts = [
+        ("Failed", f"{case.id}, of the level {case.level}"),
+        ("Mismatch", outcome.mismatch),
+        ("Function", f"{case.function.rpartition('.')[2]}, in {source_file(case.function)}"),
+        ("Hint", f"one possible cause, among others, is {case.catches}"),
+        ("Read", case.chapter),
+    ]
+    if case.convention:
+        facts.append(("Convention", f"{CONVENTIONS}#{case.convention}"))
+    if not alone:
+        facts.append(("Rerun", f"with {option('case', case.id)}, which shows the input"))
+    return Facts(facts)
+
+
+def _in_full(outcome: Outcome) -> str:
+    """No line is wrapped, so that each value can be copied."""
+    case = outcome.case
+    allowed = f"{case.tolerance.absolute:g} + {case.tolerance.relative:g} * |expected|"
+    certified = ", and the rest of the result is checked by its certificate"
+    return "\n".join(
         [
-            ("Failed", case.id),
-            ("Mismatch", outcome.mismatch),
-            ("Hint", f"this case was written to catch {case.catches}"),
-            ("Read", case.chapter),
-            ("Input", f"refclf/conformance/cases/{file_name(case.stage)}"),
+            f"Input of {case.id}",
+            *(f"  {key}: {json.dumps(value)}" for key, value in case.input.items()),
+            f"Expected, to within {allowed}{certified if case.comparison == 'certificate' else ''}",
+            f"  {json.dumps(case.expected)}",
+            "Given",
+            f"  {printable(outcome.reply) or 'no reply'}",
         ]
     )
+
+
+def _failure_as_json(outcome: Outcome) -> dict[str, Any]:
+    case = outcome.case
+    return {
+        "id": case.id,
+        "level": case.level,
+        "mismatch": outcome.mismatch,
+        "function": case.function,
+        "file": source_file(case.function),
+        "catches": case.catches,
+        "chapter": case.chapter,
+        "convention": f"{CONVENTIONS}#{case.convention}" if case.convention else None,
+    }
+
+
+def _case_as_json(outcome: Outcome) -> dict[str, Any]:
+    case = outcome.case
+    return {"id": case.id, "input": case.input, "expected": case.expected, "reply": outcome.reply or None}

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any, Callable
+from typing import Any, Callable, Optional
 
 from ..data.records import as_json
 from .certificates import CERTIFICATES
 from .compare import Mismatch, compare, shown
 from .report import Outcome, Report
-from .suite import STAGES, VERSION, Case, from_json, load_cases
+from .suite import LEVELS, STAGES, VERSION, Case, from_json, load_cases
 
 LONGEST_EXCERPT = 200
 
@@ -23,9 +23,15 @@ class Breakdown(Exception):
         self.kind = kind
 
 
-def check(answer: Callable[[Message], Message], stages: Sequence[str] = STAGES) -> Report:
+def check(
+    answer: Callable[[Message], Message],
+    stages: Sequence[str] = STAGES,
+    *,
+    levels: Sequence[str] = LEVELS,
+    case: Optional[str] = None,
+) -> Report:
     """Run the suite against a Python function from a request to a reply, with no process and no thread."""
-    return check_cases(answer, load_cases(stages))
+    return check_cases(answer, load_cases(stages, levels=levels, case=case))
 
 
 def check_cases(answer: Callable[[Message], Message], cases: list[Case]) -> Report:
@@ -45,7 +51,8 @@ def run_cases(exchange: Callable[[bytes], bytes], cases: list[Case]) -> Report:
     for case in cases:
         request = {"version": VERSION, "id": case.id, "operation": case.operation, "input": case.input}
         try:
-            outcomes.append(judge(case, read_reply(exchange(json.dumps(request).encode()), case.id)))
+            line = exchange(json.dumps(request).encode())
+            outcomes.append(judge(case, read_reply(line, case.id))._replace(reply=line.decode().strip()))
         except Breakdown as breakdown:
             outcomes += [Outcome(rest, "not run") for rest in cases[len(outcomes) :]]
             return Report(outcomes, breakdown.kind, str(breakdown))

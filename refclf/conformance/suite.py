@@ -3,10 +3,11 @@
 import json
 import pkgutil
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from difflib import get_close_matches
+from typing import Any, NamedTuple, Optional
 
 from ..errors import InputError
-from ..text import quote
+from ..text import joined, quote
 
 # It rises whenever a port that passed could fail without having changed.
 VERSION = 4
@@ -29,6 +30,11 @@ STAGES = (
     "model-file-5",
     "model-file-6",
 )
+
+# What a port must have to pass a case: a reader of model files, the book's mathematics, or refclf's own
+# constants, conventions and safeguards. Each case has one level.
+LEVELS = ("predict", "book", "exact")
+PREDICTING = ("predict", "bag_of_words")  # the operations that a model file needs
 
 NOT_FINITE = ("Infinity", "-Infinity", "NaN")
 
@@ -56,23 +62,52 @@ class Case(NamedTuple):
     def stage(self) -> str:
         return self.id.partition("/")[0]
 
+    @property
+    def level(self) -> str:
+        return "predict" if self.operation in PREDICTING else "exact" if self.convention else "book"
+
 
 def file_name(stage: str) -> str:
     return f"{STAGES.index(stage) + 1:02}-{stage}.json"
 
 
-def load_cases(stages: Sequence[str] = STAGES) -> list[Case]:
-    """The cases of the given stages, in the order in which they are run."""
-    for stage in stages or [""]:
-        if stage not in STAGES:
-            raise InputError(f"There is no stage called {quote(stage)}. Choose from {', '.join(STAGES)}.")
-    cases = []
-    for stage in sorted(set(stages), key=STAGES.index):
-        content = json.loads(pkgutil.get_data(__package__, f"cases/{file_name(stage)}") or b"")
-        for fields in content["cases"]:
-            tolerance = Tolerance(**fields["tolerance"])
-            cases.append(Case(**{"chapter": content["chapter"], **fields, "tolerance": tolerance}))
+def load_cases(
+    stages: Sequence[str] = STAGES, *, levels: Sequence[str] = LEVELS, case: Optional[str] = None
+) -> list[Case]:
+    """The cases of the given stages and levels in the order in which they are run, or the one with an id."""
+    for kind, names, choices in ("stage", stages, STAGES), ("level", levels, LEVELS):
+        for name in names or [""]:
+            if name not in choices:
+                listed = ", ".join(choices)
+                raise InputError(f"There is no {kind} called {quote(name)}. Choose from {listed}.")
+    cases = [one for stage in STAGES if stage in stages for one in _read(stage) if one.level in levels]
+    if case is not None:
+        named = _find(case)
+        if named not in cases:
+            place = f"the stage {named.stage} and the level {named.level}"
+            raise InputError(f"The case {case} has {place}. Give its id with no stage or level.")
+        return [named]
+    if not cases:
+        wanted = f"{' or '.join(stages)} has the level {' or '.join(levels)}"
+        raise InputError(f"No case of the stage {wanted}. Leave out the stage or the level.")
     return cases
+
+
+def _read(stage: str) -> list[Case]:
+    content = json.loads(pkgutil.get_data(__package__, f"cases/{file_name(stage)}") or b"")
+    return [
+        Case(**{"chapter": content["chapter"], **fields, "tolerance": Tolerance(**fields["tolerance"])})
+        for fields in content["cases"]
+    ]
+
+
+def _find(name: str) -> Case:
+    cases = {case.id: case for case in load_cases()}
+    if name not in cases:
+        near = [other for other in cases if name in other] or get_close_matches(name, cases)
+        advice = f"The nearest: {joined(near)}." if near else f"An id is like {next(iter(cases))}."
+        raise InputError(f"There is no case called {quote(name)}. {advice}")
+    return cases[name]
 
 
 def from_json(value: Any) -> Any:

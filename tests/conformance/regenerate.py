@@ -10,6 +10,7 @@ from pathlib import Path
 
 from refclf.conformance import STAGES, VERSION, answer
 from refclf.conformance.suite import file_name
+from tests.conformance.definitions.functions import FUNCTIONS
 
 FOLDER = Path(__file__).parents[2] / "refclf" / "conformance" / "cases"
 REFUSALS = ("vertical", "separated", "too many features")
@@ -50,7 +51,8 @@ def make_case(stage, definition):
         "operation": operation,
         "catches": definition.catches,
         **({"chapter": chapter} if chapter else {}),
-        **{key: value for key in ("function", "convention") if (value := getattr(definition, key))},
+        "function": definition.function or FUNCTIONS[operation],
+        **({"convention": definition.convention} if definition.convention else {}),
         "input": given,
         "expected": tidy(expected, *tolerance),
         "comparison": comparison,

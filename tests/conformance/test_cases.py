@@ -1,6 +1,8 @@
 """The cases that ship: fresh, well formed, complete, documented and small."""
 
+import inspect
 import json
+import pkgutil
 import re
 import subprocess
 import sys
@@ -13,6 +15,7 @@ from refclf.conformance import STAGES, VERSION, answer, check, load_cases
 from refclf.conformance.certificates import CERTIFICATES
 from refclf.conformance.compare import compare
 from refclf.conformance.reference import OPERATIONS
+from refclf.conformance.report import CONVENTIONS, source_file
 from refclf.conformance.suite import Tolerance, file_name
 from tests import hard_cases
 from tests.conformance import core
@@ -95,6 +98,18 @@ def test_ids_are_distinct_and_name_their_stage_and_operation():
     for case in CASES:
         assert re.fullmatch(rf"({'|'.join(STAGES)})/{case.operation}/[a-z0-9-]+", case.id)
         assert case.catches and (ROOT / case.chapter.partition("#")[0]).is_file()
+
+
+def test_each_case_names_a_function_and_the_file_that_defines_it():
+    for name in {case.function for case in CASES}:
+        function = inspect.unwrap(pkgutil.resolve_name(f"refclf.{name}"))
+        assert (ROOT / source_file(name)).samefile(inspect.getfile(function)), name
+
+
+def test_each_convention_is_a_heading_of_its_page():
+    headings = re.findall(r"^## (.*)", (ROOT / CONVENTIONS).read_text(encoding="utf-8"), re.M)
+    anchors = {"-".join(re.findall(r"\w+", heading.lower())) for heading in headings}
+    assert {case.convention for case in CASES if case.convention} <= anchors
 
 
 def test_every_chapter_of_the_book_is_named():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import select
 import subprocess
 import sys
@@ -44,6 +45,14 @@ def test_the_reference_passes_every_stage(capsys):
     report = json.loads(output)
     assert (status, report["verdict"], report["passed"]) == (0, "passed", len(load_cases()))
     assert len(report["stages"]) == 16 and report["failures"] == []
+
+
+def test_a_failure_says_how_to_rerun_it_and_that_works(capsys):
+    port = python(UNSUPPORTED.replace("'unsupported': True", "'result': 'wrong'"))
+    _, output = conform(capsys, port, "--level", "predict", "--stage", "words", "--timeout", PATIENT)
+    options = re.search(r"^Rerun +with (--case \S+),", output, re.M)[1].split()
+    status, output = conform(capsys, port, *options, "--timeout", PATIENT)
+    assert status == 1 and '  texts: ["Win, WIN' in output and '"result": "wrong"' in output
 
 
 def test_the_ports_own_options_reach_it(capsys):
@@ -174,6 +183,12 @@ def test_on_windows_the_tree_is_ended_by_taskkill(monkeypatch):
         ([], "Give the port's command"),
         (["--"], "Give the port's command"),
         (["--stage", "svn", "--", "port"], "no stage called 'svn'"),
+        (["--level", "all", "--", "port"], "no level called 'all'. Choose from predict, book, exact."),
+        (["--level", "predict", "--stage", "lp", "--", "port"], "No case of the stage lp has the level"),
+        (["--case", "losses/sigmod/extreme", "--", "port"], "The nearest: losses/sigmoid/extreme"),
+        (["--case", "vote", "--", "port"], "multiclass/vote/clear, multiclass/vote/cycle"),
+        (["--case", "?", "--", "port"], "An id is like arithmetic/"),
+        (["--case", "losses/logit/ends", "--stage", "lp", "--", "port"], "has the stage losses"),
         (["--timeout", "0", "--", "port"], "--timeout must be above 0"),
         (["--timeout", "nan", "--", "port"], "--timeout must be above 0"),
         (["--timeout", "inf", "--", "port"], "--timeout must be above 0"),

@@ -1,10 +1,11 @@
 """Judging and reporting, with the port as a function."""
 
 import json
+import re
 
 import pytest
 
-from refclf.conformance import STAGES, answer, check, load_cases
+from refclf.conformance import LEVELS, STAGES, answer, check, load_cases
 from refclf.conformance.compare import Mismatch, compare
 from refclf.conformance.runner import check_cases, run_cases
 from refclf.conformance.suite import Tolerance
@@ -130,7 +131,8 @@ def test_the_report_gives_the_first_mismatch_of_each_stage_and_the_json_gives_al
     assert (
         first.catches in " ".join(text.split())
         and "docs/book/10-multiclass.md" in text
-        and "08-multiclass.json" in text
+        and "train, in refclf/learn/one_vs_one.py" in text
+        and f"with case={first.id!r}" in text
     )
     assert facts["stages"][0] == {
         "stage": "multiclass",
@@ -140,6 +142,63 @@ def test_the_report_gives_the_first_mismatch_of_each_stage_and_the_json_gives_al
         "not_run": 0,
     }
     assert len(facts["failures"]) == facts["failed"] == 15
+
+
+def verdicts(report):
+    """Each level's verdict, which the text and the JSON must agree on."""
+    found = {level["level"]: level["verdict"] for level in report.as_json()["levels"]}
+    assert found == dict(re.findall(rf"^({'|'.join(LEVELS)})[ \d]+  (.*)$", report.summary(), re.M))
+    return list(found.values())
+
+
+def knowing(request):
+    """A port that has the expected answers by heart. It cannot pass a certificate."""
+    return {"id": request["id"], **CASES[request["id"]].expected}
+
+
+def test_each_level_has_its_own_verdict():
+    def port(request):
+        if CASES[request["id"]].level == "predict":
+            return knowing(request)
+        return replying(unsupported=True)(request)
+
+    report = check(port, levels=["predict", "book"])
+    assert (report.verdict, verdicts(report)) == ("incomplete", ["passed", "incomplete", "not run"])
+    assert check(port, levels=["predict"]).ok
+    assert verdicts(check(replying(result="?"), levels=["exact"])) == ["not run", "not run", "failed"]
+
+
+def test_a_level_that_was_only_partly_run_is_not_called_passed():
+    report = check(knowing, ["model-file"])
+    assert (report.verdict, verdicts(report)) == ("passed", ["partly run", "not run", "not run"])
+
+    def breaking(line):
+        request = json.loads(line)
+        return json.dumps(knowing(request)).encode() if request["operation"] == "predict" else b"?"
+
+    report = run_cases(breaking, load_cases(levels=["predict"]))
+    assert (report.verdict, verdicts(report)[0]) == ("rubbish", "partly run")
+
+
+def test_a_failure_links_its_convention():
+    report = check(replying(result=[]), case="arithmetic/below/ten")
+    (failure,) = report.as_json()["failures"]
+    assert (failure["level"], failure["file"]) == ("exact", "refclf/numerics/generator.py")
+    assert failure["convention"] == "docs/manual/conventions.md#the-generator"
+    assert failure["convention"] in report.summary()
+
+
+def test_one_case_is_shown_with_its_input_and_both_answers():
+    line = f'{{"id": "{SLOPING.id}", "result": [0.4, "\u202e"]}}'
+    report = run_cases(lambda _: line.encode(), load_cases(case=SLOPING.id))
+    assert report.as_json()["case"] == {
+        "id": SLOPING.id,
+        "input": {"a": 2, "b": 5, "c": -8},
+        "expected": {"result": [-0.4, 1.6]},
+        "reply": line,
+    }
+    for part in "  a: 2\n  b: 5\n  c: -8\n", '{"result": [-0.4, 1.6]}', r'[0.4, "\u202e"]':
+        assert part in report.summary()
 
 
 @pytest.mark.parametrize("stages", [["lp", "nope"], []])

@@ -74,16 +74,33 @@ case(
     "bits/seed-0",
     EXACT,
     "a product that is not taken modulo 2^32, or a shift that keeps the sign",
+    convention="the-generator",
     seed=0,
     draws=6,
 )
-case("bits/wraps", EXACT, "a state that is signed or does not wrap at 2^32", seed=4294967295, draws=4)
-case("uniform/seed-1", EXACT, "a division by 2^32 - 1", seed=1, draws=4)
-case("below/ten", EXACT, "a remainder in place of the scaled and floored draw", seed=2, draws=12, count=10)
+case(
+    "bits/wraps",
+    EXACT,
+    "a state that is signed or does not wrap at 2^32",
+    convention="the-generator",
+    seed=4294967295,
+    draws=4,
+)
+case("uniform/seed-1", EXACT, "a division by 2^32 - 1", convention="the-generator", seed=1, draws=4)
+case(
+    "below/ten",
+    EXACT,
+    "a remainder in place of the scaled and floored draw",
+    convention="the-generator",
+    seed=2,
+    draws=12,
+    count=10,
+)
 case(
     "normal/seed-3",
     CLOSE,
     "the angle drawn before the radius, or a second draw kept for later",
+    convention="the-generator",
     seed=3,
     draws=5,
 )
@@ -91,8 +108,17 @@ case(
     "shuffled/twice",
     EXACT,
     "a shuffle that never leaves a number in its place, or runs upwards",
+    convention="the-generator",
     seed=4,
     draws=2,
     count=9,
 )
-case("shuffled/one", EXACT, "a shuffle that fails on a single number", seed=4, draws=1, count=1)
+case(
+    "shuffled/one",
+    EXACT,
+    "a shuffle that fails on a single number",
+    convention="the-generator",
+    seed=4,
+    draws=1,
+    count=1,
+)

@@ -29,9 +29,7 @@ class Definition(NamedTuple):
     input: dict
     keep: Optional[tuple]  # the keys of the result that are unique, if not all are
     function: str  # such as "learn.svm.best_bias"
-    convention: (
-        str  # a heading's anchor in docs/manual/conventions.md, if the book does not settle the answer
-    )
+    convention: str  # an anchor in docs/manual/conventions.md, if the book does not settle the answer
 
 
 class Stage:
