@@ -144,38 +144,52 @@ def dual_solution(given: Fields, result: Fields, tolerance: float) -> Vector:
     return beta
 
 
-def require_primal(given: Fields, result: Fields, tolerance: float, square: float, margins: Vector) -> None:
-    value, ones = square / 2, [1.0] * len(margins)
+def primal_objective(given: Fields, tolerance: float, square: float, margins: Vector) -> float:
+    ones = [1.0] * len(margins)
     if math.inf in given["costs"]:
         require_at_least(margins, ones, tolerance, "the margin")
-    else:
-        value += shortfall_cost(given["costs"], margins, ones)
-    require_objective("the primal objective, with this bias,", value, result, tolerance)
+        return square / 2
+    return square / 2 + shortfall_cost(given["costs"], margins, ones)
 
 
-def fit_linear_svm(given: Fields, result: Fields, tolerance: float) -> None:
-    """(w, b) and α are each feasible and have the same objective, so both are optimal."""
+def linear_objectives(given: Fields, result: Fields, tolerance: float) -> tuple[float, float]:
+    """The primal at (w, b), and the dual at α."""
     beta, margins = dual_solution(given, result, tolerance), plane_margins(given, result)
-    combined = [dot(beta, column) for column in zip(*given["rows"])]
-    dual = dot(beta, given["signs"]) - dot(combined, combined) / 2
-    require_objective("the dual objective", dual, result, tolerance)
-    require_primal(given, result, tolerance, dot(result["weights"], result["weights"]), margins)
-    for i, margin in enumerate(margins):
-        require(margin < OUTSIDE or beta[i] == 0.0, f"row {i} is outside the band, so its alpha should be 0")
+    # Since Σ β = 0, any origin will do. The median keeps the digits of a column that is far from 0.
+    origin = [sorted(column)[len(beta) // 2] for column in zip(*given["rows"])]
+    pull = [dot(beta, [x - middle for x in column]) for middle, column in zip(origin, zip(*given["rows"]))]
+    primal = primal_objective(given, tolerance, dot(result["weights"], result["weights"]), margins)
+    return primal, dot(beta, given["signs"]) - dot(pull, pull) / 2
 
 
-def fit_kernel_svm(given: Fields, result: Fields, tolerance: float) -> None:
+def kernel_objectives(given: Fields, result: Fields, tolerance: float) -> tuple[float, float]:
     beta, bias = dual_solution(given, result, tolerance), number(result, "bias")
     scores = [dot(row, beta) for row in kernel_matrix(given)]
     square = dot(beta, scores)
-    require_objective("the dual objective", dot(beta, given["signs"]) - square / 2, result, tolerance)
+    dual = dot(beta, given["signs"]) - square / 2
     margins = [y * (score + bias) for y, score in zip(given["signs"], scores)]
     # A dual value within ε of the optimum fixes the scale of w only to √ε, and a large C magnifies what that
     # leaves short. Stretching w and b together moves no boundary, so the better of the two is judged.
     least, ones = min(margins), [1.0] * len(margins)
     if least > 0.0 and square / least / least < square + 2 * shortfall_cost(given["costs"], margins, ones):
         square, margins = square / least / least, [margin / least for margin in margins]
-    require_primal(given, result, tolerance, square, margins)
+    return primal_objective(given, tolerance, square, margins), dual
+
+
+def require_both(primal: float, dual: float, result: Fields, tolerance: float) -> None:
+    require_objective("the dual objective", dual, result, tolerance)
+    require_objective("the primal objective, with this bias,", primal, result, tolerance)
+
+
+def fit_linear_svm(given: Fields, result: Fields, tolerance: float) -> None:
+    """(w, b) and α are each feasible and have the same objective, so both are optimal."""
+    require_both(*linear_objectives(given, result, tolerance), result, tolerance)
+    for i, (margin, alpha) in enumerate(zip(plane_margins(given, result), result["alpha"])):
+        require(margin < OUTSIDE or alpha == 0.0, f"row {i} is outside the band, so its alpha should be 0")
+
+
+def fit_kernel_svm(given: Fields, result: Fields, tolerance: float) -> None:
+    require_both(*kernel_objectives(given, result, tolerance), result, tolerance)
 
 
 def solve_box(given: Fields, result: Fields, tolerance: float) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Callable, Optional
 from ..data.records import as_json
 from .certificates import CERTIFICATES
 from .compare import Mismatch, compare, shown
+from .optimality import MEASURES, check_claim
 from .report import Outcome, Report
 from .suite import LEVELS, STAGES, VERSION, Case, from_json, load_cases
 
@@ -97,8 +98,10 @@ def _verify(case: Case, reply: Message) -> None:
     if "error" in case.expected:
         raise Mismatch(f"the port gave a result, not the error {shown(case.expected['error'])}")
     compare(reply["result"], case.expected["result"], case.tolerance)
-    if case.comparison == "certificate":
-        try:
+    try:
+        if case.comparison == "certificate":
             CERTIFICATES[case.operation](from_json(case.input), reply["result"], case.tolerance.relative)
-        except (OverflowError, ValueError):  # fsum raises these where a sum is not finite
-            raise Mismatch("the result's numbers are so large that checking them overflows") from None
+        if case.operation in MEASURES:
+            check_claim(case.operation, from_json(case.input), reply["result"])
+    except (OverflowError, ValueError):  # fsum raises these where a sum is not finite
+        raise Mismatch("the result's numbers are so large that checking them overflows") from None

@@ -95,6 +95,8 @@ def load_cases(
 
 def _read(stage: str) -> list[Case]:
     content = json.loads(pkgutil.get_data(__package__, f"cases/{file_name(stage)}") or b"")
+    for fields in content["cases"]:  # a table that several cases use is stored once
+        fields["input"].update({key: content["shared"][i] for key, i in fields.pop("shared", {}).items()})
     return [
         Case(**{"chapter": content["chapter"], **fields, "tolerance": Tolerance(**fields["tolerance"])})
         for fields in content["cases"]

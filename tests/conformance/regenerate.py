@@ -5,15 +5,19 @@ The expected values are the reference's answers. tests/oracle/test_conformance_c
 
 import json
 import math
+from collections import Counter
 from importlib import import_module
 from pathlib import Path
 
 from refclf.conformance import STAGES, VERSION, answer
+from refclf.conformance.optimality import MEASURES
 from refclf.conformance.suite import file_name
 from tests.conformance.definitions.functions import FUNCTIONS
 
 FOLDER = Path(__file__).parents[2] / "refclf" / "conformance" / "cases"
 REFUSALS = ("vertical", "separated", "too many features")
+RECOMPUTED = ("converged", "optimality", "parts")  # of a fit: the runner checks these against the reply
+LONG = 400  # the characters in a list that is worth storing once
 SPARE_DIGITS = 3  # kept beyond the tolerance; the rest differ between runtimes and would only churn the files
 
 
@@ -45,6 +49,8 @@ def make_case(stage, definition):
     del expected["id"]
     if definition.keep is not None:
         expected["result"] = {key: expected["result"][key] for key in definition.keep}
+    elif operation in MEASURES and "result" in expected:
+        expected["result"] = {key: x for key, x in expected["result"].items() if key not in RECOMPUTED}
     chapter = defined(stage).chapters.get(operation)
     return {
         "id": name,
@@ -60,9 +66,24 @@ def make_case(stage, definition):
     }
 
 
+def share(cases):
+    """Take out the long lists that several inputs hold, and return them. A case keeps their positions."""
+    lists = [
+        (case, key, json.dumps(x)) for case in cases for key, x in case["input"].items() if type(x) is list
+    ]
+    uses = Counter(text for _, _, text in lists)
+    shared = [text for text, count in uses.items() if count > 1 and len(text) > LONG]
+    for case, key, text in lists:
+        if text in shared:
+            del case["input"][key]
+            case.setdefault("shared", {})[key] = shared.index(text)
+    return list(map(json.loads, shared))
+
+
 def make_stage(stage):
     cases = [make_case(stage, definition) for definition in defined(stage).definitions]
-    return {"version": VERSION, "stage": stage, "chapter": defined(stage).chapter, "cases": cases}
+    head = {"version": VERSION, "stage": stage, "chapter": defined(stage).chapter}
+    return {**head, **({"shared": shared} if (shared := share(cases)) else {}), "cases": cases}
 
 
 def laid_out(content):

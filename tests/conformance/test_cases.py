@@ -150,6 +150,8 @@ def test_the_guide_gives_every_operation_with_its_input_and_its_result():
     assert set(table) == set(OPERATIONS) == {case.operation for case in CASES}
     for case in CASES:
         inputs, outputs = (set(re.findall(r"`([\w ]+)`", cell)) for cell in table[case.operation])
+        if case.operation.startswith("fit_"):  # one section gives these for every fit
+            inputs, outputs = {*inputs, "candidate"}, {*outputs, "converged", "optimality"}
         reply = answer({"id": case.id, "operation": case.operation, "input": case.input})
         assert set(case.input) <= inputs, case.id
         assert keys_in(reply["result"]) <= outputs if "result" in reply else reply["error"] in outputs, (

@@ -24,7 +24,7 @@ def mapped(function, value):
 
 def evidence(name):
     """The keys that only the certificate looks at."""
-    return [key for key in honest(name) if key not in CASES[name].expected["result"]]
+    return [key for key in honest(name) if key not in [*CASES[name].expected["result"], "converged"]]
 
 
 @pytest.mark.parametrize("name", CASES)

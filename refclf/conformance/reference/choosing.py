@@ -8,6 +8,7 @@ from ...learn.logistic import Problem, make_problem
 from ...numerics.generator import Generator
 from ...numerics.matrices import Matrix
 from ...numerics.vectors import Vector
+from .evidence import certified, lasso_violation, platt_slope
 from .operation import Fields, Operation, named
 
 
@@ -23,9 +24,10 @@ def largest_penalty(**table: Any) -> float:
     return lasso.largest_penalty(make_problem(**table))
 
 
-def fit_lasso(l1: float, **table: Any) -> Matrix:
+@certified(lasso_violation)
+def fit_lasso(l1: float, **table: Any) -> Fields:
     problem = make_problem(**table)
-    return _by_class(lasso.train(problem, l1), problem)
+    return {"thetas": _by_class(lasso.train(problem, l1), problem)}
 
 
 def lasso_path(l1s: Vector, **table: Any) -> list[Matrix]:
@@ -48,8 +50,10 @@ def choose(means: Vector, std_errors: Vector) -> int:
     return cross_validation.choose(list(map(cross_validation.Score, means, std_errors)))
 
 
-def fit_platt(scores: Vector, labels: list[int], weights: Vector) -> Vector:
-    return platt.train(scores, labels, weights)[0]
+@certified(platt_slope)
+def fit_platt(scores: Vector, labels: list[int], weights: Vector) -> Fields:
+    theta, state = platt.train(scores, labels, weights)
+    return {"theta": theta, "optimality": state.optimality}
 
 
 def couple(log_odds: Vector, classes: int) -> Vector:

@@ -19,6 +19,7 @@ from ...optimize import line_search as search
 from ...optimize import minimize as methods
 from ...optimize.minimize import METHODS
 from ...optimize.objective import State, evaluate
+from .evidence import certified, firth_slope, regression_slope
 from .operation import Fields, Operation, Refusal, first_states, named
 
 
@@ -69,11 +70,13 @@ def stratified_folds(labels: list[int], count: int, seed: int) -> list[int]:
     return folds.stratified_folds(labels, count, Generator(seed))
 
 
+@certified(regression_slope)
 def fit_penalised(rows: Matrix, labels: list[int], weights: Vector, penalties: Vector, method: str) -> Fields:
     estimate = regression.fit_penalised(from_rows(rows), labels, weights, penalties, METHODS[method])
-    return {"thetas": estimate.thetas, "objective": estimate.objective}
+    return fitted(estimate)
 
 
+@certified(regression_slope)
 def fit_unpenalised(rows: Matrix, labels: list[int], weights: Vector, method: str) -> Fields:
     estimate = maximum_likelihood.fit_unpenalised(from_rows(rows), labels, weights, METHODS[method]).estimate
     if estimate is None:
@@ -86,17 +89,18 @@ def firth_cost(theta: Vector, rows: Matrix, labels: list[int], weights: Vector) 
     return {"cost": firth.cost(theta, problem), "gradient": firth.gradient(theta, problem)}
 
 
+@certified(firth_slope)
 def fit_firth(rows: Matrix, labels: list[int], weights: Vector) -> Fields:
     return _with_errors(regression.fit_firth(from_rows(rows), labels, weights))
 
 
+def fitted(estimate: Estimate) -> Fields:
+    optimality = estimate.last_step.optimality
+    return {"thetas": estimate.thetas, "objective": estimate.objective, "optimality": optimality}
+
+
 def _with_errors(estimate: Estimate) -> Fields:
-    return {
-        "thetas": estimate.thetas,
-        "objective": estimate.objective,
-        "std_errors": estimate.std_errors,
-        "dependent": estimate.dependent,
-    }
+    return {**fitted(estimate), "std_errors": estimate.std_errors, "dependent": estimate.dependent}
 
 
 def diagnose_separation(rows: Matrix, labels: list[int]) -> Optional[inference.Separation]:
@@ -110,6 +114,7 @@ def separating_direction(rows: Matrix, labels: list[int]) -> Optional[Fields]:
     return None if found is None else {"theta": found[0], "positive": found[1]}
 
 
+@certified(regression_slope)
 def fit_positive_unlabeled(
     rows: Matrix, labels: list[int], held_rows: Matrix, held_labels: list[int], queries: Matrix
 ) -> Fields:
@@ -118,6 +123,7 @@ def fit_positive_unlabeled(
     )
     asked = [logistic.hypothesis(theta, row) for row in with_constant(queries)]
     return {
+        "thetas": [theta],
         "alpha": alpha,
         "probabilities": [positive_unlabeled.corrected_probability(h, alpha) for h in asked],
     }

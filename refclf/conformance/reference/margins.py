@@ -1,7 +1,7 @@
 """The operations of the stages `lp`, `svm` and `multiclass`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Optional
 
 from ...learn import (
     epochs,
@@ -20,7 +20,6 @@ from ...learn.kernel_cache import cached_rows
 from ...learn.kernel_perceptron import kernel_learner
 from ...learn.kernels import Kernel
 from ...learn.safeguards import margins
-from ...learn.safeguards.regression import fit_penalised
 from ...numerics.columns import from_rows
 from ...numerics.design import dense
 from ...numerics.generator import Generator
@@ -28,7 +27,8 @@ from ...numerics.matrices import Matrix
 from ...numerics.vectors import Vector, argmax
 from ...optimize import interior_point, interior_point_safeguards, smo
 from ...optimize.driver import run
-from ...optimize.minimize import METHODS
+from .evidence import certified, kernel_gap, linear_gap, lp_gap
+from .fits import fit_penalised
 from .operation import Fields, Operation, Refusal, first_states, named
 
 MAX_PAIRS = 100_000
@@ -50,9 +50,13 @@ def solve_program(**fields: Any) -> Fields:
     return {"theta": state.point.theta, "objective": state.value}
 
 
+@certified(lp_gap)
 def fit_lp(rows: Matrix, signs: Vector, weights: Vector) -> Fields:
     separator = margins.fit_lp(from_rows(rows), signs, weights)
-    return {**separator.plane._asdict(), "objective": separator.objective}
+    # Where the classes are separated the solver stops early, since α = 0 already proves that 0 is the least.
+    alpha = separator.last_step.point.multipliers[: len(rows)] if separator.overlap else [0.0] * len(rows)
+    evidence = {"alpha": alpha, "objective": separator.objective, "optimality": separator.optimality}
+    return {**separator.plane._asdict(), **evidence}
 
 
 def separate(rows: Matrix, signs: Vector) -> Fields:
@@ -79,9 +83,14 @@ def svm_objectives(squared_norm: float, margins: Vector, costs: Vector, alpha: V
     }
 
 
+def _solution(fit: svm.SVMSolution) -> Fields:
+    return {"alpha": fit.alpha, "bias": fit.bias, "objective": fit.objective, "optimality": fit.gap}
+
+
+@certified(linear_gap)
 def fit_linear_svm(rows: Matrix, signs: Vector, costs: Vector) -> Fields:
     fit = margins.fit_linear_svm(from_rows(rows), signs, costs)
-    return {"weights": fit.weights, "bias": fit.bias, "alpha": fit.alpha, "objective": fit.objective}
+    return {"weights": fit.weights, **_solution(fit)}
 
 
 def polynomial_features(row: Vector, degree: int) -> Fields:
@@ -112,9 +121,9 @@ def solve_box(**fields: Any) -> Fields:
     return {"beta": last.beta}
 
 
+@certified(kernel_gap)
 def fit_kernel_svm(kernel: Fields, rows: Matrix, signs: Vector, costs: Vector) -> Fields:
-    fit = kernel_svm.fit_kernel_svm(Kernel(**kernel), rows, signs, costs, MAX_PAIRS)
-    return {"alpha": fit.alpha, "bias": fit.bias, "objective": fit.objective}
+    return _solution(kernel_svm.fit_kernel_svm(Kernel(**kernel), rows, signs, costs, MAX_PAIRS))
 
 
 def kernel_perceptron(
@@ -151,24 +160,42 @@ def vote(decisions: Vector, classes: int) -> Fields:
     return _winner(one_vs_one.vote(decisions, classes))
 
 
-def fit_one_vs_rest(rows: Matrix, labels: list[int], l2: float, queries: Matrix) -> list[Fields]:
-    def fit(part: Sequence[Vector], sides: list[int]) -> Hyperplane:
-        estimate = fit_penalised(
-            from_rows(part), sides, [1.0] * len(part), [l2] * len(part[0]), METHODS["newton"]
-        )
-        return from_theta(estimate.thetas[0])
+def _against_rest(rows: Matrix, labels: list[int], l2: float) -> list[Fields]:
+    def problem(part: Sequence[Vector], sides: list[int]) -> Fields:
+        weights, penalties = [1.0] * len(part), [l2] * len(part[0])
+        return {"rows": part, "labels": sides, "weights": weights, "penalties": penalties, "method": "newton"}
 
-    planes = one_vs_rest.train(fit, rows, labels)
-    return [_winner([score(plane, x) for plane in planes]) for x in queries]
+    return one_vs_rest.train(problem, rows, labels)
 
 
-def fit_one_vs_one(rows: Matrix, labels: list[int], cost: float, queries: Matrix) -> list[Fields]:
-    def fit(part: Sequence[Vector], sides: list[int]) -> Hyperplane:
-        solution = margins.fit_linear_svm(from_rows(part), to_signs(sides), [cost] * len(part))
-        return Hyperplane(solution.weights or [], solution.bias)
+def _in_pairs(rows: Matrix, labels: list[int], cost: float) -> list[Fields]:
+    def problem(part: Sequence[Vector], sides: list[int]) -> Fields:
+        return {"rows": part, "signs": to_signs(sides), "costs": [cost] * len(part)}
 
-    planes = one_vs_one.train(fit, rows, labels)
-    return [vote([score(plane, x) for plane in planes], max(labels) + 1) for x in queries]
+    return one_vs_one.train(problem, rows, labels)
+
+
+def _parts(fit: Operation, problems: list[Fields], candidate: Optional[Fields]) -> Fields:
+    """Each problem's fit, and the worst of their certificates."""
+    candidates = candidate["parts"] if candidate else [None] * len(problems)
+    parts = [fit(candidate=part, **problem) for part, problem in zip(candidates, problems)]
+    return {
+        "parts": parts,
+        "optimality": max(part["optimality"] for part in parts),
+        "converged": all(part["converged"] for part in parts),
+    }
+
+
+def fit_one_vs_rest(queries: Matrix, candidate: Optional[Fields] = None, **table: Any) -> Fields:
+    fit = _parts(fit_penalised, _against_rest(**table), candidate)
+    planes = [from_theta(part["thetas"][0]) for part in fit["parts"]]
+    return {**fit, "predictions": [_winner([score(plane, x) for plane in planes]) for x in queries]}
+
+
+def fit_one_vs_one(queries: Matrix, candidate: Optional[Fields] = None, **table: Any) -> Fields:
+    fit, classes = _parts(fit_linear_svm, _in_pairs(**table), candidate), max(table["labels"]) + 1
+    planes = [Hyperplane(part["weights"], part["bias"]) for part in fit["parts"]]
+    return {**fit, "predictions": [vote([score(plane, x) for plane in planes], classes) for x in queries]}
 
 
 OPERATIONS: dict[str, Operation] = {

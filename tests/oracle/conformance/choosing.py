@@ -31,7 +31,7 @@ def largest_penalty(rows, labels, weights):
     return abs(np.array(rows).T[1:] * weights @ (y - np.average(y, axis=0, weights=weights))).max()
 
 
-def fit_lasso(rows, labels, weights, l1, l2):
+def lasso_thetas(rows, labels, weights, l1, l2):
     x, y, c = np.array(rows)[:, 1:], np.array(labels), np.array(weights)
     model = LogisticRegression(
         C=1 / (l1 + l2), l1_ratio=l1 / (l1 + l2), solver="saga", tol=1e-13, max_iter=10**6, random_state=0
@@ -56,10 +56,10 @@ def fit_platt(scores, labels, weights):
     z, y, c = np.array([scores, labels, weights], dtype=float)
     targets = np.where(y, (c @ y + 1) / (c @ y + 2), 1 / (c @ (1 - y) + 2))
     if not np.ptp(z):
-        return [special.logit(np.average(targets, weights=c)), 0]
+        return {"theta": [special.logit(np.average(targets, weights=c)), 0]}
     x = np.c_[np.ones(len(z)), z - z[0]]
     a, b = optimize.root(lambda t: c * (special.expit(x @ t) - targets) @ x, [0, 0], tol=1e-13).x
-    return [a - b * z[0], b]
+    return {"theta": [a - b * z[0], b]}
 
 
 def couple(log_odds, classes):
@@ -112,9 +112,10 @@ def vocabulary(bags, weights):
 
 
 ORACLES = {
-    **{oracle.__name__: oracle for oracle in (soft_threshold, violations, largest_penalty, fit_lasso)},
+    **{oracle.__name__: oracle for oracle in (soft_threshold, violations, largest_penalty)},
     **{oracle.__name__: oracle for oracle in (make_splits, choose, fit_platt, couple, ranking, vocabulary)},
-    "lasso_path": lambda l1s, **problem: [fit_lasso(l1=l1, **problem) for l1 in l1s],
+    "fit_lasso": lambda **problem: {"thetas": lasso_thetas(**problem)},
+    "lasso_path": lambda l1s, **problem: [lasso_thetas(l1=l1, **problem) for l1 in l1s],
     "score_of": lambda losses: {"mean": np.mean(losses), "std_error": stats.sem(losses)},
     "geometric_grid": lambda first, last, count: np.geomspace(first, last, count),
     "brier_score": lambda labels, probabilities, weights: metrics.brier_score_loss(

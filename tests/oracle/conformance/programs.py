@@ -60,7 +60,7 @@ def solve_program(rows, bounds, costs, quadratic):
     limits = [FREE] * d + [(0, None)] * soft
     if not q.any():
         found = optimize.linprog(c, -a, -np.array(bounds), bounds=limits)
-        return {"theta": found.x[:d], "objective": found.fun}
+        return {"theta": found.x[:d], "objective": found.fun, "alpha": -found.ineqlin.marginals}
     unit = max([1, *costs])
     found = optimize.minimize(
         lambda z: ((q @ z**2 / 2 + c @ z) / unit, (q * z + c) / unit),
@@ -79,7 +79,7 @@ def hinge_program(rows, signs, costs, penalty):
     a = np.c_[np.ones(len(rows)), (rows - mean) / spread] * np.c_[signs]
     found = solve_program(a, np.ones(len(rows)), costs, np.r_[0, penalty / spread**2])
     w = found["theta"][1:] / spread
-    return {"weights": w, "bias": found["theta"][0] - w @ mean, "objective": found["objective"]}
+    return {**found, "weights": w, "bias": found["theta"][0] - w @ mean}
 
 
 def fit_lp(rows, signs, weights):
@@ -250,12 +250,12 @@ def contests(labels):
 
 
 def fit_one_vs_one(rows, labels, cost, queries):
-    decisions = []
-    for contest in contests(labels)["one_vs_one"]:
-        members = contest["rows"]
-        fit = fit_linear_svm(np.array(rows)[members], contest["labels"] * 2 - 1, [cost] * len(members))
-        decisions.append(np.dot(queries, fit["weights"]) + fit["bias"])
-    return [vote(row, max(labels) + 1) for row in np.transpose(decisions)]
+    parts = [
+        fit_linear_svm(np.array(rows)[pair["rows"]], pair["labels"] * 2 - 1, [cost] * len(pair["rows"]))
+        for pair in contests(labels)["one_vs_one"]
+    ]
+    decisions = np.transpose([np.dot(queries, part["weights"]) + part["bias"] for part in parts])
+    return {"parts": parts, "predictions": [vote(row, max(labels) + 1) for row in decisions]}
 
 
 ORACLES = {

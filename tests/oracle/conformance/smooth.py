@@ -219,16 +219,15 @@ def label_frequency(predictions, labels, weights):
 def fit_positive_unlabeled(rows, labels, held_rows, held_labels, queries):
     fit = sm.Logit(labels, sm.add_constant(rows)).fit(disp=False, tol=1e-12)
     alpha = fit.predict(sm.add_constant(held_rows)).compress(held_labels).mean()
-    return {"alpha": alpha, "probabilities": (fit.predict(sm.add_constant(queries)) / alpha).clip(0, 1)}
+    probabilities = (fit.predict(sm.add_constant(queries)) / alpha).clip(0, 1)
+    return {"thetas": [fit.params], "alpha": alpha, "probabilities": probabilities}
 
 
 def fit_one_vs_rest(rows, labels, l2, queries):
-    fits = [
-        LogisticRegression(C=1 / l2, solver="newton-cholesky", tol=1e-10).fit(rows, np.equal(labels, k))
-        for k in np.unique(labels)
-    ]
-    scores = np.transpose([fit.decision_function(queries) for fit in fits])
-    return [{"scores": row, "winner": row.argmax()} for row in scores]
+    weights, penalties = np.ones(len(rows)), [l2] * len(rows[0])
+    parts = [fit_penalised(rows, np.equal(labels, k) * 1, weights, penalties) for k in np.unique(labels)]
+    scores = np.c_[np.ones(len(queries)), queries] @ np.vstack([part["thetas"] for part in parts]).T
+    return {"parts": parts, "predictions": [{"scores": row, "winner": row.argmax()} for row in scores]}
 
 
 ORACLES = {

@@ -89,7 +89,7 @@ export function largestPenalty(problem) {
 }
 
 /** J. Past two classes the unknowns are θ₀ … θ_{K−1}, and the loss depends on each θₖ − θ₀. */
-function smoothPart(problem) {
+export function smoothPart(problem) {
   const [width, classes] = [problem.penalties.length, max(problem.labels) + 1];
   if (classes === 2) return logistic.objective(problem);
   const loss = softmax.objective({ ...problem, penalties: filled(width, 0) });

@@ -7,7 +7,7 @@ import { makeProblem, objective } from "./logistic.mjs";
 import { moments, rescale, unscale } from "./scaling.mjs";
 
 /** Each row twice: with its own label, and then with the other. */
-function smoothedProblem(rows, labels, weights, l2) {
+export function smoothedProblem(rows, labels, weights, l2) {
   const totals = classTotals(labels, weights);
   const moved = weights.map((c, i) => c / (totals[labels[i]] + 2));
   const opposite = labels.map((y) => 1 - y);

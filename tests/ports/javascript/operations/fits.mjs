@@ -8,12 +8,14 @@ import { rangeScaling, rescale, standardScaling, unscale } from "../learn/scalin
 import { chiSquareTail, criticalZ, twoSidedP } from "../numerics/distributions.mjs";
 import { Generator } from "../numerics/generator.mjs";
 import { METHODS } from "../optimize/minimize.mjs";
+import { certified, firthSlope, regressionSlope } from "./evidence.mjs";
 
-const report = ({ thetas, objective, stdErrors, dependent }) => ({
+const report = ({ thetas, objective, stdErrors, dependent, lastStep }) => ({
   thetas,
   objective,
   std_errors: stdErrors,
   dependent,
+  optimality: lastStep.optimality,
 });
 
 export const operations = {
@@ -47,16 +49,17 @@ export const operations = {
     return unscale(theta, scalings);
   },
   stratified_folds: ({ labels, count, seed }) => stratifiedFolds(labels, count, new Generator(seed)),
-  fit_penalised: ({ rows, labels, weights, penalties, method }) =>
+  fit_penalised: certified(regressionSlope, ({ rows, labels, weights, penalties, method }) =>
     report(fitPenalised(rows, labels, weights, penalties, METHODS[method])),
-  fit_unpenalised({ rows, labels, weights, method }) {
+  ),
+  fit_unpenalised: certified(regressionSlope, ({ rows, labels, weights, method }) => {
     const { separation, estimate } = fitUnpenalised(rows, labels, weights, METHODS[method]);
     if (estimate === null) throw new Error(separation === null ? "The linear program failed." : "separated");
     return report(estimate);
-  },
+  }),
   firth_cost({ theta, rows, labels, weights }) {
     const problem = makeProblem(rows, labels, weights);
     return { cost: firth.cost(theta, problem), gradient: firth.gradient(theta, problem) };
   },
-  fit_firth: ({ rows, labels, weights }) => report(fitFirth(rows, labels, weights)),
+  fit_firth: certified(firthSlope, ({ rows, labels, weights }) => report(fitFirth(rows, labels, weights))),
 };

@@ -1,6 +1,7 @@
 import { range } from "../builtins.mjs";
 import { largestPenalty, path, softThreshold, train, violations } from "../learn/lasso.mjs";
 import { makeProblem } from "../learn/logistic.mjs";
+import { certified, lassoViolation } from "./evidence.mjs";
 
 const problemOf = ({ rows, labels, weights, l2 }) => makeProblem(rows, labels, weights, l2);
 
@@ -15,6 +16,8 @@ export const operations = {
   soft_threshold: ({ values, penalty }) => values.map((z) => softThreshold(z, penalty)),
   violations: ({ theta, gradient, penalties }) => violations(theta, gradient, penalties),
   largest_penalty: (input) => largestPenalty(problemOf(input)),
-  fit_lasso: (input) => byClass(train(problemOf(input), input.l1), input),
+  fit_lasso: certified(lassoViolation, (input) => ({
+    thetas: byClass(train(problemOf(input), input.l1), input),
+  })),
   lasso_path: (input) => path(problemOf(input), input.l1s).map((theta) => byClass(theta, input)),
 };

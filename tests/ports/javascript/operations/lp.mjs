@@ -4,6 +4,7 @@ import { fitUnpenalised } from "../learn/maximum_likelihood.mjs";
 import { separatingDirection } from "../learn/separation.mjs";
 import { dense, solveProgram, start, step } from "../optimize/interior_point.mjs";
 import { METHODS } from "../optimize/minimize.mjs";
+import { certified, lpGap } from "./evidence.mjs";
 import { trace } from "./trace.mjs";
 
 const programFor = ({ rows, bounds, costs, quadratic }) => ({ rows: dense(rows), bounds, costs, quadratic });
@@ -19,10 +20,11 @@ export const operations = {
     const { state } = solveProgram(programFor(input));
     return { theta: state.point.theta, objective: state.value };
   },
-  fit_lp({ rows, signs, weights }) {
-    const { plane, objective } = fitLp(rows, signs, weights);
-    return { ...plane, objective };
-  },
+  fit_lp: certified(lpGap, ({ rows, signs, weights }) => {
+    const { plane, objective, optimality, overlap, lastStep } = fitLp(rows, signs, weights);
+    const alpha = overlap ? lastStep.point.multipliers.slice(0, rows.length) : filled(rows.length, 0);
+    return { ...plane, alpha, objective, optimality };
+  }),
   separate({ rows, signs }) {
     const { plane, overlap } = separate(rows, signs);
     return plane === null ? { separable: false, shares: overlap.shares } : { separable: true, ...plane };

@@ -1,7 +1,7 @@
 import { filled } from "../builtins.mjs";
 import { train } from "../learn/epochs.mjs";
 import { polynomialFeatures, polynomialTerms } from "../learn/features.mjs";
-import { band, margin, project, score, signedDistance } from "../learn/hyperplane.mjs";
+import { band, fromTheta, margin, project, score, signedDistance } from "../learn/hyperplane.mjs";
 import { cachedRows } from "../learn/kernel_cache.mjs";
 import { landmarkCoefficients } from "../learn/kernel_logistic.mjs";
 import { kernelLearner } from "../learn/kernel_perceptron.mjs";
@@ -11,12 +11,19 @@ import { bestBias, dualObjective, fitLinearSvm, primalObjective } from "../learn
 import { Generator } from "../numerics/generator.mjs";
 import { run } from "../optimize/driver.mjs";
 import * as smo from "../optimize/smo.mjs";
-import { logisticPlane } from "./logistic_plane.mjs";
+import { certified, kernelGap, linearGap } from "./evidence.mjs";
+import { logisticFit } from "./logistic_fit.mjs";
 import { trace } from "./trace.mjs";
 
 const MAX_PAIRS = 100_000;
 
-const report = ({ weights, bias, alpha, objective }) => ({ weights, bias, alpha, objective });
+const report = ({ weights, bias, alpha, objective, gap }) => ({
+  weights,
+  bias,
+  alpha,
+  objective,
+  optimality: gap,
+});
 
 function boxProblem({ matrix, signs, low, high }) {
   return {
@@ -31,7 +38,7 @@ export const operations = {
     dual: dualObjective(squared_norm, alpha),
   }),
   best_bias: ({ scores, signs, costs }) => bestBias(scores, signs, costs),
-  fit_linear_svm: ({ rows, signs, costs }) => report(fitLinearSvm(rows, signs, costs)),
+  fit_linear_svm: certified(linearGap, ({ rows, signs, costs }) => report(fitLinearSvm(rows, signs, costs))),
   distances: ({ rows, signs, ...plane }) => ({
     signed_distance: rows.map((x) => signedDistance(plane, x)),
     project: rows.map((x) => project(plane, x)),
@@ -59,7 +66,7 @@ export const operations = {
   },
   kernel_logistic({ kernel, rows, labels, l2, queries }) {
     const features = kernels.kernelFeatures(kernel, rows, rows.length);
-    const { weights, bias } = logisticPlane(features.rows, labels, l2);
+    const { weights, bias } = fromTheta(logisticFit(features.rows, labels, l2).thetas[0]);
     const plane = { weights: landmarkCoefficients(features, weights), bias };
     const landmarks = features.landmarks.map((i) => rows[i]);
     return queries.map((x) => score(plane, kernels.kernelRow(kernel, x, landmarks)));
@@ -73,6 +80,7 @@ export const operations = {
     const movePair = (state) => smo.step(box, state, 1e-9);
     return { beta: run(first, movePair, () => false, MAX_PAIRS).state.beta };
   },
-  fit_kernel_svm: ({ kernel, rows, signs, costs }) =>
+  fit_kernel_svm: certified(kernelGap, ({ kernel, rows, signs, costs }) =>
     report(fitKernelSvm(kernel, rows, signs, costs, MAX_PAIRS)),
+  ),
 };
