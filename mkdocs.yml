@@ -93,6 +93,7 @@ nav:
       - manual/python.md
       - manual/choosing.md
       - manual/explaining.md
+      - manual/exporting.md
       - manual/figures.md
       - manual/limits.md
       - manual/translation.md

@@ -12,7 +12,7 @@ from .data.formats.reading import Data, paths_of
 from .data.new_rows import EncodedRows, Findings, encode_table, read_for, survey_for
 from .data.options import ColumnName, gap_marks, listed
 from .data.output import Path, check_output, write_text
-from .data.predictions import Predictions
+from .data.predictions import Predictions, value_names
 from .data.table import Table
 from .data.terms import Encoding
 from .errors import InputError
@@ -124,6 +124,23 @@ class Model:
         check_output(path, self.inputs)
         write_text(path, model_file.model_text(self.encoding, self.fit_, self.account))
 
+    def export(
+        self,
+        language: str,
+        *,
+        table: Optional[str] = None,
+        keep: Sequence[str] = (),
+        prefix: Optional[str] = None,
+    ) -> str:
+        """Source code that predicts as this model does, in `"python"`, `"javascript"`, `"c"` or `"sql"`.
+
+        SQL reads `table`, which is `data` by default, and copies the columns in `keep`. C starts every name
+        with `prefix`, which is `model` by default. A kernel model's export holds training rows.
+        """
+        from .export import export
+
+        return export(self, language, table, keep, prefix)
+
     def report(self, path: Path) -> None:
         """Write one self-contained web page with the summary and figures."""
         from .report.figures.scorecard import affordable_rows
@@ -186,8 +203,7 @@ class Model:
 
     def _predict_rows(self, encoded: EncodedRows, fit: Fit) -> Predictions:
         labels, classes = self.encoding.labels, self.encoding.classes
-        prefix, count = "p" if fit.link else "score", len(encoded.usable) + len(encoded.problems)
-        columns = [f"{prefix}_{label}" for label in classes] if fit.link or len(classes) > 2 else [prefix]
+        columns, count = value_names(classes, bool(fit.link)), len(encoded.usable) + len(encoded.problems)
         result = Predictions(
             [None] * count, [None] * count, columns, [None] * count, [""] * count, {}, [], []
         )

@@ -14,7 +14,7 @@ CORE = ["numerics", "optimize", "learn"]
 LAYERS = [
     *CORE,
     *("errors", "limits", "text", "spelling", "progress"),
-    *("fitted", "data", "report", "estimators", "evaluation"),
+    *("fitted", "data", "report", "export", "estimators", "evaluation"),
     *("model_file", "model", "training", "conformance", "cli", "__main__", "__init__"),
 ]
 MODULES = sorted(PACKAGE.rglob("*.py"))

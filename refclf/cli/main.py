@@ -20,6 +20,7 @@ COMMANDS = {
     "predict": "predict each row of a file, as CSV",
     "evaluate": "score a saved model on labelled rows",
     "compare": "cross-validate the models on the same folds",
+    "export": "write a saved model as Python, JavaScript, C or SQL",
     "conform": "check a port in any language",
 }
 EXAMPLES = """\
@@ -55,7 +56,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         command = commands.add_parser(
             name,
             help=purpose,
-            description=f"{purpose.capitalize()}.",
+            description=f"{purpose[0].upper()}{purpose[1:]}.",
             allow_abbrev=False,
             formatter_class=formatter,
         )

@@ -3,7 +3,7 @@
 import argparse
 import csv
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Optional
 
 from ..data.encoding import SCALES
 from ..data.formats.reading import FORMATS
@@ -14,6 +14,7 @@ from ..estimators.settings import SETTINGS
 from ..spelling import flag
 from ..text import printable, quote
 
+MODEL = "a model file, from `refclf fit -o`"
 DATA = (
     "a CSV, ARFF or LIBSVM file, - for standard input, or sample:NAME (penguins, exams, blobs, outliers, "
     "rings, positive-only)"
@@ -84,11 +85,11 @@ def columns(arguments: argparse.Namespace, table: Table) -> dict[str, Any]:
     return options
 
 
-def names(lists: Iterable[str], table: Table) -> list[str]:
+def names(lists: Iterable[str], table: Optional[Table] = None) -> list[str]:
     """The items of some comma-separated lists. One that has a comma needs quotes, unless it is a column."""
     found = []
     for text in lists:
-        is_one = table.find(text) is not None or printable(text) != text
+        is_one = (table is not None and table.find(text) is not None) or printable(text) != text
         found += [text] if is_one else [name for name in next(csv.reader([text])) if name.strip()]
     return found
 
@@ -100,7 +101,7 @@ def _reference(text: str, table: Table) -> tuple[str, str]:
 
 
 def add_saved_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model file, from `refclf fit -o`")
+    parser.add_argument("model", metavar="MODEL", help=MODEL)
     parser.add_argument("data", metavar="DATA", help=DATA)
     parser.add_argument(
         "--threshold",

@@ -1,7 +1,6 @@
 """`refclf predict`."""
 
 import argparse
-import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
 from itertools import chain, repeat
@@ -11,7 +10,7 @@ from ..data.output import check_output, write_text
 from ..data.predictions import Predictions, csv_header, csv_rows, json_records
 from ..data.spool import spooled
 from ..model import load
-from ..text import counted, printable
+from ..text import counted
 from . import options, terminal
 from .status import Status, showing
 
@@ -50,8 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
         if to_file:
             write_text(arguments.output, parts)
         else:
-            sys.stdout.writelines(map(_printable_lines, parts) if sys.stdout.isatty() else parts)
-            sys.stdout.flush()
+            terminal.write(parts)
     terminal.note(writer.notes() + [f"Wrote {arguments.output}"] * to_file)
     return 0
 
@@ -80,7 +78,3 @@ class Writer:
     def notes(self) -> list[str]:
         rows = f"{counted(self.skipped, 'row')} of {self.rows:,}"
         return self.messages + [f"No prediction for {rows}: the note column says why."] * bool(self.skipped)
-
-
-def _printable_lines(text: str) -> str:
-    return "\n".join(map(printable, text.split("\n")))

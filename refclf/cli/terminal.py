@@ -43,6 +43,13 @@ def show(result: Result, as_json: bool, **layout: bool) -> None:
     print(readable(result.to_dict()) if as_json else result.summary(**layout), flush=True)
 
 
+def write(parts: Iterable[str]) -> None:
+    """Write a file's text to standard output. Only a terminal has its control codes written out."""
+    for part in parts:
+        sys.stdout.write("\n".join(map(printable, part.split("\n"))) if sys.stdout.isatty() else part)
+    sys.stdout.flush()
+
+
 def note(lines: Iterable[str]) -> None:
     tell("".join(printable(line) + "\n" for line in lines))
 

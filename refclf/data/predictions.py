@@ -1,7 +1,7 @@
 """Predictions for the rows of a table, and their form as CSV."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Callable, NamedTuple, Optional
 
 from ..numerics.vectors import Vector
@@ -27,13 +27,7 @@ class Predictions(NamedTuple):
     inputs: list[Path]  # the files that `save` must not replace
 
     def header(self) -> list[str]:
-        own = ["prediction", *self.columns, "note"]
-        names: list[str] = []
-        for name in self.kept:
-            while name in own or name in names:
-                name = f"input_{name}"
-            names.append(name)
-        return names + own
+        return output_names(self.kept, self.columns)
 
     def rows(self) -> Iterator[list[Any]]:
         """The cells under `header()`."""
@@ -55,6 +49,22 @@ class Predictions(NamedTuple):
         """Write the CSV, whole or not at all."""
         check_output(path, self.inputs)
         write_text(path, self.to_csv())
+
+
+def value_names(classes: list[str], has_probabilities: bool) -> list[str]:
+    prefix = "p" if has_probabilities else "score"
+    return [f"{prefix}_{label}" for label in classes] if has_probabilities or len(classes) > 2 else [prefix]
+
+
+def output_names(kept: Iterable[str], values: list[str]) -> list[str]:
+    """The columns of a prediction. A kept one is renamed if its name is taken."""
+    own = ["prediction", *values, "note"]
+    names: list[str] = []
+    for name in kept:
+        while name in own or name in names:
+            name = f"input_{name}"
+        names.append(name)
+    return names + own
 
 
 def csv_header(result: Predictions) -> str:

@@ -102,7 +102,9 @@ def run_pipeline(command):
 
 def run_stage(words, data, to_terminal):
     """Standard output, standard error and the exit status. A terminal gets both streams in one, in order."""
-    program, *arguments = map(resolve, words)
+    program, *arguments = [
+        word if before == "--to" else resolve(word) for before, word in zip(["", *words], words)
+    ]
     if program == "cat":
         return Path(arguments[0]).read_bytes(), b"", 0
     if program == "head":

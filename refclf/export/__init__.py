@@ -1,0 +1,67 @@
+"""A fitted model as source code in another language, from a row's cells to its prediction.
+
+program      the small language in which the prediction is described, once
+terms        the description: cells to terms, with `words` for text
+scores       the description: terms to scores, a class and probabilities
+printer      prints it with loops, in the spellings of `python`, `javascript` and `c`
+unrolling    runs its loops, and leaves expressions, which `sql` arranges as one query
+header       the opening comment
+"""
+
+from collections.abc import Sequence
+from typing import Optional
+
+from ..data.options import listed
+from ..data.predictions import output_names, value_names
+from ..errors import InputError
+from ..fitted.fit import leaves
+from ..report.summary import Trained
+from ..spelling import option
+from ..text import listing, quote
+from . import c, javascript, python, sql
+from .header import header_lines
+from .program import Program
+from .scores import add_scores
+from .terms import add_terms
+
+LANGUAGES = ("python", "javascript", "c", "sql")
+
+
+def export(
+    model: Trained, language: str, table: Optional[str], keep: Sequence[str], prefix: Optional[str]
+) -> str:
+    encoding, fit, keep = model.encoding, model.fit_, list(dict.fromkeys(map(str, listed(keep))))
+    if language not in LANGUAGES:
+        raise InputError(f"Cannot export to {quote(str(language))}. Choose from {listing(LANGUAGES)}.")
+    for name, value, owner in (
+        ("table", table, "sql"),
+        ("keep", keep or None, "sql"),
+        ("prefix", prefix, "c"),
+    ):
+        if value is not None and language != owner:
+            raise InputError(f"{option(name)} is only for {owner.upper()}. Leave it out.")
+    if any(not leaf.rule or (leaf.rule.kernel and leaf.rule.kernel.function) for leaf in leaves(fit)):
+        raise InputError("An export cannot hold a Python function or another library's estimator.")
+
+    largest = None
+    if language == "sql":
+        sql.check_model(encoding)
+        largest = sql.largest_number(encoding, fit)
+    names = output_names(keep, value_names(encoding.classes, bool(fit.link)))
+    program, outputs = Program(), names[len(keep) :]
+    program.table("outputs", "What a prediction holds.", outputs)
+    add_terms(program, encoding, largest)
+    add_scores(program, fit, encoding, can_overflow=largest is None)
+
+    if largest is not None:
+        header = header_lines(model, outputs, sql.USAGE.format(least=1 / largest, largest=largest))
+        inputs = [column.name for column in encoding.columns]
+        return sql.query(
+            program, header, "data" if table is None else str(table), inputs, dict(zip(keep, names))
+        )
+    if language == "c":
+        printer = c.C(program, encoding.columns, "model" if prefix is None else prefix)
+        return printer.source(header_lines(model, outputs, printer.prefixed(c.USAGE)))
+    if language == "python":
+        return python.Python(program).source(header_lines(model, outputs, python.USAGE))
+    return javascript.JavaScript(program).source(header_lines(model, outputs, javascript.USAGE))
