@@ -232,6 +232,36 @@ def commands(bench):
         print_row(f"`{command}`, {size}", *side_by_side(*bench.best(ours, script("peer", *theirs))))
 
 
+def exporting(bench):
+    """The peer of `export` is scikit-learn loading a pickle to predict the same table."""
+    print_header(
+        "Untuned table", "`export`", "scikit-learn", "ratio", "`Model.predict`", "in Python", "in SQLite"
+    )
+    model, pickled, output = (bench.folder / name for name in ("model.json", "model.pickle", "output"))
+    jobs = [
+        ("HMDA", "logistic"),
+        ("CPS1988", "logistic"),
+        ("pd_speech", "logistic"),
+        ("olive", "logistic"),
+        ("OJ", "RBF SVM"),
+    ]
+    for name, kind in bench.chosen(jobs):
+        path = bench.table(f"{name}.csv")
+        run(fit(path, *OPTIONS[kind], "-o", model))
+        run(script("peer", "save", path, pickled))
+        exports = [
+            refclf("export", model, "--to", language) for language in ("python", "javascript", "c", "sql")
+        ]
+        *ours, peer, rows = bench.best(
+            *exports, script("peer", "predict", path, pickled, output), script("exported", model, path)
+        )
+        slowest, cells = (
+            max(ours),
+            [rows.failure] * 3 if rows.failure else rows.output.decode().splitlines()[-3:],
+        )
+        print_row(f"{name}, {kind}", slowest.time(), peer.time(), ratio(slowest, peer), *cells)
+
+
 def estimators(bench):
     print_header("In Python, without the imports", "`fit`", "scikit-learn's", "`predict`", "scikit-learn's")
     large = [(model, 3_000 if model == "RBF SVM" else 30_000) for model in OPTIONS]
@@ -243,5 +273,17 @@ def estimators(bench):
 
 SECTIONS = {
     f.__name__: f
-    for f in (real, untuned, sizes, growth, solvers, kernels, choosing, explaining, commands, estimators)
+    for f in (
+        real,
+        untuned,
+        sizes,
+        growth,
+        solvers,
+        kernels,
+        choosing,
+        explaining,
+        exporting,
+        commands,
+        estimators,
+    )
 }
