@@ -139,13 +139,16 @@ def _in_full(outcome: Outcome) -> str:
     """No line is wrapped, so that each value can be copied."""
     case = outcome.case
     allowed = f"{case.tolerance.absolute:g} + {case.tolerance.relative:g} * |expected|"
-    certified = ", and the rest of the result is checked by its certificate"
+    expected = f"Expected, to within {allowed}\n  {json.dumps(case.expected)}"
+    if case.comparison == "certificate":
+        expected += f"\n  The rest must pass {case.operation}, in refclf/conformance/certificates.py"
+    if case.comparison == "law":
+        expected = f"Expected\n  any result that passes {case.operation}, in refclf/conformance/laws.py"
     return "\n".join(
         [
             f"Input of {case.id}",
             *(f"  {key}: {json.dumps(value)}" for key, value in case.input.items()),
-            f"Expected, to within {allowed}{certified if case.comparison == 'certificate' else ''}",
-            f"  {json.dumps(case.expected)}",
+            expected,
             "Given",
             f"  {printable(outcome.reply) or 'no reply'}",
         ]

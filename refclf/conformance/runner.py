@@ -7,11 +7,13 @@ from typing import Any, Callable, Optional
 from ..data.records import as_json
 from .certificates import CERTIFICATES
 from .compare import Mismatch, compare, shown
+from .laws import LAWS
 from .optimality import MEASURES, check_claim
 from .report import Outcome, Report
 from .suite import LEVELS, STAGES, VERSION, Case, from_json, load_cases
 
 LONGEST_EXCERPT = 200
+CHECKS = {"certificate": CERTIFICATES, "law": LAWS}
 
 Message = dict[str, Any]
 
@@ -97,11 +99,13 @@ def _verify(case: Case, reply: Message) -> None:
         return
     if "error" in case.expected:
         raise Mismatch(f"the port gave a result, not the error {shown(case.expected['error'])}")
-    compare(reply["result"], case.expected["result"], case.tolerance)
+    if case.comparison != "law":
+        compare(reply["result"], case.expected["result"], case.tolerance)
     try:
-        if case.comparison == "certificate":
-            CERTIFICATES[case.operation](from_json(case.input), reply["result"], case.tolerance.relative)
+        if case.comparison in CHECKS:
+            verify = CHECKS[case.comparison][case.operation]
+            verify(from_json(case.input), reply["result"], case.tolerance.relative)
         if case.operation in MEASURES:
             check_claim(case.operation, from_json(case.input), reply["result"])
-    except (OverflowError, ValueError):  # fsum raises these where a sum is not finite
+    except (ArithmeticError, ValueError):  # fsum raises these where a sum is not finite
         raise Mismatch("the result's numbers are so large that checking them overflows") from None

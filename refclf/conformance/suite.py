@@ -50,8 +50,8 @@ class Case(NamedTuple):
     id: str  # "stage/operation/name"
     operation: str
     input: dict[str, Any]
-    expected: dict[str, Any]  # {"result": …} or {"error": …}
-    comparison: str  # "exact", "close", "trace" or "certificate"
+    expected: dict[str, Any]  # {"result": …} or {"error": …}; empty for a law
+    comparison: str  # "exact", "close", "trace", "certificate" or "law"
     tolerance: Tolerance
     catches: str  # the mistake that a failure suggests
     chapter: str

@@ -40,6 +40,14 @@ def tidy(value, relative=0, absolute=0):
     return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
+def kept(result, keys):
+    """Only these keys of an object, or of each object in a list. "a.b" keeps only the b of a."""
+    if isinstance(result, list):
+        return [kept(entry, keys) for entry in result]
+    paths = [key.partition(".") for key in keys]
+    return {key: kept(result[key], [rest]) if rest else result[key] for key, _, rest in paths}
+
+
 def make_case(stage, definition):
     name, operation = f"{stage}/{definition.name}", definition.name.partition("/")[0]
     given, (comparison, tolerance) = tidy(definition.input), definition.comparison
@@ -47,8 +55,10 @@ def make_case(stage, definition):
     if "result" not in expected and expected.get("error") not in REFUSALS:
         raise RuntimeError(f"The reference cannot answer: {expected}")
     del expected["id"]
-    if definition.keep is not None:
-        expected["result"] = {key: expected["result"][key] for key in definition.keep}
+    if comparison == "law":
+        expected = {}
+    elif definition.keep is not None:
+        expected["result"] = kept(expected["result"], definition.keep)
     elif operation in MEASURES and "result" in expected:
         expected["result"] = {key: x for key, x in expected["result"].items() if key not in RECOMPUTED}
     chapter = defined(stage).chapters.get(operation)

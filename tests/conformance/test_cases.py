@@ -14,12 +14,14 @@ import pytest
 from refclf.conformance import STAGES, VERSION, answer, check, load_cases
 from refclf.conformance.certificates import CERTIFICATES
 from refclf.conformance.compare import compare
+from refclf.conformance.laws import LAWS
 from refclf.conformance.reference import OPERATIONS
 from refclf.conformance.report import CONVENTIONS, source_file
 from refclf.conformance.suite import Tolerance, file_name
 from tests import hard_cases
 from tests.conformance import core
 from tests.conformance.regenerate import FOLDER, make_stage
+from tests.conformance.reruns import RERUN
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs" / "manual" / "porting.md").read_text(encoding="utf-8")
@@ -63,7 +65,7 @@ def test_the_folder_holds_the_stages_in_strict_ascii_json():
 def reached():
     """For each stage, the functions of the core that the reference calls while it passes."""
     found, before = {}, sys.getprofile()
-    for stage in STAGES:
+    for stage in RERUN:
         called = set()
         sys.setprofile(lambda frame, event, _, called=called: called.add(frame.f_code))
         try:
@@ -82,7 +84,7 @@ def test_a_stage_needs_only_the_files_that_the_guide_has_listed_by_then(reached)
     for stage in STAGES:
         for listed, cell in zip((textbook, safeguards), table[stage]):
             listed.update(re.findall(r"`(\w+)`", cell))
-        for module in {function.__module__ for function in reached[stage]}:
+        for module in {function.__module__ for function in reached.get(stage, ())}:
             listed = safeguards if "safeguards" in module else textbook
             assert module.rpartition(".")[2] in listed, stage
 
@@ -117,9 +119,10 @@ def test_every_chapter_of_the_book_is_named():
     assert len(chapters) == 11 and chapters <= {case.chapter for case in CASES}
 
 
-def test_the_four_comparisons_keep_to_their_rules():
-    assert {case.comparison for case in CASES} == {"exact", "close", "trace", "certificate"}
+def test_the_comparisons_keep_to_their_rules():
+    assert {case.comparison for case in CASES} == {"exact", "close", "trace", "certificate", "law"}
     assert {case.operation for case in CASES if case.comparison == "certificate"} == set(CERTIFICATES)
+    assert {case.operation for case in CASES if case.comparison == "law"} == set(LAWS)
     for case in CASES:
         assert (case.comparison == "exact") == (case.tolerance == (0, 0))
         assert max(case.tolerance) <= 1e-6
@@ -148,7 +151,7 @@ def test_the_guide_gives_every_operation_with_its_input_and_its_result():
     section = (ROOT / "docs" / "manual" / "operations.md").read_text(encoding="utf-8")
     table = {name: cells for name, *cells in re.findall(r"^\| `(\w+)` \| (.*) \| (.*) \|$", section, re.M)}
     assert set(table) == set(OPERATIONS) == {case.operation for case in CASES}
-    for case in CASES:
+    for case in load_cases(RERUN):
         inputs, outputs = (set(re.findall(r"`([\w ]+)`", cell)) for cell in table[case.operation])
         if case.operation.startswith("fit_"):  # one section gives these for every fit
             inputs, outputs = {*inputs, "candidate"}, {*outputs, "converged", "optimality"}
@@ -170,9 +173,10 @@ def test_the_suite_is_small_and_runs_from_a_zip_with_no_process_or_thread(tmp_pa
     program = (
         "import sys; sys.path.insert(0, sys.argv[1]); sys.modules.update(subprocess=None, threading=None)\n"
         "from refclf.conformance import answer, check\n"
-        "print(check(answer).summary())"
+        "print(check(answer, sys.argv[2:]).summary())"
     )
     done = subprocess.run(
-        [sys.executable, "-I", "-S", "-c", program, archive], capture_output=True, text=True
+        [sys.executable, "-I", "-S", "-c", program, archive, *RERUN], capture_output=True, text=True
     )
-    assert f"Verdict: passed. {len(CASES)} of {len(CASES)}" in done.stdout, done.stdout + done.stderr
+    count = len(load_cases(RERUN))
+    assert f"Verdict: passed. {count} of {count}" in done.stdout, done.stdout + done.stderr

@@ -1,39 +1,19 @@
 """The suite fails a port that makes a real mistake, and passes one that only rounds differently."""
 
-import ast
-import inspect
 import math
-import pkgutil
 import re
-import textwrap
 import types
 
 import pytest
 
 from refclf.conformance import answer, check, load_cases
 from refclf.conformance.runner import check_cases
-from refclf.numerics.vectors import add
-from refclf.optimize import newton
-from refclf.optimize.objective import evaluate
 from tests.conformance import core
 from tests.conformance.mistakes import MISTAKES
+from tests.conformance.planting import plant
+from tests.conformance.reruns import RERUN, only_in_ci
 
 CASES = load_cases()
-BORROWED = {"add": add, "evaluate": evaluate, "newton": newton}  # names that some of the mistakes need
-
-
-def plant(monkeypatch, path, old, new):
-    """Give the real function the code of its edited source, so that every caller meets the mistake."""
-    function = pkgutil.resolve_name(f"refclf.{path}")
-    tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
-    source = ast.unparse(tree)  # one statement a line, however the file wraps them
-    assert old in source, f"{path} has changed: plant this mistake in its new text"
-    for name, value in BORROWED.items():
-        if name not in function.__globals__:
-            monkeypatch.setitem(function.__globals__, name, value)
-    scope = dict(function.__globals__)
-    exec(source.replace(old, new), scope)
-    monkeypatch.setattr(function, "__code__", scope[function.__name__].__code__)
 
 
 @pytest.mark.parametrize(("named", "path", "old", "new"), MISTAKES, ids=[mistake[0] for mistake in MISTAKES])
@@ -43,6 +23,8 @@ def test_a_planted_mistake_fails_a_case_that_names_it(monkeypatch, named, path, 
     plant(monkeypatch, path, old, new)
     failures = check_cases(answer, cases).having("failed")
     assert failures
+    if any(case.level == "book" for case in cases):
+        assert any(failure.case.level == "book" for failure in failures)
     for failure in failures:
         assert not re.search("(?<!Overflow)(?<!ZeroDivision)Error", failure.mismatch), "the plant is broken"
 
@@ -55,17 +37,19 @@ def replace_in_core(monkeypatch, **replacements):
 
 def assert_passes_with_other_last_bits(before):
     replies = []
-    report = check(lambda request: replies.append(answer(request)) or replies[-1])
+    report = check(lambda request: replies.append(answer(request)) or replies[-1], RERUN)
     assert report.ok, report.summary()
     assert sum(one != other for one, other in zip(before, replies)) > 20, "the change had no effect"
 
 
 @pytest.fixture(scope="module")
 def before():
-    return [answer(case._asdict()) for case in CASES]
+    return [answer(case._asdict()) for case in load_cases(RERUN)]
 
 
-@pytest.mark.parametrize("order", [lambda terms: terms[::-1], sorted], ids=["backwards", "sorted"])
+@pytest.mark.parametrize(
+    "order", [lambda terms: terms[::-1], pytest.param(sorted, marks=only_in_ci)], ids=["backwards", "sorted"]
+)
 def test_a_port_that_sums_in_another_order_passes(before, monkeypatch, order):
     def total(terms):
         result = 0
@@ -79,7 +63,11 @@ def test_a_port_that_sums_in_another_order_passes(before, monkeypatch, order):
 
 @pytest.mark.parametrize(
     "towards",
-    [lambda x: math.inf, lambda x: 0.0, lambda x: hash(x) % 2 * 1e300],
+    [
+        pytest.param(lambda x: math.inf, marks=only_in_ci),
+        pytest.param(lambda x: 0.0, marks=only_in_ci),
+        lambda x: hash(x) % 2 * 1e300,
+    ],
     ids=["up", "down", "either"],
 )
 def test_a_port_whose_exp_differs_by_one_ulp_passes(before, monkeypatch, towards):

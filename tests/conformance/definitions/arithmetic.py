@@ -14,10 +14,16 @@ case(
     v=[4, 5, -7],
 )
 case("norm/pythagoras", CLOSE, "a norm without its square root", v=[3, -4, 12])
-case("norm/huge", TINY, "a norm whose squares overflow", v=[3e200, 4e200])
-case("norm/tiny", TINY, "a norm whose squares vanish", v=[3e-200, 4e-200])
+case("norm/huge", TINY, "a norm whose squares overflow", convention="awkward-numbers", v=[3e200, 4e200])
+case("norm/tiny", TINY, "a norm whose squares vanish", convention="awkward-numbers", v=[3e-200, 4e-200])
 case("norm/zero", EXACT, "a norm that divides by its largest entry when that is 0", v=[0, 0])
-case("argmax/tie", EXACT, "an argmax that takes the last of equal entries", v=[1, 3, 2, 3])
+case(
+    "argmax/tie",
+    EXACT,
+    "an argmax that takes the last of equal entries",
+    convention="label-order-and-ties",
+    v=[1, 3, 2, 3],
+)
 case(
     "argmax/negative",
     EXACT,
@@ -37,6 +43,16 @@ case(
     "cholesky_solve/definite",
     CLOSE,
     "a solve that uses L where it needs its transpose",
+    keep=("x",),
+    matrix=SQUARE,
+    b=[1, 2, 3],
+)
+case(
+    "cholesky_solve/layout",
+    CLOSE,
+    "a factor that is not listed as `below` and `pivots`",
+    convention="cholesky",
+    function="numerics.cholesky.append_row",
     matrix=SQUARE,
     b=[1, 2, 3],
 )
@@ -44,6 +60,8 @@ case(
     "cholesky_solve/dependent",
     CLOSE,
     "a division by the zero pivot of a dependent column",
+    function="numerics.cholesky.append_row",
+    convention="cholesky",
     matrix=[[2, 4, 1], [4, 8, 2], [1, 2, 3]],
     b=[3, 6, 4],
 )
@@ -51,6 +69,8 @@ case(
     "cholesky_solve/small-units",
     TINY,
     "a pivot judged by its size and not by its share of the diagonal",
+    function="numerics.cholesky.append_row",
+    keep=("x",),
     matrix=[[4e-20, 2e-20], [2e-20, 1e-19]],
     b=[8e-20, 22e-20],
 )
@@ -59,12 +79,14 @@ case(
     "orthonormalize/dependent",
     CLOSE,
     "a dependent column kept, or a column not scaled to length 1",
+    convention="cholesky",
     rows=[[1, 2, 3, 0], [1, -1, 0, 2], [1, 4, 5, 1], [1, 0, 1, -3], [1, 3, 4, 3]],
 )
 case(
     "orthonormalize/nearly-parallel",
     FITTED,
     "Gram-Schmidt without its second pass",
+    convention="cholesky",
     rows=[[1, 1, 1], [1e-7, 0, 0], [0, 1e-7, 0], [0, 0, 1e-7]],
 )
 case("score/bias", EXACT, "a bias that is subtracted or left out", weights=[3, -4], bias=5, x=[2, 1])

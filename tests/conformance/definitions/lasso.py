@@ -43,6 +43,8 @@ case(
     "fit_lasso/zero-column",
     SPARSE,
     "a division by the curvature of a column of zeros",
+    function="learn.lasso.coordinate_minimum",
+    convention="awkward-numbers",
     **weighted(with_ones({"rows": [[0, -1], [0, 0], [0, 2]], "labels": [0, 1, 1]})),
     l1=0.25,
     l2=0,

@@ -4,10 +4,12 @@ from tests.conformance.definitions.vocabulary import (
     CLOSE,
     EXACT,
     FITTED,
+    LAW,
     OVERLAPPING,
     THREE,
     TRACE,
     Stage,
+    blobs,
     book,
     weighted,
     with_ones,
@@ -16,10 +18,16 @@ from tests.conformance.definitions.vocabulary import (
 case = Stage(book("04-optimisers"))
 BOWL = {**weighted(with_ones(OVERLAPPING)), "l2": 0.5}
 ORIGIN = {"theta": [0, 0, 0], **BOWL}
+for name, length, catches in [
+    ("too-short", 2**-10, "a line search that only ever shortens the step"),
+    ("too-long", 12, "a line search that accepts a higher cost"),
+]:
+    case(f"line_search/{name}", LAW, catches, **ORIGIN, direction=[0, 1, 0], length=length, flatness=0.1)
 case(
     "line_search/doubles",
     EXACT,
     "a line search that only ever shortens the step",
+    convention="line-search",
     **ORIGIN,
     direction=[0, 1, 0],
     length=2**-10,
@@ -29,6 +37,7 @@ case(
     "line_search/halves",
     EXACT,
     "a line search that accepts a steep upward slope",
+    convention="line-search",
     **ORIGIN,
     direction=[0, 1, 0],
     length=12,
@@ -38,6 +47,7 @@ case(
     "line_search/uphill",
     EXACT,
     "a line search that goes uphill",
+    convention="line-search",
     **ORIGIN,
     direction=[0, -1, 0],
     length=1,
@@ -47,6 +57,7 @@ case(
     "optimiser_trace/fixed-rate",
     TRACE,
     "a step up the gradient, or one divided by the number of rows",
+    function="optimize.descent.fixed_step",
     **ORIGIN,
     method="gd",
     rate=0.02,
@@ -56,6 +67,8 @@ case(
     "optimiser_trace/diverges",
     TRACE,
     "a fixed step that goes on when the objective is not finite",
+    function="optimize.descent.fixed_step",
+    convention="optimisers",
     **ORIGIN,
     method="gd",
     rate=1e45,
@@ -63,10 +76,29 @@ case(
 )
 
 
+STEPS = {
+    "gd": "optimize.descent.step",
+    "newton": "optimize.newton.step",
+    "cg": "optimize.conjugate_gradient.step",
+    "bfgs": "optimize.bfgs.bfgs_step",
+    "lbfgs": "optimize.bfgs.lbfgs_step",
+}
+WIDE = {"theta": [0] * 5, **weighted(with_ones(blobs(1, 12, width=4))), "l2": 0.5}
+
+
 def trace(name, catches, method, start=ORIGIN, steps=4):
-    case(f"optimiser_trace/{name}", TRACE, catches, **start, method=method, rate=None, steps=steps)
+    """The first steps, whose lengths follow from refclf's line search."""
+    given = {**start, "method": method, "rate": None, "steps": steps}
+    case(f"optimiser_trace/{name}", TRACE, catches, function=STEPS[method], convention="optimisers", **given)
 
 
+def directions(name, catches, method, start=WIDE):
+    """The first steps, with any lengths that lower the cost."""
+    given = {**start, "method": method, "rate": None, "steps": 3}
+    case(f"optimiser_trace/{name}-directions", LAW, catches, function=STEPS[method], **given)
+
+
+directions("gd", "a step that is not straight down the gradient", "gd")
 trace("gd", "a line search that does not start from the last length", "gd")
 case(
     "newton_direction/definite",
@@ -79,9 +111,14 @@ case(
     "newton_direction/indefinite",
     CLOSE,
     "a Hessian that is not raised until it is positive definite",
+    function="optimize.newton.positive_factor",
+    convention="optimisers",
     hessian=[[1, 3], [3, 2]],
     gradient=[1, -2],
 )
+directions("newton", "another method passed off as Newton's", "newton")
+ASTRAY = {**ORIGIN, "theta": [0, 1, 1]}
+directions("newton-damped", "a Newton step taken in full when it overshoots", "newton", ASTRAY)
 trace("newton", "another method passed off as Newton's", "newton", steps=3)
 trace(
     "newton-damped",
@@ -90,6 +127,7 @@ trace(
     {**ORIGIN, "theta": [3, -4, 5]},
     3,
 )
+directions("cg", "Fletcher and Reeves's beta in place of Polak and Ribiere's", "cg")
 trace("cg", "Fletcher and Reeves's beta in place of Polak and Ribiere's", "cg", steps=5)
 case(
     "update_inverse/plain",
@@ -99,23 +137,45 @@ case(
     s=[1, -2],
     y=[3, -1],
 )
+directions("bfgs", "another method passed off as BFGS", "bfgs")
 trace("bfgs", "another method passed off as BFGS, or a first matrix that is not scaled", "bfgs", steps=5)
+# Here s·y = y·y in each pair, so the first matrix is I however it is scaled.
+case(
+    "inverse_times/unit-scale",
+    CLOSE,
+    "the pairs of L-BFGS applied in the wrong order",
+    pairs=[[1, 1, 3], [2, 1, 1], [-1, -2, 3], [1, -2, 1]],
+    v=[1, 2, 3],
+)
 case(
     "inverse_times/two-pairs",
     CLOSE,
-    "the pairs of L-BFGS applied in the wrong order",
+    "L-BFGS scaled by its oldest pair and not its newest, or not scaled",
+    convention="optimisers",
     pairs=[[1, 0, 2], [2, 1, 1], [0, -1, 1], [1, -3, 2]],
     v=[1, 2, 3],
 )
+directions("lbfgs", "another method passed off as L-BFGS", "lbfgs")
 trace("lbfgs", "L-BFGS scaled by its oldest pair and not its newest", "lbfgs", steps=5)
 for method in ("newton", "gd", "cg", "bfgs", "lbfgs"):
     case(
         f"minimize/{method}",
         FITTED,
         "a solver that stops on a small step, before the gradient is small",
+        keep=("theta", "objective"),
+        function=STEPS[method],
         **ORIGIN,
         method=method,
     )
+case(
+    "minimize/gd-certified",
+    FITTED,
+    "a line search that gives up once the fall in the cost is lost in rounding",
+    convention="line-search",
+    function="optimize.line_search.line_search",
+    **ORIGIN,
+    method="gd",
+)
 case(
     "minimize/softmax",
     FITTED,

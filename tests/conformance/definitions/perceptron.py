@@ -95,34 +95,91 @@ def train(name, catches, table, comparison=EXACT, pattern=(1,), **changes):
 
 train(
     "separable",
-    "a perceptron that never leaves zero, or counts its last clean pass as an epoch",
+    "a perceptron that never leaves zero, or stops before a pass is clean",
     SEPARABLE,
+    keep=("theta", "updates"),
+    max_epochs=200,
+)
+train(
+    "clean-pass",
+    "a last clean pass counted as an epoch",
+    SEPARABLE,
+    convention="row-orders-and-stopping",
     max_epochs=200,
 )
 train(
     "trick",
     "the trick counting a negative row with a zero score as a mistake",
     XOR,
+    function="learn.perceptron.trick_learner",
     rule="trick",
     max_epochs=1,
 )
 train("never-settles", "a perceptron that runs past its last epoch", XOR)
-train("weighted", "row weights that do not multiply the rate", OVERLAPPING, pattern=UNEVEN, rate=0.5)
-train("shuffled", "one shuffle reused for every epoch", OVERLAPPING, order="shuffled", seed=5)
-train("random", "random rows drawn without replacement", OVERLAPPING, order="random", seed=6)
+train(
+    "rate",
+    "a learning rate that is ignored",
+    OVERLAPPING,
+    function="learn.perceptron.rosenblatt_learner",
+    rate=0.5,
+)
+train(
+    "weighted",
+    "row weights that do not multiply the rate",
+    OVERLAPPING,
+    function="learn.perceptron.rosenblatt_learner",
+    convention="row-orders-and-stopping",
+    pattern=UNEVEN,
+    rate=0.5,
+)
+train(
+    "shuffled",
+    "one shuffle reused for every epoch",
+    OVERLAPPING,
+    function="learn.epochs.choose_rows",
+    convention="row-orders-and-stopping",
+    order="shuffled",
+    seed=5,
+)
+train(
+    "random",
+    "random rows drawn without replacement",
+    OVERLAPPING,
+    function="learn.epochs.choose_rows",
+    convention="row-orders-and-stopping",
+    order="random",
+    seed=6,
+)
 train(
     "misclassified",
     "more than one update in an epoch of the order misclassified",
     OVERLAPPING,
+    function="learn.epochs.choose_rows",
+    convention="row-orders-and-stopping",
     order="misclassified",
     seed=7,
 )
-train("pocket", "a pocket that is checked only at the end of an epoch", OVERLAPPING, variant="pocket")
-train("pocket-tie", "a pocket that is replaced on a tie", XOR, variant="pocket")
+train(
+    "pocket",
+    "a pocket that is checked only at the end of an epoch",
+    blobs(38, 16),  # one θ alone makes the fewest mistakes, however a score of 0 is counted
+    function="learn.epochs.epoch",
+    variant="pocket",
+)
+train(
+    "pocket-tie",
+    "a pocket that is replaced on a tie",
+    XOR,
+    function="learn.epochs.challenge",
+    convention="the-pocket",
+    variant="pocket",
+)
 train(
     "pocket-weighted",
     "a pocket that counts rows and not their weights",
     OVERLAPPING,
+    function="learn.epochs.errors",
+    convention="row-orders-and-stopping",
     pattern=(4, 1, 1),
     variant="pocket",
 )
@@ -131,20 +188,32 @@ train(
     "an average over the updates and not over the rows visited",
     OVERLAPPING,
     CLOSE,
+    function="learn.epochs.epoch",
     variant="averaged",
 )
 train(
     "pocket-sampled",
     "a pocket without the samples that a table of over 1,000 rows needs",
     blobs(24, 1002, width=1),
+    function="learn.safeguards.screening.screened_challenge",
+    convention="the-pocket",
     variant="pocket",
     max_epochs=1,
 )
-train("trick-weighted", "the trick without the row weights", OVERLAPPING, pattern=UNEVEN, rule="trick")
+train(
+    "trick-weighted",
+    "the trick without the row weights",
+    OVERLAPPING,
+    function="learn.perceptron.trick_learner",
+    convention="row-orders-and-stopping",
+    pattern=UNEVEN,
+    rule="trick",
+)
 train(
     "averaged-clean",
     "a clean pass asked of the last theta and not of the average",
     blobs(0, 8, spread=4),
     CLOSE,
+    convention="row-orders-and-stopping",
     variant="averaged",
 )

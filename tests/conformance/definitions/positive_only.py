@@ -20,14 +20,23 @@ case(
     "label_frequency/plain",
     CLOSE,
     "alpha averaged over all rows, and not over the labelled ones",
+    keep=("alpha", "labelled"),
     **HELD,
     weights=[1] * 5,
 )
-case("label_frequency/weighted", CLOSE, "alpha without the row weights", **HELD, weights=list(UNEVEN))
+case(
+    "label_frequency/weighted",
+    CLOSE,
+    "alpha or its standard error without the row weights",
+    convention="label-order-and-ties",
+    **HELD,
+    weights=list(UNEVEN),
+)
 case(
     "label_frequency/one-row",
     EXACT,
     "a standard error from a single row",
+    convention="label-order-and-ties",
     predictions=[0.25, 0.5],
     labels=[1, 0],
     weights=[1, 1],

@@ -8,12 +8,20 @@ case = Stage(choosing("probabilities-for-any-model"), {choosing("thresholds"): "
 TIED = {"scores": [2, -1, 0.5, 10, 0.5, -1, 0.5, -3], "labels": [1, 0, 0, 0, 1, 1, 1, 0]}
 WEIGHTS = [*UNEVEN, 1, 4, 2]
 
-case("fit_platt/weighted", FITTED, "Platt's targets counted in rows, not weights", **TIED, weights=WEIGHTS)
+case(
+    "fit_platt/weighted",
+    FITTED,
+    "Platt's targets counted in rows, not weights",
+    function="learn.platt.smoothed_problem",
+    **TIED,
+    weights=WEIGHTS,
+)
 SEPARATED = {"labels": [0, 0, 1, 1, 1], "weights": [1] * 5}
 case(
     "fit_platt/separated",
     FITTED,
     "Platt's labels left at 0 and 1, or a sigmoid with the opposite sign",
+    function="learn.platt.smoothed_problem",
     scores=[-2, -1, 1, 1.5, 4],
     **SEPARATED,
 )
@@ -21,10 +29,18 @@ case(
     "fit_platt/far",
     FITTED,
     "a sigmoid fitted to scores that are not centred",
+    convention="awkward-numbers",
     scores=[1e9 + z for z in (-2, -1, 1, 1.5, 4)],
     **SEPARATED,
 )
-case("fit_platt/equal-scores", FITTED, "a division by a deviation of 0", scores=[3] * 5, **SEPARATED)
+case(
+    "fit_platt/equal-scores",
+    FITTED,
+    "a division by a deviation of 0",
+    convention="awkward-numbers",
+    scores=[3] * 5,
+    **SEPARATED,
+)
 case(
     "couple/agreeing",
     CLOSE,
@@ -43,19 +59,44 @@ case(
     "couple/certain",
     CLOSE,
     "the log of a probability that has rounded to 0, or a first class assumed likely",
+    convention="awkward-numbers",
     log_odds=[800, 800, 1],
     classes=3,
 )
-case("ranking/ties", CLOSE, "a cut between rows of equal score", **TIED, weights=[1] * 8)
+case(
+    "ranking/areas",
+    CLOSE,
+    "a cut between rows of equal score, or curves without the row weights",
+    keep=("auc", "average_precision"),
+    **TIED,
+    weights=WEIGHTS,
+)
+case(
+    "ranking/ties",
+    CLOSE,
+    "a cut between rows of equal score",
+    convention="label-order-and-ties",
+    **TIED,
+    weights=[1] * 8,
+)
 case(
     "ranking/weighted",
     CLOSE,
     "curves without the row weights, or average precision by trapezia",
+    convention="label-order-and-ties",
     **TIED,
     weights=WEIGHTS,
 )
 for name, label in ("no-positives", 0), ("no-negatives", 1):
-    case(f"ranking/{name}", CLOSE, "an AUC from one class", scores=[1, 2], labels=[label] * 2, weights=[1, 1])
+    case(
+        f"ranking/{name}",
+        CLOSE,
+        "an AUC from one class",
+        convention="label-order-and-ties",
+        scores=[1, 2],
+        labels=[label] * 2,
+        weights=[1, 1],
+    )
 case(
     "brier_score/two",
     CLOSE,

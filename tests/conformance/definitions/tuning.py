@@ -1,12 +1,22 @@
 """Cross-validation, and the choice among candidates."""
 
-from tests.conformance.definitions.vocabulary import CLOSE, EXACT, Stage, choosing
+from tests.conformance.definitions.vocabulary import CLOSE, EXACT, LAW, Stage, choosing
 
 case = Stage(choosing("tuning"))
 case(
+    "make_splits/any-deal",
+    LAW,
+    "held-out rows that are also used",
+    function="learn.cross_validation.splits_from",
+    labels=[0, 1, 0, 0, 1, 0, 0, 1, 0],
+    count=3,
+    seed=4,
+)
+case(
     "make_splits/uneven",
     EXACT,
-    "held-out rows that are also used, or rows left in shuffled order",
+    "rows left in shuffled order",
+    convention="folds",
     labels=[0, 1, 0, 2, 1, 0, 0, 1, 2, 0, 0],
     count=3,
     seed=4,
@@ -17,7 +27,13 @@ case(
     "a standard error with k in place of k - 1, or a standard deviation in its place",
     losses=[0.5, 0.75, 0.25, 0.4, 1],
 )
-case("score_of/close", CLOSE, "a variance taken as a difference of squares", losses=[1000.1, 1000.2, 1000.1])
+case(
+    "score_of/close",
+    CLOSE,
+    "a variance taken as a difference of squares",
+    convention="awkward-numbers",
+    losses=[1000.1, 1000.2, 1000.1],
+)
 case(
     "choose/within",
     EXACT,
@@ -29,6 +45,7 @@ case(
     "choose/edge",
     EXACT,
     "a candidate refused at exactly one standard error",
+    convention="tuning",
     means=[1, 0.75, 0.5],
     std_errors=[0, 0, 0.25],
 )
@@ -36,6 +53,7 @@ case(
     "choose/tie",
     EXACT,
     "the standard error taken from the last of equal means",
+    convention="tuning",
     means=[0.75, 0.5, 0.5],
     std_errors=[0.5, 0, 0.5],
 )

@@ -20,6 +20,7 @@ FITTED = Comparison("close", Tolerance(1e-6, 1e-7))
 SPARSE = Comparison("close", Tolerance(1e-6, 0))  # a fit whose zeros must be exact
 TRACE = Comparison("trace", Tolerance(1e-8, 1e-10))
 CERTIFICATE = Comparison("certificate", Tolerance(1e-6, 1e-7))
+LAW = Comparison("law", Tolerance(1e-6, 0))  # any result that obeys the law in refclf/conformance/laws.py
 
 
 class Definition(NamedTuple):

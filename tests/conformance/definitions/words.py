@@ -32,6 +32,7 @@ case(
     "vocabulary/weighted",
     EXACT,
     "a vocabulary that ignores the weights, or counts a light row as less than one",
+    convention="label-order-and-ties",
     bags=[["win", "once"], ["win", "light"], ["light"], ["heavy"], [], ["nearly"]],
     weights=[1, 0.25, 0.5, 2, 1, 1.5],
 )
@@ -39,6 +40,7 @@ case(
     "vocabulary/order",
     EXACT,
     "words sorted by locale or by UTF-16, or counted in an object that has keys of its own",
+    convention="label-order-and-ties",
     bags=[["𐐨", "\ufa11", "é", "z", "constructor", "__proto__", "9", "10"]],
     weights=[2],
 )
