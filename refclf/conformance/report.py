@@ -10,6 +10,8 @@ from .suite import LEVELS, VERSION, Case, load_cases
 
 STATUSES = ("passed", "failed", "unsupported", "not run")
 CONVENTIONS = "docs/manual/conventions.md"
+LATER_STAGES = "Later stages build on earlier ones, so the failure above may cause those below. Fix it first."
+MOST_HINTS = 3  # from an operation's other failures
 
 
 class Outcome(NamedTuple):
@@ -66,8 +68,9 @@ class Report(NamedTuple):
         stages, alone = self.by_stage(), len(self.outcomes) == 1
         table = [[name, *map(str, _counts(stage).values())] for name, stage in stages.items()]
         blocks: list[Block] = [] if alone else [Grid([["stage", *STATUSES], *table])]
-        failures = [stage.having("failed")[0] for stage in stages.values() if stage.having("failed")]
-        blocks += [_explain(failure, alone) for failure in failures]
+        failing = [stage for stage in stages.values() if stage.having("failed")]
+        explained: list[Block] = [_explain(stage, alone) for stage in failing]
+        blocks += [*explained[:1], LATER_STAGES, *explained[1:]] if len(explained) > 1 else explained
         if unsupported := self.having("unsupported"):
             case = unsupported[0].case
             blocks.append(Facts([("Next to write", f"{case.operation}, in the stage {case.stage}")]))
@@ -119,17 +122,30 @@ def source_file(function: str) -> str:
     return "/".join(["refclf", *takewhile(str.islower, function.split(".")[:-1])]) + ".py"
 
 
-def _explain(outcome: Outcome, alone: bool) -> Facts:
+def _explain(stage: Report, alone: bool) -> Facts:
+    """The stage's first failure, or its first that no convention could explain."""
+    outcome = min(stage.having("failed"), key=lambda failure: failure.case.level == "exact")
     case = outcome.case
+    others = [one for one in stage.outcomes if one.case.operation == case.operation and one is not outcome]
     facts = [
         ("Failed", f"{case.id}, of the level {case.level}"),
         ("Mismatch", outcome.mismatch),
         ("Function", f"{case.function.rpartition('.')[2]}, in {source_file(case.function)}"),
         ("Hint", f"one possible cause, among others, is {case.catches}"),
-        ("Read", case.chapter),
     ]
+    # One mistake often fails several cases, and the first need not be the one that was written for it.
+    if failed := [one.case for one in others if one.status == "failed"]:
+        tally = f"{len(failed)} of the {counted(len(others), 'other case')} of {case.operation} failed too"
+        facts.append(("", f"{tally}, perhaps for the same reason"))
+        hints = {one.catches: one.id.rpartition("/")[2] for one in failed if one.catches != case.catches}
+        facts += [("", f"- {name} suggests {hint}") for hint, name in list(hints.items())[:MOST_HINTS]]
+    facts.append(("Read", case.chapter))
     if case.convention:
         facts.append(("Convention", f"{CONVENTIONS}#{case.convention}"))
+        if {one.status for one in others if one.case.level == "book"} == {"passed"}:
+            facts.append(
+                ("", f"the book's cases of {case.operation} passed, so this may be all that differs")
+            )
     if not alone:
         facts.append(("Rerun", f"with {option('case', case.id)}, which shows the input"))
     return Facts(facts)

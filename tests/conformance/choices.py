@@ -68,6 +68,8 @@ CHOICES = [
      "- ds_du", "- 0.0"),
     ("smo", "optimize.smo.step",
      "peak * (top - g)", "top - g"),
+    ("smo", "optimize.smo.step",
+     "curvature if curvature > least else least", "curvature"),
     ("kernels", "learn.kernels.default_gamma",
      "1.0 / spread", "1.0 / width"),
     ("kernels", "learn.features.polynomial_terms",

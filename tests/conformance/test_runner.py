@@ -126,12 +126,14 @@ def test_a_number_too_large_for_a_float_is_only_wrong(number):
 def test_the_report_gives_the_first_mismatch_of_each_stage_and_the_json_gives_all():
     report = check(replying(result=None), ["positive-only", "multiclass", "multiclass"])
     text, facts = report.summary(), json.loads(json.dumps(report.as_json()))
-    first = CASES["multiclass/contests/four"]
-    assert text.count("Mismatch") == 2 and text.index(first.id) < text.index("positive-only/")
+    first = CASES["multiclass/vote/clear"]
+    assert text.count("Mismatch") == 2 and text.index(first.id) < text.index("Fix it first") < text.index(
+        "positive-only/"
+    )
     assert (
         first.catches in " ".join(text.split())
         and "docs/book/10-multiclass.md" in text
-        and "train, in refclf/learn/one_vs_one.py" in text
+        and "vote, in refclf/learn/one_vs_one.py" in text
         and f"with case={first.id!r}" in text
     )
     assert facts["stages"][0] == {
@@ -186,6 +188,26 @@ def test_a_failure_links_its_convention():
     assert (failure["level"], failure["file"]) == ("exact", "refclf/numerics/generator.py")
     assert failure["convention"] == "docs/manual/conventions.md#the-generator"
     assert failure["convention"] in report.summary()
+
+
+def failing(*names):
+    """The reference, but for these cases."""
+    return lambda request: (replying(result="?") if request["id"].endswith(names) else answer)(request)
+
+
+def test_the_report_puts_the_books_failure_first_and_offers_the_hints_of_its_neighbours():
+    text = check(failing("contests/four", "vote/clear", "vote/zero"), ["multiclass"]).summary()
+    assert re.findall(r"^Failed +(\S+),", text, re.M) == ["multiclass/vote/clear"]
+    assert (
+        "1 of the 3 other cases of vote failed too" in text
+        and "- zero suggests a decision of 0 given whole" in text
+    )
+    assert "Fix it first" not in text
+
+
+@pytest.mark.parametrize(("name", "is_sound"), [("vote/zero", True), ("contests/four", False)])
+def test_a_convention_is_suspected_only_where_cases_of_the_book_have_passed(name, is_sound):
+    assert ("may be all that differs" in check(failing(name), ["multiclass"]).summary()) == is_sound
 
 
 def test_one_case_is_shown_with_its_input_and_both_answers():

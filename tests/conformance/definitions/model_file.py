@@ -36,10 +36,17 @@ def saved(estimator, data, without=(), **options):
     )
 
 
-def predict(name, catches, estimator, data, rows=None, had=(), **options):
+def predict(name, catches, estimator, data, rows=None, had=(), function="", **options):
     """A file of version 2. `had` lists the keys that this model had before the others gained them."""
     model = saved(estimator, data, {"labels", *ADDED[4], *ADDED[5], *ADDED[6]}.difference(had), **options)
-    case(f"predict/{name}", CLOSE, catches, model={**model, "version": 2}, rows=rows or asked())
+    case(
+        f"predict/{name}",
+        CLOSE,
+        catches,
+        function=function,
+        model={**model, "version": 2},
+        rows=rows or asked(),
+    )
 
 
 TWO, MANY, RIDGE = columns(OVERLAPPING), columns(THREE), LogisticRegression(l2=1)
@@ -64,16 +71,37 @@ TOWNS = columns(
 GAPS = columns(blobs(5, 24), town=["Oslo", "Bern", "", "Bern", "Oslo"], age=[30, None, 41, 52, 28, 35, 47])
 
 predict("logistic", "columns matched by position and not by name", LogisticRegression(), TWO)
-predict("standard", "weights applied to cells that are not scaled", RIDGE, TWO)
-predict("range", "a scaling worked out again from the new rows", RIDGE, TWO, scale="range")
+predict(
+    "standard",
+    "weights applied to cells that are not scaled",
+    RIDGE,
+    TWO,
+    function="data.encoding.encode_values",
+)
+predict(
+    "range",
+    "a scaling worked out again from the new rows",
+    RIDGE,
+    TWO,
+    function="data.encoding.encode_values",
+    scale="range",
+)
 predict("positive", "classes sorted again, and not taken in the file's order", RIDGE, TWO, positive="no")
-predict("far", "probabilities that overflow", RIDGE, TWO, asked(u=["1e6", "-1e6"]))
+predict(
+    "far",
+    "probabilities that overflow",
+    RIDGE,
+    TWO,
+    asked(u=["1e6", "-1e6"]),
+    function="fitted.predict.log_probabilities",
+)
 predict(
     "levels",
     "a term for the reference level, or levels sorted again",
     RIDGE,
     TOWNS,
     asked(town=["Łódź", "Oslo", "Bern", "Riga"]),
+    function="data.encoding.encode_values",
     reference={"town": "Oslo"},
 )
 predict(
@@ -82,6 +110,7 @@ predict(
     RIDGE,
     TOWNS,
     asked(town=["Riga", "Cork", "Oslo", "Lima"]),
+    function="data.encoding.encode_values",
     min_level=3,
 )
 predict(
@@ -90,6 +119,7 @@ predict(
     RIDGE,
     TOWNS,
     asked(town=["Lima", "", "Oslo", "Bern"], u=["1", "1", "", "1"]),
+    function="data.encoding.encode_values",
 )
 predict(
     "fills",
@@ -97,6 +127,7 @@ predict(
     RIDGE,
     GAPS,
     asked(town=["", "Oslo", "Bern", ""], age=["", "", "33", "60"]),
+    function="data.encoding.filled",
     missing="fill",
 )
 predict(
@@ -105,6 +136,7 @@ predict(
     RIDGE,
     TOWNS,
     asked(town=["", "Oslo", "Lima"]),
+    function="data.encoding.filled",
     missing="fill",
     reference={"town": "Oslo"},
 )
@@ -114,6 +146,7 @@ predict(
     RIDGE,
     columns(OVERLAPPING, side=["L", "R", "R", "L", "L"], flag=[0, 1, 1]),
     asked(flag=["1", "0"], side=["L", "L", "R"]),
+    function="data.encoding.encode_values",
     degree=3,
 )
 predict(
@@ -129,15 +162,19 @@ predict(
     RIDGE,
     columns(SMALL, change=[-1, None, 1, 2, -2, 4, -4]),
     asked(change=["", "0"]),
+    function="data.encoding.filled",
     missing="fill",
 )
-predict("softmax", "sigmoids in place of the softmax", RIDGE, MANY)
+predict(
+    "softmax", "sigmoids in place of the softmax", RIDGE, MANY, function="fitted.predict.log_probabilities"
+)
 predict(
     "zero-score",
     "a score of exactly 0 given to the positive class",
     Perceptron(variant="plain"),
     {"u": [-1, 1], "y": ["no", "yes"]},
     asked(),
+    function="fitted.predict.winner",
     had=["seed"],
     scale="none",
 )
@@ -155,12 +192,14 @@ predict(
     "no probabilities under a kernel",
     LogisticRegression(kernel="rbf", l2=1),
     columns(SMALL),
+    function="fitted.predict.log_probabilities",
 )
 predict(
     "one-vs-rest",
     "the softmax in place of rescaled sigmoids",
     LogisticRegression(l2=1, multiclass="ovr"),
     MANY,
+    function="fitted.predict.log_probabilities",
 )
 predict(
     "one-vs-rest-scores",
@@ -170,15 +209,32 @@ predict(
     had=["seed"],
     scale="none",
 )
-predict("one-vs-one", "votes counted for the wrong side of a pair", SVM(), MANY)
-predict("one-vs-one-logistic", "votes reported as probabilities", OneVsOne(RIDGE), MANY)
 predict(
-    "one-pair", "a vote between two classes, where the lone part's score is the answer", OneVsOne(RIDGE), TWO
+    "one-vs-one",
+    "votes counted for the wrong side of a pair",
+    SVM(),
+    MANY,
+    function="fitted.predict.joined_scores",
+)
+predict(
+    "one-vs-one-logistic",
+    "votes reported as probabilities",
+    OneVsOne(RIDGE),
+    MANY,
+    function="fitted.predict.joined_scores",
+)
+predict(
+    "one-pair",
+    "a vote between two classes, where the lone part's score is the answer",
+    OneVsOne(RIDGE),
+    TWO,
+    function="fitted.predict.joined_scores",
 )
 predict(
     "positive-only",
     "the shifted score taken as log odds",
     PositiveUnlabeled(l2=1),
     TWO,
+    function="fitted.predict.probabilities",
     had=["folds", "seed"],
 )

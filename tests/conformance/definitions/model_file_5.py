@@ -8,9 +8,9 @@ from tests.conformance.definitions.vocabulary import CLOSE, OVERLAPPING, SMALL, 
 case = Stage("docs/manual/model-file.md")
 
 
-def predict(name, catches, estimator, data, rows=None, **options):
+def predict(name, catches, estimator, data, rows=None, function="", **options):
     model = {**saved(estimator, data, ADDED[6], **options), "version": 5}
-    case(f"predict/{name}", CLOSE, catches, model=model, rows=rows or asked())
+    case(f"predict/{name}", CLOSE, catches, function=function, model=model, rows=rows or asked())
 
 
 predict(
@@ -32,15 +32,31 @@ predict(
     RIDGE,
     columns(OVERLAPPING, note=["Grüße", "win cash", "", "Win!", "cash, GRÜSSE"]),
     asked(note=["WIN win, cash", "", "winter", "gru\u0308ße"]),
+    function="learn.words.word_columns",
     text=["note"],
 )
-predict("threshold", "a threshold that is ignored, or compared with the score", RIDGE, TWO, threshold=0.75)
-predict("threshold-zero", "a threshold of 0 taken as no threshold", RIDGE, TWO, threshold=0)
+predict(
+    "threshold",
+    "a threshold that is ignored, or compared with the score",
+    RIDGE,
+    TWO,
+    function="fitted.predict.decide",
+    threshold=0.75,
+)
+predict(
+    "threshold-zero",
+    "a threshold of 0 taken as no threshold",
+    RIDGE,
+    TWO,
+    function="fitted.predict.decide",
+    threshold=0,
+)
 predict(
     "positive-only-threshold",
     "a threshold compared with a probability that is not corrected",
     PositiveUnlabeled(l2=1),
     TWO,
+    function="fitted.predict.cut",
     threshold=0.9,
 )
 predict(
@@ -48,6 +64,7 @@ predict(
     "a label taken from the score before its calibration",
     Perceptron(epochs=5, calibrate=True),
     TWO,
+    function="fitted.predict.joined_scores",
     scale="none",
 )
 predict(
@@ -55,7 +72,14 @@ predict(
     "one sigmoid used for every part, or sigmoids that are not rescaled",
     Perceptron(epochs=5, multiclass="ovr", calibrate=True),
     MANY,
+    function="fitted.predict.joined_scores",
     scale="none",
 )
-predict("calibrated-one-vs-one", "votes in place of coupling", SVM(calibrate=True), MANY)
+predict(
+    "calibrated-one-vs-one",
+    "votes in place of coupling",
+    SVM(calibrate=True),
+    MANY,
+    function="fitted.predict.joined_scores",
+)
 predict("tuned", "a tuned model that is refused for its new keys", LogisticRegression(l2=[10, 1]), TWO)

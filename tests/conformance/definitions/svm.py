@@ -399,5 +399,6 @@ kernelled(
     {"name": "rbf", "gamma": 0.05},
     blobs(9, 150),
     0.5,
+    convention="smo",
     function="optimize.working_set.step",
 )

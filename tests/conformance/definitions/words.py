@@ -5,8 +5,8 @@ from tests.conformance.definitions.vocabulary import EXACT, Stage, choosing
 case = Stage(choosing("words"))
 
 
-def split(name, catches, *texts):
-    case(f"bag_of_words/{name}", EXACT, catches, texts=list(texts))
+def split(name, catches, *texts, function=""):
+    case(f"bag_of_words/{name}", EXACT, catches, function=function, texts=list(texts))
 
 
 split(
@@ -17,11 +17,36 @@ split(
     " ?! ",
 )
 split("scripts", "a pattern for words that knows only ASCII", "Привет, МИР", "שלום ٣٤", "한글 日本語。𐐀𐐨")
-split("marks", "words cut at their combining marks", "नमस्ते दुनिया", "ที่นี่")
-split("accents", "accents that are left decomposed, or removed", "caf\u00e9 CAFE\u0301 cafe")
-split("compatible", "NFD in place of NFKD, or folding before it", "ﬁne Ｗｉｎ２ x² 𝐁𝐢𝐠")
-split("folding", "lower case in place of case folding", "Straße STRASSE ẞ", "ΟΔΟΣ οδος οδοσ", "Ꭰ ꭰ")
-split("dotless", "case folding by the locale, or by way of upper case", "I ı İ i")
+split(
+    "marks",
+    "words cut at their combining marks",
+    "नमस्ते दुनिया",
+    "ที่นี่",
+    function="learn.words.is_word_character",
+)
+split(
+    "accents",
+    "accents that are left decomposed, or removed",
+    "caf\u00e9 CAFE\u0301 cafe",
+    function="learn.words.folded",
+)
+split(
+    "compatible",
+    "NFD in place of NFKD, or folding before it",
+    "ﬁne Ｗｉｎ２ x² 𝐁𝐢𝐠",
+    function="learn.words.folded",
+)
+split(
+    "folding",
+    "lower case in place of case folding",
+    "Straße STRASSE ẞ",
+    "ΟΔΟΣ οδος οδοσ",
+    "Ꭰ ꭰ",
+    function="learn.words.folded",
+)
+split(
+    "dotless", "case folding by the locale, or by way of upper case", "I ı İ i", function="learn.words.folded"
+)
 split(
     "invisible",
     "a word cut at a soft hyphen or a joiner, or ended by a joiner",
