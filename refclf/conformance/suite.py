@@ -29,6 +29,7 @@ STAGES = (
     "words",
     "model-file-5",
     "model-file-6",
+    "tables",
 )
 
 # What a port must have to pass a case: a reader of model files, the book's mathematics, or refclf's own

@@ -16,7 +16,7 @@ import numpy as np  # noqa: E402
 from refclf.conformance import load_cases  # noqa: E402
 from refclf.conformance.runner import check_cases  # noqa: E402
 from refclf.conformance.suite import from_json  # noqa: E402
-from tests.oracle.conformance import choosing, evidence, exact, programs, saved, smooth  # noqa: E402
+from tests.oracle.conformance import choosing, evidence, exact, programs, saved, smooth, tables  # noqa: E402
 
 ORACLES = {**exact.ORACLES, **smooth.ORACLES, **programs.ORACLES, **choosing.ORACLES, **saved.ORACLES}
 CASES = load_cases()
@@ -40,8 +40,9 @@ def decoded(case, value):
 
 def oracle_answer(case):
     """An oracle returns a ValueError where the problem has no answer."""
+    oracles = {**ORACLES, **tables.ORACLES} if case.stage == "tables" else ORACLES
     with decimal.localcontext(exact.PRECISION):
-        result = evidence.certified(case.operation, ORACLES[case.operation])(**decoded(case, case.input))
+        result = evidence.certified(case.operation, oracles[case.operation])(**decoded(case, case.input))
     return {"error": str(result)} if isinstance(result, ValueError) else {"result": plain(result)}
 
 

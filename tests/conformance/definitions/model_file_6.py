@@ -1,7 +1,12 @@
-"""Prediction from the terms of a formula, which version 6 added. The table is generated."""
+"""Prediction from files of version 6: a formula's terms, realistic models, and text that JSON escapes.
 
+The models are fitted to generated tables.
+"""
+
+from refclf import SVM, LogisticRegression, OneVsOne, OneVsRest, Perceptron, PositiveUnlabeled
+from tests.conformance.definitions import generated
 from tests.conformance.definitions.model_file import RIDGE, asked, columns, saved
-from tests.conformance.definitions.vocabulary import CLOSE, OVERLAPPING, Stage
+from tests.conformance.definitions.vocabulary import CLOSE, OVERLAPPING, Stage, blobs
 
 case = Stage("docs/manual/model-file.md")
 DATA = columns(OVERLAPPING, side=["L", "L", "R"], age=[30, None, 4, 52, 18])
@@ -24,4 +29,173 @@ predict(
     "a prediction where a function or a power has no finite value",
     "y ~ I(log(age)^-1)",
     age=["0", "1", "-2", "5"],
+)
+
+PRUNED = saved(RIDGE, DATA, formula="y ~ side:log(age)", missing="fill")
+for by_term in (
+    PRUNED["encoding"]["terms"],
+    PRUNED["encoding"]["scalings"],
+    PRUNED["fit"]["rule"]["weights"][0],
+):
+    del by_term[0]  # the term of the level L, as a lasso might
+case(
+    "predict/undefined-other-level",
+    CLOSE,
+    "a function that is not worked out where its term's level makes it 0",
+    model=PRUNED,
+    rows=asked(side=["L", "L", "R"], age=["-1", "3", "0", "8"]),
+)
+
+
+def small(name, catches, estimator, data, rows=None, **options):
+    case(f"predict/{name}", CLOSE, catches, model=saved(estimator, data, **options), rows=rows or asked())
+
+
+NOTHING_KEPT = LogisticRegression(l1=100)
+small("tie", "the last of equal scores taken", NOTHING_KEPT, columns(blobs(1, 8, classes=4), "abcd"))
+small(
+    "at-threshold",
+    "a probability equal to the threshold taken as above it",
+    NOTHING_KEPT,
+    columns(OVERLAPPING),
+    threshold=0.5,
+)
+small(
+    "one-pair-calibrated",
+    "a coupling of two classes, or a lone part that is not calibrated",
+    Perceptron(epochs=3, multiclass="ovo", calibrate=True),
+    columns(OVERLAPPING),
+    threshold=0.52,
+)
+
+# A request writes each of these with an escape. Some differ only within a surrogate pair.
+ESCAPED = ['say "hi"', "C:\\new\\u0041", "née Å", "🙂", "🙃", "a/b\bc"]
+small(
+    "escaped-labels",
+    "JSON's escapes left undecoded, or a surrogate pair split, in a label",
+    LogisticRegression(l2=0.1),
+    {"kind": list("abcdef") * 2, "y": ESCAPED * 2},
+    [{"kind": kind} for kind in "abcdef"],
+)
+LEVELS = [*ESCAPED, "__proto__", "constructor", "1", "true"]
+small(
+    "escaped-levels",
+    "JSON's escapes left undecoded, or a surrogate pair split, in a level",
+    RIDGE,
+    columns(blobs(5, 33), kind=[*LEVELS, "a"]),
+    [{"u": "1", "v": "2", "kind": level} for level in [*LEVELS, "😶", "toString"]],
+    categorical=["kind"],
+)
+NAMES = [*ESCAPED, "__proto__"]
+NUMBERS = blobs(6, 12, width=len(NAMES))
+small(
+    "escaped-names",
+    "JSON's escapes left undecoded, or a surrogate pair split, in a column's name",
+    RIDGE,
+    {**dict(zip(NAMES, zip(*NUMBERS["rows"]))), "y": NUMBERS["labels"]},
+    [dict(zip(NAMES, map(str, row))) for row in NUMBERS["rows"][:2]],
+)
+
+TOWNS = ["Oslo", "Bern", "Łódź", "Oslo", "", "São Paulo", "Bern", "Oslo", "Łódź", "Bern", "São Paulo"]
+NOTES = [
+    "Late, no refund",
+    "thanks!",
+    "",
+    "NA",
+    "REFUND please",
+    "none",
+    "no thanks",
+    "late again",
+    "none left",
+]
+PLANS = ["basic", "plus", "pro", "team", "trial", "éco"]
+
+
+def customers(count, shares, *names):
+    """These columns of a table with a time, money, gaps, rare levels and text, and the target."""
+    kinds = {
+        "joined": generated.measured(generated.NEW_YEAR, 40_000),
+        "income": generated.income,
+        "age": generated.measured(42, 11, 0),
+        "rate": generated.measured(0.004, 0.001, 5),
+        "member": generated.flag(0.5),
+    }
+    table = generated.table(7, count, shares, list(kinds.values()))
+    data = dict(zip(kinds, map(list, zip(*table["rows"]))))
+    data["age"][3::10] = [None] * len(data["age"][3::10])
+    data["town"] = ["Riga", "Cork", *TOWNS * count][:count]
+    data["note"] = (NOTES * count)[:count]
+    return {**{name: data[name] for name in names or data}, "y": [PLANS[label] for label in table["labels"]]}
+
+
+NEW = {
+    "note": ["No REFUND, late!", "", "None", "NA", "NO", "none, thanks", "Skipped", "late\nrefund\tplease"],
+    "town": ["Oslo", "Riga", "", "Lima", "São Paulo", "Łódź", "Bern", "Oslo"],
+    "member": list("01100101"),
+    "rate": ["0.0041", "3.3e-3", "0.00525", "0.002", "", "6E-3", "0.00377", "0.0049"],
+    "age": ["37", "", "61.5", "19", "44", "0", "52", "28"],
+    "income": ["41250.10", "18000", "96000.55", "", "33333.33", "52000", "1.2e5", "-700.1"],
+    "joined": [str(generated.NEW_YEAR + 19_001.25 * i) for i in (0, 3, -2, 1, -4, 2, -1, 5)],
+}
+ROWS = [dict(zip(NEW, cells)) for cells in zip(*NEW.values())]
+
+
+def realistic(name, catches, estimator, data, **options):
+    options = {"missing": "fill", "min_level": 3, "text": ["note"] if "note" in data else [], **options}
+    small(name, catches, estimator, data, ROWS, **options)
+
+
+realistic(
+    "customers",
+    "cells parsed as 32-bit floats, or a mark of `na` read as a word",
+    RIDGE,
+    customers(120, (3, 1)),
+    na=["note=none", "no"],
+    threshold=0.3,
+)
+realistic(
+    "customers-formula",
+    "a formula's terms that are not scaled, or a form of a pooled level",
+    RIDGE,
+    customers(120, (2, 1), "joined", "income", "age", "town", "rate", "member"),
+    formula="y ~ joined + log(income) + I(age^2) + town * rate + member:sqrt(age)",
+)
+realistic(
+    "customers-softmax",
+    "three classes hard-coded in the softmax",
+    RIDGE,
+    customers(120, (3, 1, 4, 2, 2), "joined", "income", "age", "member", "town"),
+)
+realistic(
+    "customers-one-vs-rest",
+    "three classes hard-coded in one-vs-rest",
+    OneVsRest(RIDGE),
+    customers(100, (3, 1, 4, 2, 2, 2), "income", "rate", "town"),
+    scale="range",
+)
+realistic(
+    "customers-kernel-pairs",
+    "three classes hard-coded in the vote, or every part using the first part's kernel basis",
+    OneVsOne(SVM(kernel="rbf")),
+    customers(28, (1, 1, 1, 1), "joined", "age", "member"),
+)
+realistic(
+    "customers-kernel-rest",
+    "every part using the first part's kernel basis, or a polynomial kernel's constants hard-coded",
+    SVM(kernel="poly", gamma=0.4, coef0=0.5, multiclass="ovr"),
+    customers(24, (1, 1, 1, 1), "income", "rate"),
+)
+realistic(
+    "customers-coupled",
+    "three classes hard-coded in the coupling",
+    Perceptron(epochs=2, multiclass="ovo", calibrate=True),
+    customers(60, (1, 1, 1, 1), "joined", "income", "member"),
+)
+realistic(
+    "customers-positive-only",
+    "a label frequency that is hard-coded, or a corrected probability above 1",
+    PositiveUnlabeled(l2=1),
+    customers(100, (3, 1), "joined", "income", "age", "rate"),
+    degree=2,
+    positive="plus",
 )

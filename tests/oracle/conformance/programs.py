@@ -75,7 +75,7 @@ def solve_program(rows, bounds, costs, quadratic):
 
 
 def hinge_program(rows, signs, costs, penalty):
-    mean, spread = np.mean(rows, axis=0), np.std(rows, axis=0)
+    mean, spread = np.mean(rows, axis=0), np.where(np.ptp(rows, axis=0), np.std(rows, axis=0), 1)
     a = np.c_[np.ones(len(rows)), (rows - mean) / spread] * np.c_[signs]
     found = solve_program(a, np.ones(len(rows)), costs, np.r_[0, penalty / spread**2])
     w = found["theta"][1:] / spread

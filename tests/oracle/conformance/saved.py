@@ -21,7 +21,8 @@ def encode(encoding, cells):
     for column in encoding["columns"]:
         cell = cells[column["name"]]
         if column.get("text"):
-            values.append(words_of(cell))
+            marks = [mark.lower() for key in ("", column["name"]) for mark in encoding["na"].get(key, [])]
+            values.append([] if cell.lower() in marks else words_of(cell))
         elif not column["levels"]:
             values.append(float(cell) if cell else column["fill"])
         elif cell in (column["pooled"] or []):

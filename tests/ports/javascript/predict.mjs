@@ -28,20 +28,26 @@ function decide({ threshold = null }, scores, probabilities) {
 }
 
 /** The row's scaled terms, or null if a cell cannot be used. */
-function encode({ columns, terms, scalings }, row) {
-  const values = columns.map((column) => valueOf(column, row[column.name]));
+function encode({ columns, terms, scalings, na }, row) {
+  const values = columns.map((column) => valueOf(column, row[column.name], na));
   if (values.includes(null)) return null;
   const x = terms.map((term, j) => (termAt(term, values) - scalings[j].centre) / scalings[j].spread);
   return x.every(Number.isFinite) ? x : null;
 }
 
 /** A cell's number, level or words, or null for a gap or an unseen level that nothing stands in for. */
-function valueOf({ levels, pooled, fill, fill_level, unseen_level, text }, cell) {
-  if (text) return bagOfWords(cell);
+function valueOf({ name, levels, pooled, fill, fill_level, unseen_level, text }, cell, na) {
+  if (text) return isMark(cell, name, na) ? [] : bagOfWords(cell);
   if (levels === null) return cell === "" ? fill : Number(cell);
   if (cell === "") return fill_level;
   if (pooled?.includes(cell)) return "(other)";
   return levels.includes(cell) ? cell : unseen_level;
+}
+
+/** Whether the cell is one of its column's marks for a gap, or of those for every column. */
+function isMark(cell, name, na) {
+  const marks = Object.entries(na).flatMap(([key, listed]) => (key === name || key === "" ? listed : []));
+  return marks.some((mark) => mark.toLowerCase() === cell.toLowerCase());
 }
 
 function termAt({ columns, level, forms }, values) {
