@@ -10,4 +10,10 @@ IN_CI = bool(os.environ.get("REFCLF_TOOLS"))
 LARGE = ("tables", "safeguards")
 RERUN = [stage for stage in STAGES if IN_CI or stage not in LARGE]
 
-only_in_ci = pytest.mark.skipif(not IN_CI, reason="reruns the conformance suite many times, as .ci/run does")
+REASON = "is a slow run of conformance cases, which .ci/run makes"
+only_in_ci = pytest.mark.skipif(not IN_CI, reason=REASON)
+
+
+def skip_unless_rerun(stages):
+    if not set(stages) & set(RERUN):
+        pytest.skip(REASON)

@@ -21,7 +21,7 @@ from refclf.conformance.suite import Tolerance, file_name
 from tests import hard_cases
 from tests.conformance import core
 from tests.conformance.regenerate import FOLDER, make_stage
-from tests.conformance.reruns import RERUN
+from tests.conformance.reruns import RERUN, only_in_ci, skip_unless_rerun
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs" / "manual" / "porting.md").read_text(encoding="utf-8")
@@ -44,6 +44,7 @@ def assert_alike(one, other, tolerance, place):
 @pytest.mark.parametrize("stage", STAGES)
 def test_the_shipped_cases_are_not_stale(stage):
     """If this fails, run `python3 -m tests.conformance.regenerate` and then the oracle tests."""
+    skip_unless_rerun([stage])
     shipped, fresh = json.loads((FOLDER / file_name(stage)).read_bytes()), make_stage(stage)
     assert shipped["version"] == VERSION
     for old, new in zip(shipped["cases"], fresh["cases"]):
@@ -65,7 +66,7 @@ def test_the_folder_holds_the_stages_in_strict_ascii_json():
 def reached():
     """For each stage, the functions of the core that the reference calls while it passes."""
     found, before = {}, sys.getprofile()
-    for stage in RERUN:
+    for stage in STAGES:
         called = set()
         sys.setprofile(lambda frame, event, _, called=called: called.add(frame.f_code))
         try:
@@ -77,6 +78,7 @@ def reached():
     return found
 
 
+@only_in_ci
 def test_a_stage_needs_only_the_files_that_the_guide_has_listed_by_then(reached):
     section = GUIDE.partition("## The order of work")[2].partition("\n## ")[0]
     table = {stage: cells for stage, *cells in re.findall(r"^\| `(.*?)` \| (.*?) \| (.*?) \|", section, re.M)}
@@ -84,7 +86,7 @@ def test_a_stage_needs_only_the_files_that_the_guide_has_listed_by_then(reached)
     for stage in STAGES:
         for listed, cell in zip((textbook, safeguards), table[stage]):
             listed.update(re.findall(r"`(\w+)`", cell))
-        for module in {function.__module__ for function in reached.get(stage, ())}:
+        for module in {function.__module__ for function in reached[stage]}:
             listed = safeguards if "safeguards" in module else textbook
             assert module.rpartition(".")[2] in listed, stage
 

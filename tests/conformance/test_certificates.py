@@ -6,8 +6,9 @@ import pytest
 
 from refclf.conformance import answer, load_cases
 from refclf.conformance.runner import check_cases
+from tests.conformance.reruns import RERUN
 
-CASES = {case.id.partition("/")[2]: case for case in load_cases() if case.comparison == "certificate"}
+CASES = {case.id.partition("/")[2]: case for case in load_cases(RERUN) if case.comparison == "certificate"}
 
 
 def honest(name):

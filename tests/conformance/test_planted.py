@@ -11,7 +11,7 @@ from refclf.conformance.runner import check_cases
 from tests.conformance import core
 from tests.conformance.mistakes import MISTAKES
 from tests.conformance.planting import plant
-from tests.conformance.reruns import RERUN, only_in_ci
+from tests.conformance.reruns import RERUN, only_in_ci, skip_unless_rerun
 
 CASES = load_cases()
 
@@ -19,7 +19,10 @@ CASES = load_cases()
 @pytest.mark.parametrize(("named", "path", "old", "new"), MISTAKES, ids=[mistake[0] for mistake in MISTAKES])
 def test_a_planted_mistake_fails_a_case_that_names_it(monkeypatch, named, path, old, new):
     cases = [case for case in CASES if named in case.catches]
-    assert cases and check_cases(answer, cases).ok
+    assert cases
+    skip_unless_rerun(case.stage for case in cases)
+    cases = [case for case in cases if case.stage in RERUN]
+    assert check_cases(answer, cases).ok
     plant(monkeypatch, path, old, new)
     failures = check_cases(answer, cases).having("failed")
     assert failures
