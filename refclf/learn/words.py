@@ -10,7 +10,6 @@ could do no more than memorise that row's label, so it is left out. Even so ther
 often more words than rows, and logistic regression needs a penalty.
 """
 
-import re
 from collections.abc import Sequence
 from unicodedata import category, normalize
 
@@ -50,8 +49,10 @@ def bag_of_words(text: str) -> Bag:
     """
     text = folded(text)
     spaces = {ord(c): " " for c in set(text) if not is_word_character(c)}
-    runs = re.findall(r"\w[^ ]*", text.translate(spaces))
-    return list(dict.fromkeys([run.rstrip(JOINERS) for run in runs]))
+    marks = "".join([c for c in set(text) if category(c)[0] == "M"])
+    runs = text.translate(spaces).split()
+    words = [run.lstrip(marks + JOINERS).rstrip(JOINERS) for run in runs]
+    return list(dict.fromkeys(filter(None, words)))
 
 
 def vocabulary(bags: Sequence[Bag], weights: Vector) -> list[str]:
