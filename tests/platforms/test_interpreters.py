@@ -1,6 +1,7 @@
 """The main job, the other commands and the whole conformance suite, on each kind of Python."""
 
 import json
+import os
 
 import pytest
 
@@ -27,6 +28,8 @@ INTERPRETERS = {
         installed("node_modules/pyodide"),
     ],
 }
+if os.environ.get("REFCLF_GRAALPY"):  # .ci/graalpy sets this, since GraalPy is too slow for every change
+    INTERPRETERS["GraalVM"] = lambda: [installed("graalpy/bin/graalpy")]
 IDENTIFY = """
 import platform, sys
 name = "Pyodide" if sys.platform == "emscripten" else platform.python_implementation()
