@@ -7,11 +7,18 @@ build_micropython.py adds the modules, without their comments. Read those in a c
 """
 
 import array as _array
+import gc
 import heapq
 import math as _math
 import struct as _struct
 import sys
 from collections import OrderedDict, namedtuple
+
+# By default garbage is collected only when the heap is full. The floats that survive are then scattered over
+# it, and leave no gap long enough for a list. Collecting sooner lets a table be several times as large.
+gc.collect()
+if gc.threshold() < 0:
+    gc.threshold(gc.mem_free() // 8)
 
 # Built-in types
 

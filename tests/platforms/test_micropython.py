@@ -1,4 +1,4 @@
-"""The core as one file on MicroPython, which runs here with its default heap."""
+"""The core as one file on MicroPython."""
 
 import ast
 import doctest
@@ -51,7 +51,7 @@ def on_both(micropython, board, *words):
     return json.loads(there.stdout), json.loads(here.stdout)
 
 
-def test_it_trains_three_classifiers_as_other_solvers_and_cpython_do(micropython, board):
+def test_it_trains_three_classifiers_in_the_default_heap_as_other_solvers_do(micropython, board):
     found, usual = on_both(micropython, board, "train.py", ROOT / "refclf/data/samples/penguins.csv")
     for name, theta in PENGUINS.items():
         assert found[name] == pytest.approx(theta, rel=1e-8)
@@ -69,7 +69,7 @@ def test_it_passes_the_conformance_cases_of_the_core(micropython, board, monkeyp
     (board / "reference.py").write_text(definitions(reference, reference), encoding="utf-8")
     monkeypatch.chdir(board)
     cases = [case for case in load_cases() if case.operation not in ABSENT_OPERATIONS]
-    port = Port([str(micropython), "adapter.py"], timeout=120)
+    port = Port([str(micropython), "-X", "heapsize=16M", "adapter.py"], timeout=120)  # for Gram matrices
     try:
         report = run_cases(port.exchange, cases)
     finally:
