@@ -30,6 +30,7 @@ STAGES = (
     "model-file-5",
     "model-file-6",
     "tables",
+    "safeguards",
 )
 
 # What a port must have to pass a case: a reader of model files, the book's mathematics, or refclf's own

@@ -9,14 +9,16 @@ import pytest
 from refclf.conformance import answer, check, load_cases
 from refclf.conformance.runner import check_cases
 from tests.conformance import core
+from tests.conformance.missing_safeguards import MISSING
 from tests.conformance.mistakes import MISTAKES
 from tests.conformance.planting import plant
 from tests.conformance.reruns import RERUN, only_in_ci, skip_unless_rerun
 
 CASES = load_cases()
+PLANTS = MISTAKES + MISSING
 
 
-@pytest.mark.parametrize(("named", "path", "old", "new"), MISTAKES, ids=[mistake[0] for mistake in MISTAKES])
+@pytest.mark.parametrize(("named", "path", "old", "new"), PLANTS, ids=[mistake[0] for mistake in PLANTS])
 def test_a_planted_mistake_fails_a_case_that_names_it(monkeypatch, named, path, old, new):
     cases = [case for case in CASES if named in case.catches]
     assert cases

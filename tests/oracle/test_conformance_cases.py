@@ -16,7 +16,7 @@ import numpy as np  # noqa: E402
 from refclf.conformance import load_cases  # noqa: E402
 from refclf.conformance.runner import check_cases  # noqa: E402
 from refclf.conformance.suite import from_json  # noqa: E402
-from tests.oracle.conformance import choosing, evidence, exact, programs, saved, smooth, tables  # noqa: E402
+from tests.oracle.conformance import choosing, evidence, exact, programs, safeguards, saved, smooth, tables  # noqa: E402
 
 ORACLES = {**exact.ORACLES, **smooth.ORACLES, **programs.ORACLES, **choosing.ORACLES, **saved.ORACLES}
 CASES = load_cases()
@@ -40,7 +40,7 @@ def decoded(case, value):
 
 def oracle_answer(case):
     """An oracle returns a ValueError where the problem has no answer."""
-    oracles = {**ORACLES, **tables.ORACLES} if case.stage == "tables" else ORACLES
+    oracles = ORACLES | {"tables": tables.ORACLES, "safeguards": safeguards.ORACLES}.get(case.stage, {})
     with decimal.localcontext(exact.PRECISION):
         result = evidence.certified(case.operation, oracles[case.operation])(**decoded(case, case.input))
     return {"error": str(result)} if isinstance(result, ValueError) else {"result": plain(result)}
@@ -70,7 +70,7 @@ def test_the_expected_value_is_right_and_the_independent_answer_passes(case):
 
 
 def test_no_case_is_left_unconfirmed():
-    assert set(ORACLES) == {case.operation for case in CASES}
+    assert set(ORACLES | safeguards.ORACLES) == {case.operation for case in CASES}
 
 
 @pytest.mark.parametrize("path", sorted(Path(exact.__file__).parent.glob("*.py")), ids=lambda path: path.name)

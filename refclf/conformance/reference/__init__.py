@@ -4,10 +4,11 @@ from typing import Any
 
 from ...data.records import as_json
 from ..suite import from_json
-from . import basics, choosing, fits, margins, saved
+from . import basics, choosing, fits, margins, safeguards, saved
 from .operation import Refusal
 
 OPERATIONS = basics.OPERATIONS | fits.OPERATIONS | margins.OPERATIONS | choosing.OPERATIONS | saved.OPERATIONS
+OPERATIONS |= safeguards.OPERATIONS
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:

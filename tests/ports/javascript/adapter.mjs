@@ -12,6 +12,7 @@ import * as optimisers from "./operations/optimisers.mjs";
 import * as perceptron from "./operations/perceptron.mjs";
 import * as positiveOnly from "./operations/positive_only.mjs";
 import * as probabilities from "./operations/probabilities.mjs";
+import * as safeguards from "./operations/safeguards.mjs";
 import * as svm from "./operations/svm.mjs";
 import * as tuning from "./operations/tuning.mjs";
 import * as words from "./operations/words.mjs";
@@ -31,6 +32,7 @@ const STAGES = [
   tuning,
   probabilities,
   words,
+  safeguards,
 ];
 const OPERATIONS = new Map(STAGES.flatMap((stage) => Object.entries(stage.operations)));
 

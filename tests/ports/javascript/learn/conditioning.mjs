@@ -1,10 +1,10 @@
 // Solve in well-behaved coordinates, and map the answer back.
 
-import { everyKth, filled, sorted, sum } from "../builtins.mjs";
+import { everyKth, filled, max, sorted, sum } from "../builtins.mjs";
 import { logDeterminant, solveLower, solveUpper } from "../numerics/cholesky.mjs";
 import { transpose } from "../numerics/matrices.mjs";
 import { orthonormalize, weightedFactor } from "../numerics/orthogonal.mjs";
-import { norm, scale } from "../numerics/vectors.mjs";
+import { dot, norm, scale } from "../numerics/vectors.mjs";
 import { rescale, unscale } from "./scaling.mjs";
 
 export const SAMPLE = 1000;
@@ -31,6 +31,13 @@ export function centre(rows, penalties, totalWeight) {
 export function scaledRows(rows, scalings) {
   const columns = transpose(rows).map((column, j) => rescale(column, scalings[j]));
   return transpose([filled(rows.length, 1), ...columns]);
+}
+
+/** The θ that gives the same scores on the scaled rows. It inverts `unscale`. */
+export function scaledTheta([intercept, ...weights], scalings) {
+  const centres = scalings.map(({ centre }) => centre);
+  const scaled = scalings.map(({ spread }, j) => (spread < Infinity ? weights[j] * spread : 0));
+  return [intercept + dot(weights, centres), ...scaled];
 }
 
 /** The median, and the root mean square distance from it, unless outliers have inflated that. */
@@ -83,6 +90,8 @@ export function rewhiten(rows, white, weights) {
   const factor = weightedFactor(centred, weights);
   return { ...white, rows: centred.map((row) => solveLower(factor, row)), factor };
 }
+
+export const hasExtremeOutlier = (white) => max(white.rows.map(norm)) > VERY_FAR;
 
 /** The lengths of the kept columns, before they were whitened. */
 export const columnLengths = ({ factor }) => factor.below.map((left, j) => norm([...left, factor.pivots[j]]));

@@ -5,7 +5,9 @@ import { dot, multiply, scale, subtract } from "../numerics/vectors.mjs";
 import { run } from "../optimize/driver.mjs";
 import * as workingSet from "../optimize/working_set.mjs";
 import { cachedRows } from "./kernel_cache.mjs";
-import { gramDiagonal } from "./kernels.mjs";
+import { landmarkCoefficients } from "./kernel_logistic.mjs";
+import { gramDiagonal, kernelRow } from "./kernels.mjs";
+import { clearOfRounding, relativeGap } from "./rounding.mjs";
 import { bestBias, dualObjective, primalObjective } from "./svm.mjs";
 
 export const TOLERANCE = 1e-8;
@@ -21,8 +23,9 @@ export function dualBox(kernel, rows, signs, costs) {
   };
 }
 
-/** The machine that β defines, stretched if that costs less than its shortfalls. `noise` is in the scores. */
-export function assess(state, signs, costs, steps, noise = 0) {
+/** The machine that β defines, stretched if that costs less than its shortfalls. */
+export function assess(box, state, signs, costs, steps) {
+  const noise = 4 * workingSet.gradientError(box, state.beta);
   const scores = subtract(signs, state.gradient);
   let squaredNorm = dot(state.beta, scores);
   let bias = bestBias(scores, signs, costs);
@@ -46,10 +49,7 @@ export function assess(state, signs, costs, steps, noise = 0) {
 /** Run SMO from α = 0 until the gap closes, or it has moved `maxPairs` pairs. */
 export function fitKernelSvm(kernel, rows, signs, costs, maxPairs, watch) {
   const box = dualBox(kernel, rows, signs, costs);
-
-  function judge({ whole, pairs }) {
-    return assess(whole, signs, costs, pairs, 4 * workingSet.gradientError(box, whole.beta));
-  }
+  const judge = ({ whole, pairs }) => assess(box, whole, signs, costs, pairs);
 
   function finished(state) {
     const machine = judge(state);
@@ -61,4 +61,17 @@ export function fitKernelSvm(kernel, rows, signs, costs, maxPairs, watch) {
   const first = { whole, moved: [], pairs: 0, stalled: 0 };
   const { state: last } = run(first, (state) => workingSet.step(box, state), finished, maxPairs);
   return judge(last);
+}
+
+/** From a linear SVM on the kernel's features: β over the landmarks, judged by the scores that it gives. */
+export function fromFeatures(linear, kernel, features, rows, signs, costs) {
+  const beta = landmarkCoefficients(features, linear.weights);
+  const landmarks = features.landmarks.map((i) => rows[i]);
+  // As one column, in units of ‖w‖, the scores make a linear SVM with the same objective.
+  const size = linear.norm || 1;
+  const column = rows.map((x) => [dot(beta, kernelRow(kernel, x, landmarks)) / size]);
+  const line = { weights: [linear.norm], bias: linear.bias };
+  const { plane, objective } = clearOfRounding(line, column, signs, costs, 1);
+  const gap = relativeGap(objective, linear.objective, linear.gap);
+  return { beta: scale(plane.weights[0] / size, beta), bias: plane.bias, objective, gap };
 }

@@ -6,7 +6,7 @@ import { add, scale } from "../numerics/vectors.mjs";
 import { CERTIFIED, converged, dense, solveProgram } from "../optimize/interior_point.mjs";
 import { toRaw, whiten } from "./conditioning.mjs";
 import { fromTheta, signedRows } from "./hyperplane.mjs";
-import { clearOfRounding, relativeGap } from "./rounding.mjs";
+import { clearOfRounding, flattened, relativeGap } from "./rounding.mjs";
 
 /** Minimise Σ c max(0, 1 − y θ·x). The `overlap` is null if the classes are separated. */
 export function fitLp(rows, signs, weights, watch) {
@@ -28,7 +28,7 @@ export function fitLp(rows, signs, weights, watch) {
   if (objective === 0) return { plane, objective, optimality: 0, overlap: null, lastStep: state, steps };
   const optimality = relativeGap(objective, state.value, state.optimality);
   const proof = overlap(rows, signs, state.point.multipliers.slice(0, rows.length));
-  return { plane, objective, optimality, overlap: proof, lastStep: state, steps };
+  return { plane: flattened(plane, rows), objective, optimality, overlap: proof, lastStep: state, steps };
 }
 
 /** A point in the convex hulls of both classes, and each row's share in it. */

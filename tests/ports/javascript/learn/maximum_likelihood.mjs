@@ -5,7 +5,7 @@ import { cholesky } from "../numerics/cholesky.mjs";
 import { transpose } from "../numerics/matrices.mjs";
 import { norm } from "../numerics/vectors.mjs";
 import { METHODS, converged, minimize } from "../optimize/minimize.mjs";
-import { VERY_FAR, centre, columnLengths, toCentred, whiten } from "./conditioning.mjs";
+import { centre, columnLengths, hasExtremeOutlier, toCentred, whiten } from "./conditioning.mjs";
 import { makeProblem } from "./logistic.mjs";
 import { MAX_ROUNDS, objectiveOf, refine, zerosFor } from "./regression.mjs";
 import { hasCollapsed, separatesCompletely, separatingDirection } from "./separation.mjs";
@@ -59,7 +59,7 @@ export function quasiSeparation(rows, labels, white, thetas, positive) {
   const lengths = columnLengths(white);
   const sizes = thetas.map((theta) => theta.map((w, j) => w * (lengths[white.kept.indexOf(j)] ?? 0)));
   const [columns, rivals] = [sorted(largestFirst(sizes, NEGLIGIBLE)), max(labels)];
-  if (max(white.rows.map(norm)) > VERY_FAR) {
+  if (hasExtremeOutlier(white)) {
     const found = separatingDirection(whiten(rows.map((row) => columns.map((j) => row[j]))).rows, labels);
     if (found === null || !found.positive.includes(true)) return null;
     positive = found.positive;

@@ -7,9 +7,17 @@ import { filled, max, range, sorted, sum } from "../builtins.mjs";
 import { cholesky, dependentColumns, isAccurate, solve } from "../numerics/cholesky.mjs";
 import { times, weightedSum } from "../numerics/matrices.mjs";
 import * as sigmoid from "../numerics/sigmoid.mjs";
-import { multiply, norm, subtract } from "../numerics/vectors.mjs";
+import { multiply, norm, scale, subtract } from "../numerics/vectors.mjs";
 import { METHODS, converged, minimize } from "../optimize/minimize.mjs";
-import { VERY_FAR, centre, logVolume, rewhiten, toRaw, whiten } from "./conditioning.mjs";
+import {
+  centre,
+  hasExtremeOutlier,
+  logVolume,
+  rewhiten,
+  scaledTheta,
+  toRaw,
+  whiten,
+} from "./conditioning.mjs";
 import * as firth from "./firth.mjs";
 import { classTotals, errorsFromFactor, goodness } from "./inference.mjs";
 import * as logistic from "./logistic.mjs";
@@ -19,6 +27,9 @@ import * as softmax from "./softmax.mjs";
 
 export const MAX_ROUNDS = 5;
 export const SETTLED = 1e-6;
+export const FLAT = 10;
+export const HIGH_LEVERAGE = 0.3;
+export const DISTINCT = 1e-6;
 
 /** Logistic regression for two classes, and softmax for more. */
 export function objectiveOf(problem) {
@@ -28,38 +39,51 @@ export function objectiveOf(problem) {
 
 export const zerosFor = (problem) => filled(max(problem.labels) * problem.penalties.length, 0);
 
-/** Minimise Σ c × loss + ½ Σ λⱼwⱼ², given one λ for each column. */
-export function fitPenalised(rows, labels, weights, penalties, method, watch) {
+/** Minimise Σ c × loss + ½ Σ λⱼwⱼ², given a λ for each column. `start` is an earlier fit's `thetas`. */
+export function fitPenalised(rows, labels, weights, penalties, method, watch, start) {
   const centred = centre(rows, penalties, sum(weights));
   const problem = { rows: centred.rows, labels, weights, penalties: centred.penalties };
-  const { state, steps } = minimize(objectiveOf(problem), zerosFor(problem), method, watch);
+  const unknowns = start?.length > 1 ? start.slice(1).map((part) => subtract(part, start[0])) : start;
+  const first = unknowns?.flatMap((part) => scaledTheta(part, centred.scalings)) ?? zerosFor(problem);
+  const { state, steps } = minimize(objectiveOf(problem), first, method, watch);
+  // A far start can leave the method stuck.
+  if (start && !converged(state)) return fitPenalised(rows, labels, weights, penalties, method, watch);
   const { theta, value } = state.point;
   const raw = softmax.byClass(theta, problem.penalties.length).map((part) => unscale(part, centred.scalings));
   const thetas = raw.length === 2 ? raw.slice(1) : softmax.centred(raw);
   return { thetas, objective: value, lastStep: state, steps, dependent: [], stdErrors: [], goodness: null };
 }
 
-/** Firth's estimate, for two classes: by Newton's method and, if that falls short, BFGS. */
+/** Firth's estimate, for two classes: the lowest of the minima that a few starts lead to. */
 export function fitFirth(rows, labels, weights, watch) {
   function solver(white, theta) {
-    const objective = firth.objective(logistic.makeProblem(white.rows, labels, weights));
-    let { state, steps } = minimize(objective, theta, METHODS.newton, watch);
-    if (!converged(state)) {
-      const more = minimize(objective, state.point.theta, METHODS.bfgs, watch);
-      [state, steps] = [more.state, steps + more.steps];
-    }
+    const { state, steps } = firth.train(logistic.makeProblem(white.rows, labels, weights), theta, watch);
     return { state, steps, value: state.point.value - logVolume(white) / 2 };
   }
 
   const white = whiten(rows);
-  const problem = logistic.makeProblem(white.rows, labels, weights, 1);
-  const starts = [zerosFor(problem)];
-  if (max(white.rows.map(norm)) > VERY_FAR) {
-    starts.push(minimize(objectiveOf(problem), starts[0], METHODS.newton).state.point.theta);
-  }
-  const estimates = starts.map((theta) => refine(rows, labels, weights, white, solver(white, theta), solver));
+  const problem = logistic.makeProblem(white.rows, labels, weights);
+  const first = solver(white, zerosFor(problem));
+  const others = otherStarts(white, problem, first.state.point)
+    .map((theta) => solver(white, theta))
+    .filter(({ value }) => value < first.value - DISTINCT || !converged(first.state));
+  const estimates = [first, ...others].map((found) => refine(rows, labels, weights, white, found, solver));
   const certified = estimates.filter((estimate) => converged(estimate.lastStep));
   return sorted(certified.length > 0 ? certified : estimates, (estimate) => estimate.objective)[0];
+}
+
+/** Where Firth's cost may have a lower minimum than the one that was found from 0. */
+export function otherStarts(white, problem, found) {
+  const starts = [];
+  // An outlier adds a minimum near 0, which a lightly penalised fit does not have.
+  if (max(firth.leverages(found.theta, problem)) > HIGH_LEVERAGE || hasExtremeOutlier(white)) {
+    const ridge = objectiveOf(logistic.makeProblem(problem.rows, problem.labels, problem.weights, 0.1));
+    starts.push(minimize(ridge, zerosFor(problem), METHODS.newton).state.point.theta);
+  }
+  // A few rows that are nearly separated can have another minimum farther out.
+  const far = scale(2, found.theta);
+  if (firth.cost(far, problem) < found.value + FLAT) starts.push(far);
+  return starts;
 }
 
 /** The estimate, with standard errors only if the last step is negligible or two rounds agree on them. */

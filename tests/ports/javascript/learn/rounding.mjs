@@ -1,10 +1,11 @@
 // The hinge objective of a hyperplane as it will be used: in the raw units, and in floating point.
 
-import { positions, sum } from "../builtins.mjs";
+import { max, min, positions, sum } from "../builtins.mjs";
 import { EPSILON, argmax, dot, scale } from "../numerics/vectors.mjs";
 import { score } from "./hyperplane.mjs";
 
 export const STRETCHES = [0, 1e-14, 1e-12, 1e-10, 1e-8, 3e-7, 1e-3];
+export const SAME_SCORE = 1e-7;
 
 /** Each row's y × score, less what rounding may have added to it. */
 export function sureMargins(plane, rows, signs) {
@@ -33,4 +34,11 @@ export function clearOfRounding(plane, rows, signs, costs, penalty) {
 export function relativeGap(objective, solved, optimality) {
   if (!(0 < objective && objective < Infinity && optimality < 1)) return 1;
   return Math.abs(1 - (solved * (1 - optimality)) / objective);
+}
+
+/** An optimum can be w = 0. Make it exactly so, or rounding would rank the rows. */
+export function flattened(plane, rows) {
+  const scores = rows.map((x) => score(plane, x));
+  if (!(max(scores) - min(scores) < SAME_SCORE)) return plane;
+  return { weights: plane.weights.map(() => 0), bias: Number(scores[0].toFixed(6)) };
 }

@@ -6,7 +6,7 @@ import { joinBlocks, times, transpose, weightedOuterSum, weightedSum } from "../
 import { softmax } from "../numerics/sigmoid.mjs";
 import { dot, norm, scale } from "../numerics/vectors.mjs";
 import { solveProgram } from "../optimize/interior_point.mjs";
-import { byClass } from "./softmax.mjs";
+import { byClass, scores } from "./softmax.mjs";
 
 export const COLLAPSED = 1e-10;
 export const SETTLED = 1e-14;
@@ -16,18 +16,19 @@ export const separatesCompletely = (problem, cost) => cost < (min(problem.weight
 
 /** Whether the cost has become flat in some direction, as it does along a separating one. */
 export function hasCollapsed(hessian, firstPivots) {
-  return cholesky(hessian).pivots.some((now, j) => now ** 2 <= COLLAPSED * firstPivots[j] ** 2);
+  const { below, pivots } = cholesky(hessian);
+  return pivots.some((now, j) => now ** 2 <= COLLAPSED * Math.max(firstPivots[j], norm(below[j])) ** 2);
 }
 
 /** Whether a Newton step lowers no rival's probability by half, which proves a finite optimum. */
 export function provesFinite(problem, newton) {
   if (norm(newton.direction) * max(problem.rows.map((row) => norm(row))) < 0.25) return true;
-  const width = problem.penalties.length;
-  const [thetas, steps] = [byClass(newton.point.theta, width), byClass(newton.direction, width)];
+  const z = scores(newton.point.theta, problem);
+  const steps = byClass(newton.direction, problem.penalties.length);
   return problem.rows.every((x, i) => {
     const changes = times(steps, x);
     if (max(changes) - min(changes) < 0.5) return true;
-    const p = softmax(times(thetas, x));
+    const p = softmax(z[i]);
     const mean = dot(p, changes);
     return changes.every((change, k) => k === problem.labels[i] || p[k] === 0 || mean - change < 0.5);
   });

@@ -27,6 +27,13 @@ export function centred(thetas) {
   return thetas.map((theta) => subtract(theta, mean));
 }
 
+/** z₀ … z_{K−1} for each row. Any offsets are laid out class by class, from class 1. */
+export function scores(theta, { rows, penalties, offsets }) {
+  const [, ...thetas] = byClass(theta, penalties.length);
+  const z = thetas.flatMap((thetaK) => times(rows, thetaK));
+  return transpose(byClass(offsets ? add(z, offsets) : z, rows.length));
+}
+
 /** −log p_y. */
 export const loss = (scores, label) => logSumExp(scores.map((z) => z - scores[label]));
 
@@ -36,17 +43,19 @@ export const complement = (p, k) => (p[k] < 0.5 ? 1 - p[k] : sum(p.filter((_, m)
 /** pₖ − [y = k], for each class k. */
 export const errorsOf = (p, label) => p.map((pK, k) => (k === label ? -complement(p, k) : pK));
 
-export function cost(theta, { rows, labels, weights, penalties }) {
+export function cost(theta, problem) {
+  const { labels, weights, penalties } = problem;
   const thetas = byClass(theta, penalties.length);
-  const losses = rows.map((x, i) => loss(times(thetas, x), labels[i]));
+  const losses = scores(theta, problem).map((z, i) => loss(z, labels[i]));
   const penalty = sum(centred(thetas).map((thetaK) => dot(multiply(penalties, thetaK), thetaK)));
   return dot(weights, losses) + penalty / 2;
 }
 
 /** For each class, Σ c (pₖ − [y = k]) x + λ(θₖ − θ̄). */
-export function gradient(theta, { rows, labels, weights, penalties }) {
+export function gradient(theta, problem) {
+  const { rows, labels, weights, penalties } = problem;
   const thetas = byClass(theta, penalties.length);
-  const errors = rows.map((x, i) => scale(weights[i], errorsOf(softmax(times(thetas, x)), labels[i])));
+  const errors = scores(theta, problem).map((z, i) => scale(weights[i], errorsOf(softmax(z), labels[i])));
   const [columns, shifted] = [transpose(errors), centred(thetas)];
   return range(1, thetas.length).flatMap((k) =>
     add(weightedSum(rows, columns[k]), multiply(penalties, shifted[k])),
@@ -54,9 +63,10 @@ export function gradient(theta, { rows, labels, weights, penalties }) {
 }
 
 /** For each pair of classes, Σ c pₖ([k = m] − pₘ) xxᵀ + ([k = m] − 1/K) diag(λ). */
-export function hessian(theta, { rows, weights, penalties }) {
+export function hessian(theta, problem) {
+  const { rows, weights, penalties } = problem;
   const thetas = byClass(theta, penalties.length);
-  const probabilities = rows.map((x) => softmax(times(thetas, x)));
+  const probabilities = scores(theta, problem).map(softmax);
 
   function block(k, m) {
     const covariances = probabilities.map((p) => p[k] * (k === m ? complement(p, k) : -p[m]));
@@ -68,9 +78,9 @@ export function hessian(theta, { rows, weights, penalties }) {
 }
 
 /** The factor of Σ c Σₖ pₖ ggᵀ, where g is the row's gradient if its label were k. */
-export function hessianFactor(theta, { rows, weights, penalties }) {
-  const thetas = byClass(theta, penalties.length);
-  const probabilities = rows.map((x) => softmax(times(thetas, x)));
+export function hessianFactor(theta, problem) {
+  const { rows, weights } = problem;
+  const probabilities = scores(theta, problem).map(softmax);
   const gradientOf = (x, errors) => errors.slice(1).flatMap((error) => scale(error, x));
   const gradients = probabilities.flatMap((p, i) => p.map((_, k) => gradientOf(rows[i], errorsOf(p, k))));
   const shares = probabilities.flatMap((p, i) => scale(weights[i], p));

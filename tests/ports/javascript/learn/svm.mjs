@@ -2,16 +2,17 @@
 //
 //   machine  { alpha, bias, weights, norm, objective, gap, steps, lastStep }
 
-import { filled, max, sorted, sum } from "../builtins.mjs";
-import { times } from "../numerics/matrices.mjs";
+import { filled, max, min, sorted, sum } from "../builtins.mjs";
+import { times, transpose } from "../numerics/matrices.mjs";
 import { norm, scale } from "../numerics/vectors.mjs";
 import { converged, dense, solveProgram } from "../optimize/interior_point.mjs";
 import { centre } from "./conditioning.mjs";
 import { fromTheta, signedRows } from "./hyperplane.mjs";
-import { clearOfRounding, relativeGap } from "./rounding.mjs";
+import { clearOfRounding, flattened, relativeGap } from "./rounding.mjs";
 import { unscale } from "./scaling.mjs";
 
 export const LEVEL = 1e-12;
+export const CANCELLED = 1e-8;
 
 export const hinge = (margin) => (margin < 1 ? 1 - margin : 0);
 
@@ -63,7 +64,11 @@ export function fitLinearSvm(rows, signs, costs, watch) {
   );
   const gap = relativeGap(objective, unit * state.value, state.optimality);
   const alpha = supportMultipliers(state, unit, costs);
-  return { alpha, ...plane, norm: norm(plane.weights), objective, gap, steps, lastStep: state };
+  // Under a small C a tiny w is right. It is noise only if Σ αyx has cancelled.
+  const sizes = transpose(rows).map((column) => sum(alpha) * (max(column) - min(column)));
+  const isNoise = plane.weights.every((w, j) => Math.abs(w) <= CANCELLED * sizes[j]);
+  const { weights, bias } = isNoise ? flattened(plane, rows) : plane;
+  return { alpha, weights, bias, norm: norm(weights), objective, gap, steps, lastStep: state };
 }
 
 /** An interior point has no exact zeros. Of a row's surplus and its α, the smaller is the zero. */
