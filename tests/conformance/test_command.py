@@ -60,7 +60,7 @@ def test_a_failure_says_how_to_rerun_it_and_that_works(capsys):
 def test_the_ports_own_options_reach_it(capsys):
     port = [*python(f"assert sys.argv[1:] == ['--json', '--', 'a b']\n{UNSUPPORTED}"), "--json", "--", "a b"]
     status, output = conform(capsys, port, "--stage", "multiclass", "--stage", "positive-only")
-    assert status == 1 and "Verdict: incomplete. 0 of 15 cases passed" in output
+    assert status == 1 and "Verdict: incomplete. 0 of 17 cases passed" in output
 
 
 @pytest.mark.parametrize(

@@ -143,7 +143,7 @@ def test_the_report_gives_the_first_mismatch_of_each_stage_and_the_json_gives_al
         "unsupported": 0,
         "not_run": 0,
     }
-    assert len(facts["failures"]) == facts["failed"] == 15
+    assert len(facts["failures"]) == facts["failed"] == 17
 
 
 def verdicts(report):

@@ -144,3 +144,19 @@ case(
     draws=1,
     count=1,
 )
+
+# Other values, so that no input can be ignored or fixed.
+case("vector_arithmetic/negative", EXACT, "a factor that is fixed", u=[0.5, 2], c=-3, v=[1, -0.25])
+case(
+    "matrix_products/fractions",
+    EXACT,
+    "weights read as integers",
+    rows=[[1, 2, 3]],
+    v=[1, 0, 2],
+    weights=[0.25],
+)
+case("score/negative-bias", EXACT, "a bias that loses its sign", weights=[0.5], bias=-2, x=[3])
+case("slope_and_intercept/level", CLOSE, "a level line called vertical", a=0, b=-4, c=3)
+SEEDED = {"convention": "the-generator", "seed": 77, "draws": 3}
+for name, more in ("uniform", {}), ("normal", {}), ("below", {"count": 1000}), ("shuffled", {"count": 5}):
+    case(f"{name}/seed-77", CLOSE, "a seed or a count that is ignored", **SEEDED, **more)

@@ -273,3 +273,34 @@ case(
     labels=[0, 0, 1, 1],
     weights=[1] * 4,
 )
+
+# Other values, so that no input can be ignored or fixed.
+case(
+    "chi_square_tail/odd",
+    TAIL,
+    "a series that holds only for even degrees of freedom",
+    statistic=6,
+    freedom=3,
+)
+case("two_sided_p/positive", TAIL, "a p-value that needs a negative z", z=2.2)
+case("critical_z/ninety-nine", CLOSE, "a level that is fixed", level=0.99)
+case("wald/eighty", CLOSE, "an interval at 95% whatever the level", estimate=3, std_error=2, level=0.8)
+case("odds_ratio/above-one", CLOSE, "an odds ratio that loses the coefficient's sign", coefficient=1.5)
+case(
+    "goodness/five-classes",
+    CLOSE,
+    "three classes hard-coded in the null model",
+    log_likelihood=-7,
+    unknowns=12,
+    labels=[0, 1, 2, 3, 4, 1],
+    weights=[*UNEVEN, 2],
+)
+case(
+    "stratified_folds/five-classes",
+    EXACT,
+    "three classes hard-coded in the folds, or a fixed count or seed",
+    convention="folds",
+    labels=[3, 0, 4, 1, 2, 3, 4, 0, 3, 4, 1],
+    count=4,
+    seed=2,
+)

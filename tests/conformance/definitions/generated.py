@@ -95,3 +95,4 @@ SENSORS = table(
         *(measured(293, 4, 1), follows(4, 1.8, 2, 1), flag(0.5), with_outliers(40, 1, 1)),
     ],
 )
+CLICKS = table(11, 100, (2, 1), [measured(NEW_YEAR, 60, 0), *PLAIN[:7]])  # all within minutes

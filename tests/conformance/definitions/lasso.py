@@ -66,3 +66,16 @@ case(
     l1s=[8, 5, 1],
     l2=0,
 )
+
+# Other values, so that no input can be ignored or fixed.
+FIVE = weighted(with_ones(blobs(2, 15, classes=5, width=4)), (1, 0.5, 2, 3, 1))
+case("soft_threshold/small", EXACT, "a penalty that is fixed", values=[-1, 0.125, 2], penalty=0.25)
+case("largest_penalty/five", CLOSE, "three classes hard-coded in the largest penalty", **FIVE)
+case(
+    "lasso_path/four-classes",
+    SPARSE,
+    "three classes hard-coded in the path, or a path without its L2 penalty",
+    **weighted(with_ones(blobs(2, 12, classes=4))),
+    l1s=[3, 1.25],
+    l2=2,
+)

@@ -185,3 +185,13 @@ case(
     h="sigmoid",
 )
 case("least_squares_classifier/plain", CLOSE, "a least-squares line cut at 0 and not at 1/2", **SMALL)
+
+# Other values, so that no input can be ignored or fixed.
+case(
+    "softmax_cost/four",
+    CLOSE,
+    "three classes hard-coded in the softmax",
+    theta=[0.5, -0.3, 0.2, -1, 0.1, 0.4],
+    **weighted(with_ones(blobs(2, 6, classes=4, width=1)), UNEVEN),
+    l2=3,
+)

@@ -197,3 +197,26 @@ case(
     **weighted(RARE),
     method="newton",
 )
+
+# Other values, so that no input can be ignored or fixed.
+HALVES = {**SOFT, "costs": [0.5, 2.5, 0.25, 1], "quadratic": [1, 0.5]}
+case(
+    "interior_point_trace/soft-quadratic",
+    TRACE,
+    "costs and a quadratic that are not used together",
+    convention="interior-point",
+    **HALVES,
+    steps=4,
+)
+case("solve_program/soft-quadratic", CERTIFICATE, "costs read as integers", keep=("objective",), **HALVES)
+LAST_APART = {"rows": [[0], [3], [1], [4], [2], [5], [1], [4], [9]], "labels": [0, 0, 1, 1, 2, 2, 3, 3, 4]}
+FIVE = "three classes hard-coded in the search for separation"
+case(
+    "separating_direction/five-classes",
+    CERTIFICATE,
+    FIVE,
+    convention="separation",
+    keep=("positive",),
+    **with_ones(LAST_APART),
+)
+case("diagnose_separation/five-classes", EXACT, FIVE, keep=("kind",), **LAST_APART)

@@ -6,7 +6,7 @@ The models are fitted to generated tables.
 from refclf import SVM, LogisticRegression, OneVsOne, OneVsRest, Perceptron, PositiveUnlabeled
 from tests.conformance.definitions import generated
 from tests.conformance.definitions.model_file import RIDGE, asked, columns, saved
-from tests.conformance.definitions.vocabulary import CLOSE, OVERLAPPING, Stage, blobs
+from tests.conformance.definitions.vocabulary import CLOSE, OVERLAPPING, SMALL, Stage, blobs
 
 case = Stage("docs/manual/model-file.md")
 DATA = columns(OVERLAPPING, side=["L", "L", "R"], age=[30, None, 4, 52, 18])
@@ -66,6 +66,19 @@ small(
     Perceptron(epochs=3, multiclass="ovo", calibrate=True),
     columns(OVERLAPPING),
     threshold=0.52,
+)
+for name, estimator, data in (
+    ("poly-logistic", LogisticRegression(l2=1, kernel="poly", gamma=0.25, coef0=3), columns(SMALL)),
+    ("poly-pairs", SVM(kernel="poly", kernel_degree=2, coef0=4), columns(blobs(2, 9, classes=3))),
+):
+    small(name, "a polynomial kernel whose constants are fixed", estimator, data)
+small(
+    "no-marks",
+    "marks for a gap that the model does not have",
+    RIDGE,
+    columns(OVERLAPPING, note=["none", "no", "NA"]),
+    asked(note=["none", "no", "NA", "n/a"]),
+    text=["note"],
 )
 
 # A request writes each of these with an escape. Some differ only within a surrogate pair.

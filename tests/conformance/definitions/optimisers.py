@@ -8,6 +8,7 @@ from tests.conformance.definitions.vocabulary import (
     OVERLAPPING,
     THREE,
     TRACE,
+    UNEVEN,
     Stage,
     blobs,
     book,
@@ -184,4 +185,38 @@ case(
     **weighted(with_ones(THREE)),
     l2=1,
     method="newton",
+)
+
+# Other values, so that no input can be ignored or fixed.
+TILTED = {"theta": [0.5, -0.25, 0.25], **weighted(with_ones(OVERLAPPING), UNEVEN), "l2": 300}
+for name, comparison, about in ("tilted", LAW, {}), ("loose", EXACT, {"convention": "line-search"}):
+    case(
+        f"line_search/{name}",
+        comparison,
+        "a start, weights, a penalty, a length or a flatness that is ignored",
+        **about,
+        **TILTED,
+        direction=[0, 1, 0],
+        length=0.0001,
+        flatness=0.7 if about else 0.05,
+    )
+case(
+    "optimiser_trace/weighted",
+    TRACE,
+    "steps without the row weights, or with a fixed penalty",
+    function="optimize.descent.fixed_step",
+    **TILTED,
+    method="gd",
+    rate=0.001,
+    steps=3,
+)
+case(
+    "minimize/four-classes",
+    FITTED,
+    "three classes hard-coded in the objective, or no row weights",
+    keep=("theta", "objective"),
+    theta=[0.25] * 6,
+    **weighted(with_ones(blobs(2, 12, classes=4, width=1)), UNEVEN),
+    l2=2,
+    method="bfgs",
 )

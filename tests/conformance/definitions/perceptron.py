@@ -1,5 +1,7 @@
 """The perceptron's rules, orders and variants."""
 
+from itertools import product
+
 from tests.conformance.definitions.vocabulary import (
     AT,
     CLOSE,
@@ -216,4 +218,34 @@ train(
     CLOSE,
     convention="row-orders-and-stopping",
     variant="averaged",
+)
+
+# Each variant in each order that draws its rows, since a port may have a loop for each.
+for seed, (variant, order) in enumerate(
+    product(("pocket", "averaged"), ("shuffled", "random", "misclassified"))
+):
+    train(
+        f"{variant}-{order}",
+        f"the variant {variant} mishandled in the order {order}",
+        OVERLAPPING,
+        CLOSE,
+        UNEVEN,
+        convention="row-orders-and-stopping",
+        rule=("rosenblatt", "trick")[seed % 2],
+        variant=variant,
+        order=order,
+        rate=0.5,
+        max_epochs=9 if order == "misclassified" else 2,
+        seed=seed,
+    )
+train(
+    "averaged-all-right",
+    "the variant averaged mishandled in the order misclassified, once theta has no mistake left",
+    blobs(2, 8, spread=4),
+    CLOSE,
+    convention="row-orders-and-stopping",
+    function="learn.epochs.choose_rows",
+    variant="averaged",
+    order="misclassified",
+    max_epochs=30,
 )

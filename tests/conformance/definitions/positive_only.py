@@ -63,3 +63,7 @@ case(
     held_labels=SMALL["labels"],
     queries=QUERIES,
 )
+
+# Other values, so that no input can be ignored or fixed.
+case("corrected_probability/high-alpha", CLOSE, "an alpha that is fixed", h=0.6, alpha=0.75)
+case("intercept_shift/all-labelled", CLOSE, "a shift where alpha is 1", alpha=1)

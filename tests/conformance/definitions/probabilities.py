@@ -113,3 +113,13 @@ case(
     probabilities=[[0.2, 0.7, 0.1], [0.4, 0.6, 0], [0.5, 0.25, 0.25]],
     weights=[1, 3, 0.5],
 )
+
+# Other values, so that no input can be ignored or fixed.
+case(
+    "brier_score/four",
+    CLOSE,
+    "three classes hard-coded in the Brier score",
+    labels=[3, 1, 0, 2],
+    probabilities=[[0.1, 0.2, 0.3, 0.4], [0.25, 0.5, 0, 0.25]] * 2,
+    weights=[2, 0.5, 1, 1],
+)

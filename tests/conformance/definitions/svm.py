@@ -402,3 +402,66 @@ kernelled(
     convention="smo",
     function="optimize.working_set.step",
 )
+
+# Other values, so that no input can be ignored or fixed.
+FIXED = "a kernel, or a constant of it, that is fixed"
+FOURTH = {"name": "poly", "gamma": 0.125, "degree": 4, "coef0": 0.5}
+case(
+    "svm_objectives/fractions",
+    EXACT,
+    "costs read as integers",
+    squared_norm=0.5,
+    margins=[0, -2],
+    costs=[0.25, 1.5],
+    alpha=[0.25, 0.25],
+)
+case(
+    "distances/negative-bias",
+    CLOSE,
+    "a bias that loses its sign",
+    keep=("signed_distance", "project", "margin"),
+    weights=[1, 2, -2],
+    bias=-4,
+    rows=[[1, 5, 0], [0, 1, 1]],
+    signs=[1, -1],
+)
+case("polynomial_features/square", LAW, "a degree that is fixed", row=[2, -3, 5, 7], degree=2)
+case("gram_matrix/fourth", CLOSE, FIXED, kernel=FOURTH, rows=POINTS)
+case(
+    "default_gamma/fractions",
+    CLOSE,
+    "weights read as integers",
+    convention="kernels",
+    rows=[[1, 0, 4], [2, 5, -1]],
+    weights=[0.5, 2],
+)
+case("polynomial_map/fourth", LAW, FIXED, kernel=FOURTH, x=[1, -2])
+case("kernel_features/cubic", CERTIFICATE, FIXED, keep=("width",), kernel=CUBE, rows=POINTS, max_features=5)
+for name, kernel in ("cubic", {**CUBE, "coef0": 9}), ("rbf", RBF):
+    case(
+        f"kernel_perceptron/{name}",
+        EXACT,
+        f"{FIXED}, or a fixed rate",
+        keep=("beta", "updates"),
+        kernel=kernel,
+        **weighted(OVERLAPPING),
+        rate=2,
+        max_epochs=2,
+    )
+case(
+    "kernel_logistic/cubic",
+    FITTED,
+    f"{FIXED}, or a fixed penalty",
+    kernel=CUBE,
+    **SMALL,
+    l2=3,
+    queries=SMALL["rows"][:3],
+)
+case(
+    "smo_trace/uneven-box",
+    TRACE,
+    "one bound for every row",
+    convention="smo",
+    **{**BOX, "low": [-0.05, 0, -0.2, 0, -0.1, 0], "high": [0, 0.3, 0, 0.04, 0, 0.15]},
+    steps=3,
+)

@@ -1,7 +1,7 @@
 """Every fit on generated tables of realistic size and mess, and the certificates of candidate fits."""
 
 from refclf.conformance.suite import Tolerance
-from tests.conformance.definitions.generated import GRADES, ORDERS, SENSORS, SPECIES, SURVEY, WIDE
+from tests.conformance.definitions.generated import CLICKS, GRADES, ORDERS, SENSORS, SPECIES, SURVEY, WIDE
 from tests.conformance.definitions.vocabulary import (
     CERTIFICATE,
     CLOSE,
@@ -148,10 +148,19 @@ case(
 case(
     "fit_linear_svm/orders",
     CERTIFICATE,
-    "a linear SVM that does not centre a timestamp column",
+    "an SVM that stops early on columns of unequal size",
     **OBJECTIVE,
     **AWKWARD,
     **with_costs(ORDERS, 0.25),
+)
+case(
+    "fit_linear_svm/clicks",
+    CERTIFICATE,
+    "a linear SVM that does not centre a timestamp column",
+    function="learn.safeguards.margins.centre_for_svm",
+    **OBJECTIVE,
+    **AWKWARD,
+    **with_costs(CLICKS, 0.25),
 )
 RBF = {"name": "rbf", "gamma": 0.03}
 case(
@@ -187,6 +196,15 @@ case(
     keep=("predictions.winner",),
     **unweighted(GRADES),
     cost=0.3,
+    queries=ASKED,
+)
+case(
+    "fit_one_vs_one/species",
+    FITTED,
+    "one-vs-one ignoring its cost, or ten pairs at most",
+    keep=("predictions.winner",),
+    **unweighted(SPECIES),
+    cost=2,
     queries=ASKED,
 )
 case(

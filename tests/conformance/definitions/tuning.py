@@ -65,3 +65,15 @@ case(
     last=0.05,
     count=5,
 )
+
+# Other values, so that no input can be ignored or fixed.
+case(
+    "make_splits/five-classes",
+    EXACT,
+    "three classes hard-coded in the folds, or a fixed count or seed",
+    convention="folds",
+    labels=[3, 0, 4, 1, 2, 3, 4, 0, 3],
+    count=2,
+    seed=9,
+)
+case("geometric_grid/rising", CLOSE, "a grid whose ends or length are fixed", first=0.5, last=32, count=4)

@@ -167,7 +167,7 @@ def gram_matrix(kernel, rows, others=None):
 
 
 def default_gamma(rows, weights):
-    return 1 / (len(rows[0]) * np.repeat(rows, weights, axis=0).var() or 1)
+    return 1 / (len(rows[0]) * np.repeat(rows, [round(2 * c) for c in weights], axis=0).var() or 1)
 
 
 def polynomial_features(row, degree):
