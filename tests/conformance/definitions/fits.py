@@ -304,3 +304,12 @@ case(
     count=4,
     seed=2,
 )
+penalised("free-column", "a penalty of 0 taken as missing", OVERLAPPING, [0, 3])
+case(
+    "rescale/two-values",
+    CLOSE,
+    "any column of two values left unscaled",
+    convention="scaling",
+    column=[1, 2, 2],
+    weights=[1, 1, 1],
+)

@@ -5,7 +5,7 @@ The models are fitted to generated tables.
 
 from refclf import SVM, LogisticRegression, OneVsOne, OneVsRest, Perceptron, PositiveUnlabeled
 from tests.conformance.definitions import generated
-from tests.conformance.definitions.model_file import RIDGE, asked, columns, saved
+from tests.conformance.definitions.model_file import MANY, RIDGE, TOWNS, asked, columns, saved
 from tests.conformance.definitions.vocabulary import CLOSE, OVERLAPPING, SMALL, Stage, blobs
 
 case = Stage("docs/manual/model-file.md")
@@ -29,6 +29,12 @@ predict(
     "a prediction where a function or a power has no finite value",
     "y ~ I(log(age)^-1)",
     age=["0", "1", "-2", "5"],
+)
+predict(
+    "three-forms",
+    "a product of only two forms, or a power read as an integer",
+    "y ~ u:v:I(age^1.5)",
+    age=["4", "0.3"],
 )
 
 PRUNED = saved(RIDGE, DATA, formula="y ~ side:log(age)", missing="fill")
@@ -80,6 +86,52 @@ small(
     asked(note=["none", "no", "NA", "n/a"]),
     text=["note"],
 )
+small("poly-no-constant", "a coef0 of 0 taken as missing", SVM(kernel="poly", coef0=0), columns(SMALL))
+FAR = asked(u=["1e5", "-1e5", "3e4", "0"], v=["7.5e4", "-1e5", "1e5", "1e5"])
+for name, estimator in ("softmax", RIDGE), ("one-vs-rest", OneVsRest(RIDGE)):
+    small(
+        f"far-{name}", "probabilities that overflow, or a label taken from rounded ones", estimator, MANY, FAR
+    )
+small(
+    "gap-not-unseen", "a gap counted as an unseen level", RIDGE, TOWNS, asked(town=["", "Lima"]), min_level=3
+)
+small(
+    "shared-levels",
+    "a level or a word looked for in the wrong column, or the marks of another column",
+    RIDGE,
+    columns(
+        OVERLAPPING,
+        home=["a", "b", "c"],
+        work=["b", "c", "a", "a", "c"],
+        title=["red", "red fox", "fox", "nil"],
+        body=["nil", "fox", "red"],
+    ),
+    asked(
+        home=["b", "c", "a"],
+        work=["a", "b"],
+        title=["red", "nil", "", "fox"],
+        body=["nil", "nil", "fox red", ""],
+    ),
+    text=["title", "body"],
+    na="title=nil",
+)
+CODES = ["7", "007", "7.0", "10", "ab", "AB"]
+small(
+    "spellings",
+    "levels compared as numbers, or without their case",
+    RIDGE,
+    columns(blobs(5, 14), code=[*CODES, "7"]),
+    [{"u": "1", "v": "2", "code": code} for code in CODES],
+    categorical=["code"],
+    exact=["code"],
+)
+small(
+    "not-binary",
+    "a column of 0 and 1 read as a truth value",
+    RIDGE,
+    columns(OVERLAPPING, flag=[0, 1, 1]),
+    asked(flag=["0.5", "2", "-1", "0"]),
+)
 
 # A request writes each of these with an escape. Some differ only within a surrogate pair.
 ESCAPED = ['say "hi"', "C:\\new\\u0041", "née Å", "🙂", "🙃", "a/b\bc"]
@@ -109,7 +161,7 @@ small(
     [dict(zip(NAMES, map(str, row))) for row in NUMBERS["rows"][:2]],
 )
 
-TOWNS = ["Oslo", "Bern", "Łódź", "Oslo", "", "São Paulo", "Bern", "Oslo", "Łódź", "Bern", "São Paulo"]
+PLACES = ["Oslo", "Bern", "Łódź", "Oslo", "", "São Paulo", "Bern", "Oslo", "Łódź", "Bern", "São Paulo"]
 NOTES = [
     "Late, no refund",
     "thanks!",
@@ -136,7 +188,7 @@ def customers(count, shares, *names):
     table = generated.table(7, count, shares, list(kinds.values()))
     data = dict(zip(kinds, map(list, zip(*table["rows"]))))
     data["age"][3::10] = [None] * len(data["age"][3::10])
-    data["town"] = ["Riga", "Cork", *TOWNS * count][:count]
+    data["town"] = ["Riga", "Cork", *PLACES * count][:count]
     data["note"] = (NOTES * count)[:count]
     return {**{name: data[name] for name in names or data}, "y": [PLANS[label] for label in table["labels"]]}
 

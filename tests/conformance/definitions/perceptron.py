@@ -249,3 +249,12 @@ train(
     order="misclassified",
     max_epochs=30,
 )
+train(
+    "pocket-keeps-zero",
+    "a pocket that starts empty, or counts the trick's errors by Rosenblatt's rule",
+    {"rows": [[1], [2], [3], [4], [5]], "labels": [0, 0, 1, 0, 0]},
+    convention="the-pocket",
+    rule="trick",
+    variant="pocket",
+    max_epochs=1,
+)

@@ -123,3 +123,11 @@ case(
     probabilities=[[0.1, 0.2, 0.3, 0.4], [0.25, 0.5, 0, 0.25]] * 2,
     weights=[2, 0.5, 1, 1],
 )
+case(
+    "ranking/close-scores",
+    CLOSE,
+    "scores taken as tied when they are only close",
+    scores=[1, 1 + 1e-12, 1e-300, 0],
+    labels=[0, 1, 1, 0],
+    weights=[1] * 4,
+)

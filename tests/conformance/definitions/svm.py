@@ -465,3 +465,18 @@ case(
     **{**BOX, "low": [-0.05, 0, -0.2, 0, -0.1, 0], "high": [0, 0.3, 0, 0.04, 0, 0.15]},
     steps=3,
 )
+case(
+    "gram_matrix/no-constant",
+    CLOSE,
+    "a coef0 of 0 taken as missing",
+    kernel={**CUBE, "coef0": 0},
+    rows=POINTS,
+)
+case(
+    "best_bias/repeated-rows",
+    CLOSE,
+    "repeated rows counted once, or scores that are ignored",
+    scores=[0.5, 0.5, 0.5, -3, -2],
+    signs=[-1, -1, -1, 1, 1],
+    costs=[1] * 5,
+)

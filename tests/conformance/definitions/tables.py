@@ -22,7 +22,7 @@ case = Stage(
         book("06-linear-programming"): "fit_lp",
         book("07-svm"): "fit_linear_svm",
         book("09-kernels"): "fit_kernel_svm",
-        book("10-multiclass"): "fit_one_vs_rest fit_one_vs_one",
+        book("10-multiclass"): "fit_one_vs_rest fit_one_vs_one vote",
         book("11-positive-only"): "fit_positive_unlabeled",
         choosing("the-lasso"): "fit_lasso",
         choosing("probabilities-for-any-model"): "fit_platt",
@@ -69,7 +69,7 @@ perceptron(
 )
 perceptron(
     "wide-misclassified",
-    "an average under the order misclassified that counts every row as visited",
+    "an average under the order misclassified that takes theta before each update",
     WIDE,
     **ORDERED,
     variant="averaged",
@@ -206,6 +206,14 @@ case(
     **unweighted(SPECIES),
     cost=2,
     queries=ASKED,
+)
+case(
+    "vote/twelve",
+    CLOSE,
+    "pairs sorted as text, which puts class 10 before class 2",
+    convention="label-order-and-ties",
+    decisions=[i * i % 7 - 2.5 for i in range(66)],
+    classes=12,
 )
 case(
     "fit_positive_unlabeled/survey",

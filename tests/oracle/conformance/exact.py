@@ -198,13 +198,14 @@ def train_perceptron(rows, labels, weights, rate, rule, variant, order, max_epoc
                 pocket = theta
         return pocket
 
+    def one_of(mistakes):
+        return [mistakes[pick(bits, len(mistakes))]] if len(mistakes) else range(count)
+
     visits = {
         "given": lambda: range(count),
         "shuffled": lambda: permutation(bits, count),
         "random": lambda: [pick(bits, count) for _ in rows],
-        "misclassified": lambda: [
-            np.flatnonzero(wrong(history[-1]))[pick(bits, int(wrong(history[-1]).sum()))]
-        ],
+        "misclassified": lambda: one_of(np.flatnonzero(wrong(history[-1]))),
     }
     epochs = 0
     while epochs < max_epochs and wrong(reported()).any():

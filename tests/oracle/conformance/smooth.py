@@ -148,7 +148,7 @@ def fit_penalised(rows, labels, weights, penalties, method=None):
         ((b, *w),) = fit["thetas"]
         assert min(((np.dot(rows, w) + b) * (2 * np.array(labels) - 1))[far]) > 1e6
         return fit
-    mean, roots = np.mean(rows, axis=0), np.sqrt(penalties)
+    mean, roots = np.mean(rows, axis=0), np.sqrt(penalties).clip(1e-5)  # 1e-10 stands in for no penalty
     x = (rows - mean) / roots
     fit = LogisticRegression(solver="newton-cholesky", tol=1e-10).fit(x, labels, weights)
     w = fit.coef_ / roots
