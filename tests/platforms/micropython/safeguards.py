@@ -1,4 +1,4 @@
-"""Run on generated tables the safeguards that no conformance case reaches. It runs on any Python."""
+"""Run some of the safeguards on generated tables. It runs on any Python."""
 
 import json
 

@@ -58,13 +58,15 @@ A full cache forgets what was used least recently.
 >>> any(map(remembered, [1, 2, 1, 3, 1, 2])), calls
 (False, [1, 2, 3, 2])
 
-`islice` takes no more than it yields.
+The iterators. `islice` must take no more than it yields.
 
 >>> turns = cycle([1, 2, 3])
 >>> list(islice(turns, 2)), list(islice(turns, 2)), list(accumulate([1, 2, 3]))
 ([1, 2], [3, 1], [1, 3, 6])
 >>> list(combinations_with_replacement([1, 2], 2)), [bisect([1, 2, 2], x) for x in (0, 1, 2)]
 ([(1, 1), (1, 2), (2, 2)], [0, 1, 3])
+>>> list(takewhile(bool, [1, 0, 2])), reduce(pow, [2, 3, 2])
+([1], 64)
 """
 
 # ruff: noqa: F401
@@ -72,5 +74,5 @@ import math
 from array import array
 from bisect import bisect
 from collections import Counter, defaultdict
-from functools import lru_cache
-from itertools import accumulate, combinations_with_replacement, cycle, islice
+from functools import lru_cache, reduce
+from itertools import accumulate, combinations_with_replacement, cycle, islice, takewhile
