@@ -17,6 +17,7 @@ TABLE = "größe,城市,résultat\n" + "".join(
 
 # What Windows or WebAssembly lacks. A module that is None in sys.modules cannot be imported.
 SMALL_PLATFORM = """
+import importlib.util  # in later releases of Python 3.11 this itself imports threading
 import os, signal
 for name in "fcntl grp pwd resource termios subprocess threading multiprocessing concurrent".split():
     sys.modules[name] = None
