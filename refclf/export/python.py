@@ -74,7 +74,7 @@ class Python(Printer):
         "while": "while {}:",
         "choice": "{1} if {0} else {2}",
         "NAN": 'float("nan")',
-        "row": "[{}]",
+        "row": "({})",  # MicroPython compiles a table of lists in quadratic time, but not one of tuples
         "range": "for {} in range({}, {}):",
         "code_points": "for {0} in code_points(row, {2}):",
     }
@@ -98,6 +98,10 @@ class Python(Printer):
         "find_word": FIND_WORD,
         "power": POWER,
     }
+
+    def literal(self, value: Any) -> str:
+        text = super().literal(value)
+        return f"{text[:-1]},)" if isinstance(value, list) and len(value) == 1 else text
 
     def escape(self, character: str) -> str:
         return ascii(character)[1:-1]
