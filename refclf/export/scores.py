@@ -17,6 +17,11 @@ CHECK_FINITE = """
         if not isfinite({array}[j]):
             return no_prediction("the values are so large that the score overflows")
 """
+# For SQL. A kernel's score can be the smallest of floats, which any further product would underflow.
+FLUSH = """
+    for k in range({count}):
+        {array}[k] = {array}[k] if abs({array}[k]) > 1e-250 else 0.0
+"""
 LINEAR = """
     for k in range({count}):
         for j in range({width}):
@@ -41,6 +46,8 @@ VOTE = """
         votes[PAIRS[i][1]] += share
         sums[PAIRS[i][0]] -= scores[i]
         sums[PAIRS[i][1]] += scores[i]
+"""
+SQUASH = """
     for k in range({classes}):
         votes[k] += sums[k] / (abs(sums[k]) + 1.0) / 3.0
 """
@@ -69,7 +76,7 @@ COUPLE = """
                     q[k][m] -= q[k][i] * q[i][m] / q[i][i]
     p = zeros({classes})
     for k in range({classes}):
-        p[k] = max(q[k][{classes}] / q[k][k], 0.0)
+        p[k] = max(q[k][{classes}] / q[k][k] - k * 1e-15, 0.0); "Rounding must not take a tie from the first."
 """
 SIGMOID = """
     "The sigmoid, in a form that cannot overflow."
@@ -134,6 +141,8 @@ def add_scores(program: Program, fit: Fit, encoding: Encoding, can_overflow: boo
         rows = list(map(list, zip(fit.calibration.intercepts, fit.calibration.slopes)))
         program.table("sigmoids", "The intercept and the slope that calibrate each score.", rows, labels)
         program.comment("Turn them into log odds.")
+        if not can_overflow:
+            program.add(FLUSH, array="scores", count=count)
         program.add("for k in range({n}): scores[k] = SIGMOIDS[k][0] + SIGMOIDS[k][1] * scores[k]", n=count)
     if can_overflow:
         program.add(CHECK_FINITE, array="scores", count=count)
@@ -202,10 +211,11 @@ def _decide_among_many(program: Program, fit: Fit, classes: int, can_overflow: b
     if fit.strategy == "ovo":
         pairs = list(map(list, class_pairs(classes)))
         program.table("pairs", "The negative and the positive class of each score.", pairs)
-        program.add(COUPLE if fit.calibration else VOTE, classes=classes, pairs=len(pairs))
         values = "p" if fit.calibration else "votes"
-        if can_overflow and not fit.calibration:
-            program.add(CHECK_FINITE, array="votes", count=classes)
+        program.add(COUPLE if fit.calibration else VOTE, classes=classes, pairs=len(pairs))
+        if not fit.calibration:
+            program.add(CHECK_FINITE if can_overflow else FLUSH, array="sums", count=classes)
+            program.add(SQUASH, classes=classes)
     program.comment("The largest wins, and the first of a tie.")
     program.add("winner = argmax({values})", values=values)
     if not fit.link:

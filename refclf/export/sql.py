@@ -15,6 +15,7 @@ MOST_COLUMNS = 1_600  # in PostgreSQL; SQLite allows 2,000
 MOST_CLASSES = 200  # finding the largest score compares every pair
 LONGEST_NAME = 63  # in bytes, after which PostgreSQL cuts a name off
 DIGITS = 250  # of a float's 308, which leaves room for sums and for small weights
+FLOAT_DIGITS = 16  # so a log is 0 or at least 1e-16, and rounding leaves other numbers that small
 ELSEWHERE = "Export to Python, JavaScript or C."
 USAGE = (
     "This query runs in SQLite 3.35, DuckDB and PostgreSQL 12, or later. A gap is NULL. PostgreSQL stops on "
@@ -32,26 +33,31 @@ def check_model(encoding: Encoding) -> None:
 
 
 def largest_number(encoding: Encoding, fit: Fit) -> float:
-    """The largest power of ten that a cell can reach with no step of the prediction overflowing.
+    """The largest power of ten that a cell, or its reciprocal, can reach with no overflow or underflow.
 
     Sizes are counted in digits: a product adds its factors' digits, and a power multiplies them.
     """
 
     def digits(values: Sequence[float]) -> float:
-        return math.log10(max(map(abs, [*values, 1.0])))
+        powers = [math.log10(abs(x)) for x in [*values, 1.0] if x]
+        return max(max(powers), -min(powers) - FLOAT_DIGITS)
 
-    rules, sigmoids = rules_of(fit), fit.calibration
+    rules, slopes = rules_of(fit), fit.calibration.slopes if fit.calibration else []
     degree = max(
         [sum(abs(f.power) for _, f in term.pieces if f.level is None) for term in encoding.terms] + [1]
     )
     scaling = digits([size for centre, spread in encoding.scalings for size in (centre, spread, 1 / spread)])
-    weights = digits([w for rule in rules for row in rule.weights for w in row])
-    room = DIGITS - weights - digits(sigmoids.slopes if sigmoids else [])
+    logs = [sum(abs(f.power) for _, f in term.pieces if f.function == "log") for term in encoding.terms]
+    # A small factor needs no room where it is a constant of the query, since `unrolling` guards its product.
+    weights = [w for rule in rules for row in rule.weights for w in row if rule.kernel or abs(w) > 1.0]
+    room = DIGITS - digits(weights) - digits([b for b in slopes if abs(b) > 1.0])
+    basis = digits([x for rule in rules for z in rule.basis for x in z])
     if kernels := [rule.kernel for rule in rules if rule.kernel]:
         room /= max({"linear": 1, "rbf": 2, "poly": kernel.degree}[kernel.name] for kernel in kernels)
         room -= digits([size for kernel in kernels for size in (kernel.gamma, kernel.coef0)])
-        room -= digits([x for rule in rules for z in rule.basis for x in z]) + digits([len(encoding.terms)])
-    if room - scaling < max(scaling, degree):  # so not even rows like the training rows would be safe
+        room -= basis + digits([len(encoding.terms)])
+    room -= FLOAT_DIGITS * max(logs, default=0)
+    if room - scaling < max(scaling + basis, degree):  # so not even the training rows would be safe
         raise LimitError("This model's numbers are so large or so small that SQL could overflow.", ELSEWHERE)
     return 10.0 ** math.floor((room - scaling) / degree)
 

@@ -17,6 +17,7 @@ from .program import ATOM, OPERATORS, SIGNED, Names, Program, bracketed, operand
 
 LONGEST_CHAIN = 40  # of one operator; the databases refuse an expression that is 1,000 deep
 LEAST_EXPONENT = -700.0  # PostgreSQL raises an error if a result underflows to 0
+SMALL_FACTOR = 1e-30  # a smaller one could make a product underflow
 LINE_BREAK = "\0"  # stands in for one within a string or a name, until the query has been indented
 SYMBOLS = {"==": "=", "!=": "<>", "and": "AND", "or": "OR"}
 FOLDS: dict[str, Callable[[Any, Any], Any]] = {"+": operator.add, "*": operator.mul, "!=": operator.ne}
@@ -228,7 +229,7 @@ class Unrolling:
                 return Sql(NOT_A_NUMBER.format(cell))
             choices = [(level, k) for k, level in enumerate(self.program.tables[nodes[1].id].rows)]
             gap = Sql(f"CASE WHEN {cell} IS NULL THEN -1 ELSE -2 END")
-            return case(choices, gap, Sql(f"CAST({cell} AS TEXT) || ''"))  # || drops a column's collation
+            return case(choices, gap, Sql(f"CAST({cell} AS TEXT) || ''"))  # in SQLite, || drops a collation
         if function == "prediction":
             return [self.value(nodes[0]), *self.entries(nodes[1].id)]
         if function == "argmax":
@@ -250,7 +251,9 @@ class Unrolling:
             return LEAST_EXPONENT
         width = len(self.variables["terms"])
         weights = [abs(w) for row in self.program.tables[self.summed].rows for w in row[width:] if w]
-        return -740.0 - math.floor(math.log(min([*weights, 1.0])))
+        # Counted in multiples of the least float, 2^-1074, a result is rounded to 0 up to a half.
+        multiples = 0.5 // min(weights, default=1.0) + 0.5
+        return math.log(multiples) - 1074 * math.log(2.0) + 1e-9
 
 
 def _combined(symbol: str, rank: int, values: list[Any]) -> Any:
@@ -263,6 +266,8 @@ def _combined(symbol: str, rank: int, values: list[Any]) -> Any:
         or (symbol == "*" and first == 0.0)
     ):
         return first
+    if symbol == "*" and not isinstance(first, Sql) and abs(first) < SMALL_FACTOR:
+        values = [first, formed("CASE WHEN ABS({0}) < {1} THEN 0.0 ELSE {0} END", last, 1e-300 / abs(first))]
     if symbol == "-" and not isinstance(first, Sql) and not isinstance(last, Sql):
         return first - last
     return chained(
