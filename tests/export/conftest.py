@@ -2,20 +2,24 @@
 
 import os
 import shutil
+import sqlite3
 import tempfile
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 import pytest
 
 from tests.export import runners
+from tests.export.checking import RUNTIMES
 from tests.platforms.support import installed, program
 
 
-def system_program(name):
-    """These runs are too slow for the quick tests, so they wait for .ci/run even if the program is there."""
-    installed(name)
-    return program(name)
+@pytest.fixture(scope="session")
+def unhurried():
+    """For what is too slow for the quick tests, even where its tools are at hand."""
+    if not os.environ.get("REFCLF_TOOLS"):
+        pytest.skip("it is slow, so only .ci/run runs it")
 
 
 @pytest.fixture(scope="session")
@@ -30,31 +34,33 @@ def micropython(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def node(tmp_path_factory):
-    return partial(runners.node, system_program("node"), tmp_path_factory.mktemp("node"))
+def node(unhurried, tmp_path_factory):
+    return partial(runners.node, program("node"), tmp_path_factory.mktemp("node"))
 
 
 @pytest.fixture(scope="session")
-def gcc(tmp_path_factory):
-    return partial(runners.gcc, system_program("gcc"), tmp_path_factory.mktemp("gcc"))
+def gcc(unhurried, tmp_path_factory):
+    return partial(runners.gcc, program("gcc"), tmp_path_factory.mktemp("gcc"))
 
 
 @pytest.fixture(scope="session")
 def sqlite():
-    if runners.sqlite3.sqlite_version_info < (3, 35):
-        pytest.skip("needs SQLite 3.35, which brought exp and ln")
+    with closing(sqlite3.connect(":memory:")) as database:
+        try:
+            database.execute("SELECT EXP(0)")
+        except sqlite3.OperationalError:
+            pytest.skip("needs SQLite 3.35 or later, built with its mathematical functions")
     return runners.sqlite
 
 
 @pytest.fixture(scope="session")
-def duckdb():
+def duckdb(unhurried):
     return partial(runners.duckdb, pytest.importorskip("duckdb", reason="it is in requirements/oracle.txt"))
 
 
 @pytest.fixture(scope="session")
-def postgresql():
+def postgresql(unhurried):
     """Debian's server, with its data and its only socket in a folder that no other user can open."""
-    installed("postgresql")
     programs = max(Path("/usr/lib/postgresql").glob("*/bin/initdb")).parent
     user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
     with tempfile.TemporaryDirectory() as folder:  # pytest's own are closed to that user
@@ -64,10 +70,22 @@ def postgresql():
         run(
             programs / "initdb", "-D", "data", "-U", "tests", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"
         )
-        settings = f"-c listen_addresses='' -c unix_socket_directories='{folder}' -c fsync=off"
+        # Compiling a very long query to machine code would take ten seconds.
+        settings = f"-c listen_addresses='' -c unix_socket_directories='{folder}' -c fsync=off -c jit=off"
         run(programs / "pg_ctl", "start", "--wait", "-D", "data", "-l", "log", "-o", settings)
         try:
             address = f"host='{folder}' port=5432 user=tests dbname=postgres client_encoding=UTF8"
             yield partial(runners.postgresql, [programs / "psql", "--no-psqlrc", address])
         finally:
             run(programs / "pg_ctl", "stop", "--wait", "-D", "data", "-m", "immediate")
+
+
+@pytest.fixture(params=RUNTIMES)
+def runtime(request):
+    return request.param
+
+
+@pytest.fixture
+def run(request, runtime):
+    """Each runtime in turn. A test that names only some does so by parametrising `runtime`."""
+    return request.getfixturevalue(runtime)

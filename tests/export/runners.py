@@ -12,6 +12,7 @@ import math
 import sqlite3
 import subprocess
 from contextlib import closing
+from functools import cache
 from typing import Any, NamedTuple
 
 from refclf import InputError
@@ -26,6 +27,12 @@ class Job(NamedTuple):
     table: str = "data"
     keep: tuple = ()
     types: tuple = ()  # (column, SQL type), for any column whose type should not follow from its values
+
+
+@cache
+def exported(model, language, **options):
+    """Several runtimes take the same source."""
+    return model.export(language, **options)
 
 
 def output_of(*command, cwd, stdin="", **options):
@@ -76,7 +83,9 @@ def loaded(source):
 
 def cpython(jobs):
     return one_at_a_time(
-        jobs, lambda job: job.model.export("python"), lambda job, source: list(map(loaded(source), job.rows))
+        jobs,
+        lambda job: exported(job.model, "python"),
+        lambda job, source: list(map(loaded(source), job.rows)),
     )
 
 
@@ -100,7 +109,7 @@ def micropython(program, folder, jobs, options=()):
         order = {key: place for place, key in enumerate(result_keys(job.model))}  # its dicts keep none
         return [dict(sorted(result.items(), key=lambda item: order[item[0]])) for result in results]
 
-    return one_at_a_time(jobs, lambda job: job.model.export("python"), run)
+    return one_at_a_time(jobs, lambda job: exported(job.model, "python"), run)
 
 
 def result_keys(model):
@@ -223,7 +232,7 @@ def quoted(text, mark='"'):
 
 
 def sql_of(job):
-    return job.model.export("sql", table=job.table, keep=job.keep)
+    return exported(job.model, "sql", table=job.table, keep=job.keep)
 
 
 def sqlite(jobs):
