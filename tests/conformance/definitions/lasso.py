@@ -79,3 +79,11 @@ case(
     l1s=[3, 1.25],
     l2=2,
 )
+case(
+    "violations/small",
+    EXACT,
+    "a small coefficient taken as 0",
+    theta=[2**-40, -(2**-40)],
+    gradient=[0.5, 0.5],
+    penalties=[1, 1],
+)

@@ -36,6 +36,12 @@ predict(
     "y ~ u:v:I(age^1.5)",
     age=["4", "0.3"],
 )
+predict(
+    "level-last",
+    "a level taken from a term's first column, or an odd power that loses its sign",
+    "y ~ I(u^3):side",
+    side=["R", "L", "L"],
+)
 
 PRUNED = saved(RIDGE, DATA, formula="y ~ side:log(age)", missing="fill")
 for by_term in (
@@ -131,6 +137,21 @@ small(
     RIDGE,
     columns(OVERLAPPING, flag=[0, 1, 1]),
     asked(flag=["0.5", "2", "-1", "0"]),
+)
+small(
+    "firth",
+    "a threshold of 1 taken as none, a centre skipped with a spread of 1, or Firth's estimate refused",
+    LogisticRegression(firth=True),
+    columns(OVERLAPPING, size=[1, 1, 3, 3]),
+    asked(size=["0", "5"]),
+    threshold=1,
+    scale="standard",
+)
+small(
+    "wrapped-calibration",
+    "a wrapper's calibration ignored, or a slope of 0 taken as missing",
+    OneVsRest(SVM(calibrate=True)),
+    MANY,
 )
 
 # A request writes each of these with an escape. Some differ only within a surrogate pair.
