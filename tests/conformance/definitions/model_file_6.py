@@ -140,12 +140,17 @@ small(
 )
 small(
     "firth",
-    "a threshold of 1 taken as none, a centre skipped with a spread of 1, or Firth's estimate refused",
+    "a threshold of 1 taken as none, or Firth's estimate refused",
     LogisticRegression(firth=True),
+    columns(OVERLAPPING),
+    threshold=1,
+)
+small(
+    "spread-of-one",
+    "a centre that is skipped where the spread is 1",
+    RIDGE,
     columns(OVERLAPPING, size=[1, 1, 3, 3]),
     asked(size=["0", "5"]),
-    threshold=1,
-    scale="standard",
 )
 small(
     "wrapped-calibration",
