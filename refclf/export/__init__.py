@@ -4,7 +4,7 @@ program      the small language in which the prediction is described, once
 terms        the description: cells to terms, with `words` for text
 scores       the description: terms to scores, a class and probabilities
 printer      prints it with loops, in the spellings of `python`, `javascript` and `c`
-unrolling    runs its loops, and leaves expressions, which `sql` arranges as one query
+sql          unrolls it into one query
 header       the opening comment
 """
 
@@ -18,10 +18,11 @@ from ..fitted.fit import leaves
 from ..report.summary import Trained
 from ..spelling import option
 from ..text import listing, quote
-from . import c, javascript, python, sql
+from . import c, javascript, python
 from .header import header_lines
 from .program import Program
 from .scores import add_scores
+from .sql import query, refusals
 from .terms import add_terms
 
 LANGUAGES = ("python", "javascript", "c", "sql")
@@ -33,11 +34,8 @@ def export(
     encoding, fit, keep = model.encoding, model.fit_, list(dict.fromkeys(map(str, listed(keep))))
     if language not in LANGUAGES:
         raise InputError(f"Cannot export to {quote(str(language))}. Choose from {listing(LANGUAGES)}.")
-    for name, value, owner in (
-        ("table", table, "sql"),
-        ("keep", keep or None, "sql"),
-        ("prefix", prefix, "c"),
-    ):
+    given = [("table", table, "sql"), ("keep", keep or None, "sql"), ("prefix", prefix, "c")]
+    for name, value, owner in given:
         if value is not None and language != owner:
             raise InputError(f"{option(name)} is only for {owner.upper()}. Leave it out.")
     if any(not leaf.rule or (leaf.rule.kernel and leaf.rule.kernel.function) for leaf in leaves(fit)):
@@ -45,8 +43,8 @@ def export(
 
     largest = None
     if language == "sql":
-        sql.check_model(encoding)
-        largest = sql.largest_number(encoding, fit)
+        refusals.check_model(encoding, fit)
+        largest = refusals.largest_number(encoding, fit)
     names = output_names(keep, value_names(encoding.classes, bool(fit.link)))
     program, outputs = Program(), names[len(keep) :]
     program.table("outputs", "What a prediction holds.", outputs)
@@ -54,11 +52,10 @@ def export(
     add_scores(program, fit, encoding, can_overflow=largest is None)
 
     if largest is not None:
-        header = header_lines(model, outputs, sql.USAGE.format(least=1 / largest, largest=largest))
+        header = header_lines(model, outputs, query.USAGE.format(least=1 / largest, largest=largest))
         inputs = [column.name for column in encoding.columns]
-        return sql.query(
-            program, header, "data" if table is None else str(table), inputs, dict(zip(keep, names))
-        )
+        table = "data" if table is None else str(table)
+        return query.source(program, header, table, inputs, dict(zip(keep, names)))
     if language == "c":
         printer = c.C(program, encoding.columns, "model" if prefix is None else prefix)
         return printer.source(header_lines(model, outputs, printer.prefixed(c.USAGE)))

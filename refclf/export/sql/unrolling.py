@@ -7,21 +7,15 @@ over a table's rows becomes a subquery that sums over the table.
 
 import ast
 import math
-import operator
 from collections.abc import Sequence
-from typing import Any, Callable, NamedTuple, Optional
+from typing import Any, NamedTuple, Optional
 
-from ..errors import InputError
-from ..text import printable, quote
-from .program import ATOM, OPERATORS, SIGNED, Names, Program, bracketed, operands
+from ..program import ATOM, OPERATORS, SIGNED, Names, Program, bracketed, operands
+from .expressions import Sql, case, chained, combined, formed, identifier
 
-LONGEST_CHAIN = 40  # of one operator; the databases refuse an expression that is 1,000 deep
 LEAST_EXPONENT = -700.0  # PostgreSQL raises an error if a result underflows to 0
-SMALL_FACTOR = 1e-30  # a smaller one could make a product underflow
-LINE_BREAK = "\0"  # stands in for one within a string or a name, until the query has been indented
-SYMBOLS = {"==": "=", "!=": "<>", "and": "AND", "or": "OR"}
-FOLDS: dict[str, Callable[[Any, Any], Any]] = {"+": operator.add, "*": operator.mul, "!=": operator.ne}
-NOT_A_NUMBER = "CASE WHEN +{0} <> {0} + 0 THEN 1e308 ELSE NULLIF(CAST({0} AS DOUBLE PRECISION), 'NaN') END"
+# Only a text differs from itself plus 0, and only SQLite lets one through. It becomes a number out of range.
+NUMBER = "CASE WHEN +{0} <> {0} + 0 THEN 1e308 ELSE NULLIF(CAST({0} AS DOUBLE PRECISION), 'NaN') END"
 CALLS = {
     "log": "LN({})",
     "sqrt": "SQRT({})",
@@ -35,13 +29,6 @@ CALLS = {
 }
 
 
-class Sql(NamedTuple):
-    text: str
-    rank: int = ATOM
-    reads: frozenset[str] = frozenset()  # the columns of earlier stages
-    is_column: bool = False
-
-
 class Sum(NamedTuple):
     """A value that is still being added to. Each part has its sign, and perhaps a comment."""
 
@@ -51,60 +38,6 @@ class Sum(NamedTuple):
 class Definition(NamedTuple):
     value: Sql
     stage: int
-
-
-def quoted(text: str, mark: str = "'") -> str:
-    """A string or, in double quotes, a name."""
-    if any(c == "\0" or "\ud800" <= c <= "\udfff" for c in text):
-        raise InputError(
-            f"SQL cannot hold {quote(text)}, which has a NUL or half of a character.",
-            "Change it in the data and fit again, or export to Python or JavaScript.",
-        )
-    return mark + text.replace(mark, mark * 2).replace("\n", LINE_BREAK) + mark
-
-
-def sql(value: Any) -> Sql:
-    """A constant as SQL. Without an exponent, DuckDB would read a float as a decimal of limited size."""
-    if isinstance(value, Sql):
-        return value
-    if isinstance(value, str):
-        return Sql(quoted(value))
-    is_plain = isinstance(value, int) or "e" in repr(value) or value in (0.0, 1.0)
-    return Sql(repr(value) + "e0" * (not is_plain), SIGNED if repr(value)[0] == "-" else ATOM)
-
-
-def formed(template: str, *values: Any, rank: int = ATOM) -> Sql:
-    parts = list(map(sql, values))
-    reads = frozenset().union(*[part.reads for part in parts])
-    return Sql(template.format(*[part.text for part in parts]), rank, reads)
-
-
-def case(choices: Sequence[tuple[Any, Any]], otherwise: Any = None, subject: Any = None) -> Sql:
-    space = "\n    " if len(choices) > 1 else " "
-    template = "CASE" + " {}" * (subject is not None) + f"{space}WHEN {{}} THEN {{}}" * len(choices)
-    values = [subject, *(value for choice in choices for value in choice), otherwise]
-    template += f"{space}ELSE {{}}" * (otherwise is not None) + space.rstrip(" ").ljust(1) + "END"
-    return formed(template, *[value for value in values if value is not None])
-
-
-def chained(parts: Sequence[tuple[str, Any, str]], rank: int, is_tall: bool = False) -> Sql:
-    """Values, each after its operator. A long chain is cut into bracketed groups, so it is not too deep."""
-    if len(parts) > LONGEST_CHAIN:
-        groups = [parts[i : i + LONGEST_CHAIN] for i in range(0, len(parts), LONGEST_CHAIN)]
-        joiner = parts[0][0].replace("-", "+")
-        return chained([(joiner, chained(group, rank, is_tall), "") for group in groups], rank, is_tall)
-    lines, values = [], [sql(value) for _, value, _ in parts]
-    for i, ((symbol, _, remark), value) in enumerate(zip(parts, values)):
-        is_first = i == 0 and symbol != "-"
-        text = bracketed(value.text, value.rank, rank + (not is_first))
-        if symbol == "+" and text[0] == "-" and not is_first:
-            symbol, text = "-", text[1:]
-        remark = f"  -- {printable(remark)}" * bool(remark and is_tall)
-        lines.append(text + remark if is_first else f"{symbol} {text}{remark}")
-    reads = frozenset().union(*[value.reads for value in values])
-    if is_tall:
-        return Sql("\n".join(["(", *lines]).replace("\n", "\n    ") + "\n)", ATOM, reads)
-    return Sql(" ".join(lines), rank, reads)
 
 
 class Unrolling:
@@ -201,7 +134,7 @@ class Unrolling:
                 return formed("NOT {}", x, rank=OPERATORS[ast.And][1])
             return formed("-" + bracketed("{}", x.rank, ATOM), x, rank=SIGNED) if isinstance(x, Sql) else -x
         joiner, nodes = operands(node)
-        return _combined(*OPERATORS[type(joiner)], list(map(self.value, nodes)))
+        return combined(type(joiner), list(map(self.value, nodes)))
 
     def entry(self, node: Any) -> Any:
         indices: list[Any] = []
@@ -224,9 +157,9 @@ class Unrolling:
 
     def call(self, function: str, nodes: list[Any]) -> Any:
         if function in ("number", "level"):
-            cell = f"{self.source}.{quoted(nodes[0].value, chr(34))}"
+            cell = f"{self.source}.{identifier(nodes[0].value)}"
             if function == "number":
-                return Sql(NOT_A_NUMBER.format(cell))
+                return Sql(NUMBER.format(cell))
             choices = [(level, k) for k, level in enumerate(self.program.tables[nodes[1].id].rows)]
             gap = Sql(f"CASE WHEN {cell} IS NULL THEN -1 ELSE -2 END")
             return case(choices, gap, Sql(f"CAST({cell} AS TEXT) || ''"))  # in SQLite, || drops a collation
@@ -234,8 +167,8 @@ class Unrolling:
             return [self.value(nodes[0]), *self.entries(nodes[1].id)]
         if function == "argmax":
             x = self.entries(nodes[0].id)
-            leads = [[_combined(">=", 3, [x[k], later]) for later in x[k + 1 :]] for k in range(len(x) - 1)]
-            return case([(_combined("and", 2, tests), k) for k, tests in enumerate(leads)], len(x) - 1)
+            leads = [[combined(ast.GtE, [x[k], later]) for later in x[k + 1 :]] for k in range(len(x) - 1)]
+            return case([(combined(ast.And, tests), k) for k, tests in enumerate(leads)], len(x) - 1)
         values = list(map(self.value, nodes))
         if function == "zeros":
             return [[0.0] * values[1] for _ in range(values[0])] if values[1:] else [0.0] * values[0]
@@ -254,23 +187,3 @@ class Unrolling:
         # Counted in multiples of the least float, 2^-1074, a result is rounded to 0 up to a half.
         multiples = 0.5 // min(weights, default=1.0) + 0.5
         return math.log(multiples) - 1074 * math.log(2.0) + 1e-9
-
-
-def _combined(symbol: str, rank: int, values: list[Any]) -> Any:
-    first, last = values[0], values[-1]
-    if symbol in FOLDS and not any(isinstance(value, Sql) for value in values):
-        return FOLDS[symbol](first, last)
-    if (
-        (symbol in "+-" and last == 0.0)
-        or (symbol in "*/" and last == 1.0)
-        or (symbol == "*" and first == 0.0)
-    ):
-        return first
-    if symbol == "*" and not isinstance(first, Sql) and abs(first) < SMALL_FACTOR:
-        values = [first, formed("CASE WHEN ABS({0}) < {1} THEN 0.0 ELSE {0} END", last, 1e-300 / abs(first))]
-    if symbol == "-" and not isinstance(first, Sql) and not isinstance(last, Sql):
-        return first - last
-    return chained(
-        [(SYMBOLS.get(symbol, symbol) if i or symbol != "-" else "+", x, "") for i, x in enumerate(values)],
-        rank,
-    )
