@@ -284,10 +284,12 @@ def _loaded_kind(kind: Kind, absent: set[str]) -> Kind:
 def _loaded(stored: StoredFit, kind: Kind, terms: list[str], absent: set[str]) -> Fit:
     inner, entry = kind.settings.get("estimator", kind), MODELS[kind.model]
     if stored.strategy in ("ovr", "ovo") and stored.parts and stored.rule is None:
-        parts = [
-            _loaded(from_json(StoredFit, part, "model.fit.parts"), inner, terms, absent)
-            for part in stored.parts
-        ]
+        parts = []
+        for content in stored.parts:
+            part = from_json(StoredFit, content, "model.fit.parts")
+            while not part.parts and "estimator" in inner.settings:  # a wrapper of two classes adds nothing
+                inner = inner.settings["estimator"]
+            parts.append(_loaded(part, inner, terms, absent))
         fit = combined(stored.strategy, parts)._replace(evidence=stored.evidence)
     elif not (stored.strategy or stored.parts) and inner is kind:
         details = from_json(entry.details, stored.details, "model.fit.details", absent)

@@ -138,7 +138,11 @@ def _two_roles(name: str, first: str, second: str) -> InputError:
 def gap_marks(table: Table, na: Any, pieces: Sequence[Table] = ()) -> Marks:
     """`pieces` is the whole file, if the table is only its start."""
     if isinstance(na, Mapping):
-        na = [f"{column}={mark}" for column, marks in na.items() for mark in listed(marks)]
+        na = [
+            f"{column}=" * (column != "") + str(mark)
+            for column, marks in na.items()
+            for mark in listed(marks)
+        ]
     marks: Marks = {}
     for text in map(str, listed(na)):
         column, mark = split_setting(text, table)

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import refclf
-from refclf import SVM, InputError, LogisticRegression, Model, PositiveUnlabeled
+from refclf import SVM, InputError, LogisticRegression, Model, OneVsOne, OneVsRest, PositiveUnlabeled
 from refclf.estimators.catalogue import MODELS
 from refclf.model_file import model_text, parse_model
 from tests.estimators.every import EVERY, clouds, each_of
 
 STORED = sorted((Path(__file__).parent / "stored").glob("*.json"))
-estimator = each_of([*EVERY, SVM(C=math.inf, kernel="rbf")])
+estimator = each_of([*EVERY, SVM(C=math.inf, kernel="rbf"), OneVsRest(OneVsOne(SVM()))])
 
 
 def table(classes):
