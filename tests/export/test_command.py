@@ -5,10 +5,12 @@ import shutil
 
 import pytest
 
+import refclf
 from refclf import SVM, InputError, LogisticRegression, OneVsOne, load
 from refclf.cli.main import main
+from tests.docs.pages import blocks, read
 from tests.export.models import fit, table
-from tests.export.runners import compiled_output
+from tests.export.runners import compiled_output, output_of
 from tests.platforms.support import program
 
 LANGUAGES = ["python", "javascript", "c", "sql"]
@@ -131,3 +133,14 @@ def test_a_header_may_be_included_anywhere(tmp_path, flags):
     printed = compiled_output(program("gcc"), tmp_path, includes + label, includes + start, flags=flags)
     [expected] = model.predict({"x": -3.0, "size": 50.0, "flag": 1, "town": "York", "linux": 0.0}).texts
     assert printed == expected + "\n"
+
+
+def test_the_manuals_c_and_javascript_examples_run(tmp_path, unhurried):
+    examples = {block.language: block.text for block in blocks(read("docs/manual/exporting.md"))}
+    features = ["species", "bill_depth_mm", "body_mass_g"]
+    model = refclf.fit("sample:penguins", target="sex", features=features)
+    (tmp_path / "penguin.h").write_bytes(model.export("c", prefix="penguin").encode())
+    (tmp_path / "penguin.mjs").write_bytes(model.export("javascript").encode())
+    [(_, p)] = model.predict(dict(zip(features, ["Adelie", 18.7, 3750]))).values
+    assert compiled_output(program("gcc"), tmp_path, examples["c"]) == f"male, with p_male = {p:g}\n"
+    assert output_of(program("node"), "--input-type=module", cwd=tmp_path, stdin=examples["js"]) == "male\n"
