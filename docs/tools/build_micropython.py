@@ -2,7 +2,6 @@
 
 import argparse
 import ast
-import symtable
 import textwrap
 from functools import reduce
 from importlib.util import resolve_name
@@ -125,11 +124,19 @@ def rewritten(name):
     return tree
 
 
+def bound_names(node):
+    """The names that a module, or one of its statements, defines or imports."""
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef, ast.alias)):
+        return [getattr(node, "asname", None) or node.name]
+    if isinstance(node, ast.Assign):
+        return [name.id for target in node.targets for name in every(ast.Name, target)]
+    return [name for child in ast.iter_child_nodes(node) for name in bound_names(child)]
+
+
 def definition(name, tree):
     """The module as a function, which gives it names of its own, and the call that runs it."""
-    body = ast.unparse(tree)
-    names = [s.get_name() for s in symtable.symtable(body, name, "exec").get_symbols() if s.is_local()]
-    body += "\nreturn {" + ", ".join(f"{key!r}: {key}" for key in names) + "}"
+    names = ", ".join(f"{key!r}: {key}" for key in dict.fromkeys(bound_names(tree)))
+    body = f"{ast.unparse(tree)}\nreturn {{{names}}}"
     return f"\n\ndef _body():\n{textwrap.indent(body, '    ')}\n\n_define({name!r}, _body)\n"
 
 

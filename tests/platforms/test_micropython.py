@@ -111,6 +111,12 @@ def test_the_core_uses_nothing_of_a_module_that_its_stand_in_lacks(micropython, 
     run(micropython, "-c", f"from refclf import math, operator, struct; {names}", cwd=board)
 
 
+@pytest.mark.parametrize("python", ["cpython3.9", "cpython3.15"])
+def test_the_oldest_and_newest_pythons_write_a_file_that_loads(micropython, python, tmp_path):
+    run(installed(f"{python}/bin/python"), BUILD[1], ".", cwd=tmp_path)
+    run(micropython, "-c", "from refclf.learn.svm import train", cwd=tmp_path)
+
+
 def test_only_the_modules_asked_for_are_written_with_those_that_they_import(micropython, tmp_path):
     run(*BUILD, ".", "--only", "learn.perceptron", "--only", "learn.folds", cwd=tmp_path)
     program = "from refclf.learn import folds, perceptron; print(perceptron.train([[1.0, 2.0]], [-1.0], 9))"
