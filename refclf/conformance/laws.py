@@ -11,8 +11,12 @@ from ..learn import features, kernels, logistic
 from ..numerics.matrices import Matrix, identity, times
 from ..numerics.vectors import Vector, add_scaled, dot, norm, scale, subtract
 from ..optimize.bfgs import update_inverse
-from .certificates import Fields, are_numbers, require
 from .compare import is_number
+from .require import Fields, are_numbers, are_rows, require
+
+
+def _field(result: Any, key: str) -> Any:
+    return result.get(key) if isinstance(result, dict) else None
 
 
 def _problem(given: Fields) -> logistic.Problem:
@@ -21,11 +25,8 @@ def _problem(given: Fields) -> logistic.Problem:
 
 def _moves(given: Fields, result: Any, start: Vector) -> list[tuple[Vector, Vector]]:
     """The state before and after each step of a trace."""
-    is_whole = isinstance(result, list) and len(result) == given["steps"]
-    require(
-        is_whole and all(are_numbers(state, len(start)) for state in result),
-        f"result should be {given['steps']} lists of {len(start)} finite numbers",
-    )
+    steps, size = given["steps"], len(start)
+    require(are_rows(result, steps, size), f"result should be {steps} lists of {size} finite numbers")
     return list(zip([start, *result], result))
 
 
@@ -55,7 +56,8 @@ def optimiser_trace(given: Fields, result: Any, tolerance: float) -> None:
     problem, method, size = _problem(given), given["method"], len(given["theta"])
     g = logistic.gradient(given["theta"], problem)
     conjugate, beta = scale(-1.0, g), 0.0
-    # BFGS may start from any γI. Its update is affine, so −Bg combines the directions from I and from 0.
+    # BFGS may start from any multiple of I. Its update is affine in B, so every such B is a combination of
+    # the two that start from I and from 0.
     inverses = [identity(size), [[0.0] * size] * size]
     for k, (before, after) in enumerate(_moves(given, result, given["theta"])):
         fell = logistic.cost(after, problem) < logistic.cost(before, problem)
@@ -105,9 +107,9 @@ def rescale(given: Fields, result: Any, tolerance: float) -> None:
     }
     faults = {"standard": "a mean of 0 and a deviation of 1", "range": "ends at -1 and 1, or at 0 and 1"}
     for key, allowed in choices.items():
-        found = result.get(key) if isinstance(result, dict) else None
+        found = _field(result, key)
         require(
-            are_numbers(found, n) and any(math.dist(found or [], one) <= tolerance for one in allowed),
+            are_numbers(found, n) and any(math.dist(found, one) <= tolerance for one in allowed),
             f"result.{key} should be the column, shifted and scaled to have {faults[key]}",
         )
 
@@ -115,8 +117,8 @@ def rescale(given: Fields, result: Any, tolerance: float) -> None:
 def stratified_folds(given: Fields, result: Any, tolerance: float) -> None:
     """Each class is shared as evenly as it can be, whichever rows go where."""
     labels, folds = given["labels"], range(given["count"])
-    is_whole = are_numbers(result, len(labels)) and all(fold in folds for fold in result)
-    require(is_whole, f"result should give each of the {len(labels)} rows a fold from 0 to {folds[-1]}")
+    is_valid = are_numbers(result, len(labels)) and all(fold in folds for fold in result)
+    require(is_valid, f"result should give each of the {len(labels)} rows a fold from 0 to {folds[-1]}")
     for label in sorted(set(labels)):
         counts = [list(zip(labels, result)).count((label, fold)) for fold in folds]
         require(max(counts) - min(counts) <= 1, f"the folds have {counts} rows of class {label}")
@@ -127,10 +129,9 @@ def make_splits(given: Fields, result: Any, tolerance: float) -> None:
     rows, count = range(len(given["labels"])), given["count"]
     require(isinstance(result, list) and len(result) == count, f"result should be a list of {count}")
     for k, split in enumerate(result):
-        parts = [split.get(key) for key in ("used", "held_out")] if isinstance(split, dict) else []
-        listed = [i for part in parts if isinstance(part, list) for i in part]
-        is_whole = are_numbers(listed, len(rows)) and sorted(listed) == list(rows)
-        is_split = is_whole and all(isinstance(part, list) for part in parts)
+        used, held_out = _field(split, "used"), _field(split, "held_out")
+        listed = used + held_out if isinstance(used, list) and isinstance(held_out, list) else []
+        is_split = are_numbers(listed, len(rows)) and sorted(listed) == list(rows)
         require(is_split, f"result[{k}] should have each row once, in used or in held_out")
     held = sorted((i, k) for k, split in enumerate(result) for i in split["held_out"])
     require([i for i, _ in held] == list(rows), "each row should be held out exactly once")
@@ -139,9 +140,9 @@ def make_splits(given: Fields, result: Any, tolerance: float) -> None:
 
 def polynomial_features(given: Fields, result: Any, tolerance: float) -> None:
     """Every product up to the degree is there once, in any order. The row has whole numbers."""
-    row, values = given["row"], result.get("values") if isinstance(result, dict) else None
+    row, values = given["row"], _field(result, "values")
     wanted = sorted(features.polynomial_features(row, features.polynomial_terms(len(row), given["degree"])))
-    is_same = are_numbers(values, len(wanted)) and sorted(values or []) == wanted
+    is_same = are_numbers(values, len(wanted)) and sorted(values) == wanted
     require(is_same, f"result.values should be {', '.join(f'{x:g}' for x in wanted)} in some order")
 
 

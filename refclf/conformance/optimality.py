@@ -1,32 +1,27 @@
 """Check the certificate in a fit's reply, by working its measure out again from the fit itself.
 
-docs/manual/operations.md defines the measures. As in `certificates`, none of the arithmetic is the core's.
+docs/manual/operations.md defines the measures. As in `objectives`, none of the arithmetic is the core's.
 """
 
 import math
 import sys
+from itertools import combinations
 from typing import Callable, NamedTuple
 
-from .certificates import (
-    Fields,
-    Vector,
-    are_numbers,
+from .compare import Mismatch
+from .objectives import (
     dot,
     dual_solution,
     kernel_objectives,
     linear_objectives,
-    number,
-    numbers,
     plane_margins,
-    require,
     shortfall_cost,
 )
-from .compare import Mismatch
+from .require import Fields, Matrix, Vector, matrix, number, numbers, require
 
+DEFINITIONS = "docs/manual/operations.md#the-certificate-of-a-fit"
 CONVERGED = 1e-6  # the largest measure of a fit that has converged, and the error allowed in a claim
-MOST_ROUNDING = 1e-3  # so that huge coefficients excuse nothing
-
-Matrix = list[Vector]
+MOST_ROUNDING = 1e-3  # the cap on the allowance for rounding, which grows with the coefficients
 
 
 class Measure(NamedTuple):
@@ -36,7 +31,9 @@ class Measure(NamedTuple):
 
 def check_claim(operation: str, given: Fields, result: Fields) -> None:
     """The claim is true of the fit in the reply, or of the request's candidate if it has one."""
-    require(isinstance(result.get("converged"), bool), "result.converged should be true or false")
+    for key in "optimality", "converged":
+        require(key in result, f"result.{key} is missing. Every fit replies with it: see {DEFINITIONS}")
+    require(isinstance(result["converged"], bool), "result.converged should be true or false")
     claimed = number(result, "optimality")
     value, rounding = MEASURES[operation](given, given.get("candidate", result))
     require(
@@ -51,15 +48,15 @@ def check_claim(operation: str, given: Fields, result: Fields) -> None:
 
 
 def thetas_of(result: Fields, labels: list[int], width: int) -> Matrix:
-    thetas, count = result.get("thetas"), max(labels) + 1 if max(labels) > 1 else 1
-    if isinstance(thetas, list) and len(thetas) == count and all(are_numbers(t, width) for t in thetas):
-        return thetas
-    raise Mismatch(f"result.thetas should be {count} list(s) of {width} finite numbers")
+    classes = max(labels) + 1
+    return matrix(result, "thetas", classes if classes > 2 else 1, width)
 
 
 def probabilities(thetas: Matrix, x: Vector) -> Vector:
-    """One for each θ. A lone θ is that of class 1."""
-    scores = [0.0] * (len(thetas) == 1) + [dot(theta, x) for theta in thetas]
+    """One for each θ. A lone θ is that of class 1, and class 0 then has the score 0."""
+    scores = [dot(theta, x) for theta in thetas]
+    if len(thetas) == 1:
+        scores.insert(0, 0.0)
     top = max(scores)
     powers = [math.exp(z - top) for z in scores]
     return [power / sum(powers) for power in powers[-len(thetas) :]]
@@ -67,9 +64,9 @@ def probabilities(thetas: Matrix, x: Vector) -> Vector:
 
 def errors_at(thetas: Matrix, rows: Matrix, labels: list[int], weights: Vector) -> Matrix:
     """c (p − y) for each row and each θ."""
-    first = int(len(thetas) == 1)
+    first_class = 1 if len(thetas) == 1 else 0
     return [
-        [c * (p - (k == y)) for k, p in enumerate(probabilities(thetas, x), first)]
+        [c * (p - (k == y)) for k, p in enumerate(probabilities(thetas, x), first_class)]
         for x, y, c in zip(rows, labels, weights)
     ]
 
@@ -116,7 +113,7 @@ def firth(given: Fields, result: Fields) -> Measure:
     h = [probabilities(thetas, x)[0] for x in rows]
     dependent = result["dependent"] if isinstance(result.get("dependent"), list) else []
     basis: Matrix = []
-    for j, column in enumerate(zip(*rows), -1):
+    for j, column in enumerate(zip(*rows), -1):  # `dependent` does not count the constant column
         if j not in dependent:
             v = [x * math.sqrt(c * p * (1 - p)) for x, c, p in zip(column, weights, h)]
             for u in basis * 2:  # the second pass removes what rounding left
@@ -159,7 +156,8 @@ def worst_part(
     parts = result.get("parts")
     if isinstance(parts, list) and len(parts) == len(problems) and all(isinstance(p, dict) for p in parts):
         try:
-            return max(map(measure, problems, parts))
+            # A part whose measure overflows to NaN is the worst, though a plain `max` would pass over it.
+            return max(map(measure, problems, parts), key=lambda part: (math.isnan(part.value), part.value))
         except Mismatch as mismatch:
             raise Mismatch(f"in one of result.parts, {mismatch}") from None
     raise Mismatch(f"result.parts should be a list of {len(problems)} objects")
@@ -172,14 +170,10 @@ def one_vs_rest(given: Fields, result: Fields) -> Measure:
 
 
 def one_vs_one(given: Fields, result: Fields) -> Measure:
-    problems, classes = [], max(given["labels"]) + 1
-    for k in range(classes):
-        for m in range(k + 1, classes):
-            members = [
-                (x, 1 if y == m else -1) for x, y in zip(given["rows"], given["labels"]) if y in (k, m)
-            ]
-            rows, signs = zip(*members)
-            problems.append({"rows": rows, "signs": signs, "costs": [given["cost"]] * len(rows)})
+    problems, labels = [], given["labels"]
+    for k, m in combinations(range(max(labels) + 1), 2):
+        rows, signs = zip(*((x, 1 if y == m else -1) for x, y in zip(given["rows"], labels) if y in (k, m)))
+        problems.append({"rows": rows, "signs": signs, "costs": [given["cost"]] * len(rows)})
     return worst_part(linear_svm, problems, result)
 
 

@@ -9,7 +9,8 @@ from .certificates import CERTIFICATES
 from .compare import Mismatch, compare, shown
 from .laws import LAWS
 from .optimality import MEASURES, check_claim
-from .report import Outcome, Report
+from .outcome import Outcome
+from .report import Report
 from .suite import LEVELS, STAGES, VERSION, Case, from_json, load_cases
 
 LONGEST_EXCERPT = 200

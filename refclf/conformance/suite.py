@@ -78,7 +78,7 @@ def load_cases(
 ) -> list[Case]:
     """The cases of the given stages and levels in the order in which they are run, or the one with an id."""
     for kind, names, choices in ("stage", stages, STAGES), ("level", levels, LEVELS):
-        for name in names or [""]:
+        for name in names or [""]:  # to choose none is an error too
             if name not in choices:
                 listed = ", ".join(choices)
                 raise InputError(f"There is no {kind} called {quote(name)}. Choose from {listed}.")

@@ -130,6 +130,7 @@ def nudged(value):
         ("fit_one_vs_rest", "thetas", lambda thetas: [[1e20] * len(thetas[0])], "works out at"),
         ("fit_one_vs_rest", "thetas", lambda _: None, "in one of result.parts"),
         ("fit_one_vs_one", "weights", nudged, "works out at"),
+        ("fit_one_vs_one", "bias", lambda _: 1e308, "works out at nan"),
         ("fit_one_vs_one", "alpha", lambda alpha: [a / 2 for a in alpha], "works out at"),
     ],
 )

@@ -15,8 +15,8 @@ from refclf.conformance import STAGES, VERSION, answer, check, load_cases
 from refclf.conformance.certificates import CERTIFICATES
 from refclf.conformance.compare import compare
 from refclf.conformance.laws import LAWS
+from refclf.conformance.outcome import CONVENTIONS, source_file
 from refclf.conformance.reference import OPERATIONS
-from refclf.conformance.report import CONVENTIONS, source_file
 from refclf.conformance.suite import Tolerance, file_name
 from tests import hard_cases
 from tests.conformance import core

@@ -85,7 +85,7 @@ def test_another_right_answer_passes(name, changes):
         ("separate/xor", {"shares": [1, 1, 1, 1]}, "sum to 2"),
         ("separate/xor", {"shares": [1, 1, 0, 0]}, "differ by 1 in column 1"),
         ("separate/touching", {"shares": [-1, 2, 0, 1]}, "outside [0, 1]"),
-        ("separating_direction/rare-flag", {"theta": [0.01, 0, 1]}, "lead 0 is -0.01"),
+        ("separating_direction/rare-flag", {"theta": [0.01, 0, 1]}, "margin 0 is -0.01"),
         ("solve_program/hard", {"theta": [1, 0.1]}, "which is below"),
         ("solve_program/hard", {"theta": [2, 2]}, "works out at 8"),
         ("solve_box/indefinite", {"beta": [-10, -10, -10, 10, 10, 10]}, "a pair can still improve"),

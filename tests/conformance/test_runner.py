@@ -198,10 +198,8 @@ def failing(*names):
 def test_the_report_puts_the_books_failure_first_and_offers_the_hints_of_its_neighbours():
     text = check(failing("contests/four", "vote/clear", "vote/zero"), ["multiclass"]).summary()
     assert re.findall(r"^Failed +(\S+),", text, re.M) == ["multiclass/vote/clear"]
-    assert (
-        "1 of the 3 other cases of vote failed too" in text
-        and "- zero suggests a decision of 0 given whole" in text
-    )
+    assert "2 of the stage's 4 cases of vote failed" in text
+    assert "- zero suggests a decision of 0 given whole" in text
     assert "Fix it first" not in text
 
 

@@ -7,8 +7,11 @@ from ..suite import from_json
 from . import basics, choosing, fits, margins, safeguards, saved
 from .operation import Refusal
 
-OPERATIONS = basics.OPERATIONS | fits.OPERATIONS | margins.OPERATIONS | choosing.OPERATIONS | saved.OPERATIONS
-OPERATIONS |= safeguards.OPERATIONS
+OPERATIONS = {
+    name: operation
+    for module in (basics, fits, margins, choosing, saved, safeguards)
+    for name, operation in module.OPERATIONS.items()
+}
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""The certificate in the reply of each `fit_` operation, and the measures behind it."""
+"""The certificate in the reply of each `fit_` operation, and the measures behind it.
+
+This is the port's side, written with the core. The runner checks it independently, in `optimality`.
+"""
 
 from functools import wraps
 from typing import Any, Callable, Optional

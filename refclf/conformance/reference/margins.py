@@ -105,18 +105,19 @@ def kernel_features(kernel: Fields, rows: Matrix, max_features: int) -> Fields:
     return {"rows": found.rows, "width": len(found.landmarks)}
 
 
-def _box(matrix: Matrix, signs: Vector, low: Vector, high: Vector) -> tuple[smo.Box, smo.State]:
+def box_at_zero(matrix: Matrix, signs: Vector, low: Vector, high: Vector) -> tuple[smo.Box, smo.State]:
+    """The box, and the state at β = 0, where the gradient is the signs."""
     box = smo.Box(lambda i: matrix[i], [row[i] for i, row in enumerate(matrix)], low, high)
     return box, smo.State([0.0] * len(signs), signs)
 
 
 def smo_trace(steps: int, **fields: Any) -> Matrix:
-    box, first = _box(**fields)
+    box, first = box_at_zero(**fields)
     return [state.beta for state in first_states(first, lambda now: smo.step(box, now), steps)]
 
 
 def solve_box(**fields: Any) -> Fields:
-    box, first = _box(**fields)
+    box, first = box_at_zero(**fields)
     last, _ = run(first, lambda now: smo.step(box, now, BOX_TOLERANCE), lambda _: False, MAX_PAIRS)
     return {"beta": last.beta}
 

@@ -20,6 +20,7 @@ from ...optimize import bfgs, smo, working_set
 from ...optimize.active_set import maximize
 from ...optimize.minimize import METHODS, converged
 from ...optimize.objective import State, evaluate
+from .margins import box_at_zero
 from .operation import Fields, Operation, named
 
 
@@ -57,8 +58,7 @@ def solution_at(kernel: Fields, rows: Matrix, signs: Vector, costs: Vector, beta
 
 
 def active_set(matrix: Matrix, gradient: Vector, low: Vector, high: Vector) -> Vector:
-    box = smo.Box(lambda i: matrix[i], [row[i] for i, row in enumerate(matrix)], low, high)
-    return maximize(box, smo.State([0.0] * len(gradient), gradient))
+    return maximize(*box_at_zero(matrix, gradient, low, high))
 
 
 def from_features(
