@@ -42,6 +42,19 @@ predict(
     "y ~ I(u^3):side",
     side=["R", "L", "L"],
 )
+for name, formula in ("negative-root", "y ~ sqrt(age)"), ("negative-base", "y ~ I(age^1.5)"):
+    predict(
+        name, "a prediction from a root of a negative number, or none from 0", formula, age=["-4", "0", "4"]
+    )
+case(
+    "predict/two-levels",
+    CLOSE,
+    "only one level used in a product of two",
+    model=saved(
+        RIDGE, columns(OVERLAPPING, side=["L", "R", "R"], day=list("abbab")), formula="y ~ side * day"
+    ),
+    rows=asked(side=["L", "L", "R", "R"], day=["a", "b"]),
+)
 
 PRUNED = saved(RIDGE, DATA, formula="y ~ side:log(age)", missing="fill")
 for by_term in (
@@ -157,6 +170,86 @@ small(
     "a wrapper's calibration ignored, or a slope of 0 taken as missing",
     OneVsRest(SVM(calibrate=True)),
     MANY,
+)
+small(
+    "fine-threshold",
+    "a threshold or a probability that is rounded before they are compared",
+    NOTHING_KEPT,
+    columns(OVERLAPPING),
+    threshold=0.499999,
+)
+for name, estimator in (
+    ("kernel-positive-only", PositiveUnlabeled(l2=1, kernel="rbf", folds=2)),
+    ("kernel-calibrated", SVM(kernel="rbf", calibrate=True, folds=2)),
+):
+    small(
+        name,
+        "a kernel that is not combined with a correction or a calibration",
+        estimator,
+        columns(blobs(1, 10)),
+    )
+small(
+    "one-vs-rest-of-two",
+    "a strategy taken from the estimator and not from the fit, or 0.0 taken for a gap",
+    OneVsRest(RIDGE),
+    columns(SMALL),
+    asked(v=["0.0", "-0", "0e0", "2"]),
+)
+small(
+    "several-marks",
+    "only the first mark of a list used, a mark that keeps its case, or one applied to another column",
+    RIDGE,
+    columns(OVERLAPPING, note=["nil by mouth", "void it", "ok", "Nil", "VOID"], town=["Nil", "Oslo", "Oslo"]),
+    asked(note=["nil", "Void", "nil void", "ok"], town=["Nil", "Oslo"]),
+    text=["note"],
+    na=["note=Nil", "note=VOID"],
+)
+GAP_LIKE = ["None", "nil", "Unknown"]
+small(
+    "gap-like-levels",
+    "a level such as None taken for a gap",
+    RIDGE,
+    columns(OVERLAPPING, plan=GAP_LIKE),
+    asked(plan=GAP_LIKE),
+)
+LOOK_ALIKES = ["m2", "m\u00b2", "AB", "ab"]
+small(
+    "look-alikes",
+    "levels that are normalised as words are, or a pooled level matched without its case",
+    RIDGE,
+    columns(OVERLAPPING, unit=["ab", "x", *LOOK_ALIKES[:3] * 5]),
+    asked(unit=LOOK_ALIKES),
+    exact=["unit"],
+    min_level=2,
+)
+
+# Fitted numbers are rounded to a few places, so these two models are given their extreme units afterwards.
+SMALL_UNITS, LARGE_UNITS = (saved(RIDGE, columns(OVERLAPPING), scale="none") for _ in range(2))
+SMALL_UNITS["encoding"]["scalings"][0] = {"centre": 1e-20, "spread": 3e-20}
+case(
+    "predict/small-units",
+    CLOSE,
+    "a small spread taken as 0, or raised to guard the division",
+    model=SMALL_UNITS,
+    rows=asked(u=["0", "4e-20", "-3e-20"]),
+)
+LARGE_UNITS["fit"]["rule"]["weights"][0][0] = 4e-21
+case(
+    "predict/large-units",
+    CLOSE,
+    "a small weight taken as 0, or a large term that is clipped or read as an integer",
+    model=LARGE_UNITS,
+    rows=asked(u=["0", "4e20", "-300000000000000000000"]),
+)
+
+NO_UNSEEN = saved(RIDGE, TOWNS, min_level=3)
+NO_UNSEEN["encoding"]["columns"][1]["unseen_level"] = None  # as in a file upgraded from version 1
+case(
+    "predict/pooled-not-unseen",
+    CLOSE,
+    "a pooled level treated as an unseen one",
+    model=NO_UNSEEN,
+    rows=asked(town=["Riga", "Lima", "Oslo"]),
 )
 
 # A request writes each of these with an escape. Some differ only within a surrogate pair.
