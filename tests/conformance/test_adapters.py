@@ -1,23 +1,14 @@
-"""The suite fails a port whose mistake is in reading a request or in writing a reply."""
+"""The suite fails a `predict` whose mistake is in reading a request or in writing a reply."""
 
 import json
 import struct
 
 import pytest
 
-from refclf.conformance import answer, load_cases
-from refclf.conformance.optimality import MEASURES
+from refclf.conformance import answer, check, load_cases
 from refclf.conformance.runner import check_cases
 
 CASES = load_cases()
-FITS = [case for case in CASES if case.operation in MEASURES and "result" in case.expected]
-CANDIDATES = [case for case in FITS if "candidate" in case.input]
-# For each operation, its smallest case that must be solved.
-SOLVED = {
-    case.operation: case
-    for case in sorted(FITS, key=lambda case: -len(str(case.input.get("rows"))))
-    if case not in CANDIDATES and case.level == "book"
-}
 
 
 def each_text(change, value):
@@ -66,16 +57,14 @@ def split_pairs(text):
     return "".join(c if c <= "\uffff" else "\ufffd\ufffd" for c in text)
 
 
+IN_A_LABEL = "escapes left undecoded, or a surrogate pair split, in a label"
 MISTAKES = [
     ("cells parsed as 32-bit floats", cells_in_32_bits),
     ("every part using the first part's kernel basis", first_basis),
     ("three classes hard-coded", three_classes),
-    ("escapes left undecoded, or a surrogate pair split, in a label", reading(lambda s: json.dumps(s)[1:-1])),
-    ("escapes left undecoded, or a surrogate pair split, in a label", reading(lambda s: s.replace('"', ""))),
-    (
-        "escapes left undecoded, or a surrogate pair split, in a label",
-        reading(lambda s: s.replace("\\u0041", "A")),
-    ),
+    (IN_A_LABEL, reading(lambda s: json.dumps(s)[1:-1])),
+    (IN_A_LABEL, reading(lambda s: s.replace('"', ""))),
+    (IN_A_LABEL, reading(lambda s: s.replace("\\u0041", "A"))),
     ("a surrogate pair split", reading(split_pairs)),
 ]
 
@@ -83,58 +72,6 @@ MISTAKES = [
 @pytest.mark.parametrize(("named", "port"), MISTAKES, ids=[mistake[0] for mistake in MISTAKES])
 def test_a_mistake_in_predicting_fails_every_case_that_names_it(named, port):
     cases = [case for case in CASES if named in case.catches and case.operation == "predict"]
-    assert cases and check_cases(port, cases).having("failed") == check_cases(port, cases).outcomes
-    assert check_cases(port, [case for case in CASES if case.id == "model-file/predict/zero-score"]).ok or (
-        port is first_basis
-    ), "the plant is broken"
-
-
-def mismatch(case, result):
-    return check_cases(lambda _: {"id": case.id, "result": result}, [case]).outcomes[0].mismatch
-
-
-def test_every_fit_is_asked_for_its_certificate_and_for_that_of_a_candidate():
-    fits = {
-        case.operation for case in CASES if case.operation.startswith("fit_") and case.stage != "safeguards"
-    }
-    assert fits == set(SOLVED) == {case.operation for case in CANDIDATES}
-
-
-@pytest.mark.parametrize("operation", SOLVED)
-def test_a_right_fit_fails_if_its_certificate_is_absent_or_false(operation):
-    case = SOLVED[operation]
-    result = answer(case._asdict())["result"]
-    assert not mismatch(case, result)
-    for key in "converged", "optimality":
-        assert key in mismatch(case, {other: value for other, value in result.items() if other != key})
-    for claim in None, "0", True, -1e-9, 1e-3, "NaN":
-        assert "result.optimality" in mismatch(case, {**result, "optimality": claim})
-    for claim in None, 1, "true", False:
-        assert "result.converged" in mismatch(case, {**result, "converged": claim})
-
-
-@pytest.mark.parametrize("operation", SOLVED)
-def test_a_constant_certificate_fails(operation):
-    claim = {"converged": True, "optimality": 0}
-    assert any(mismatch(case, claim) for case in CANDIDATES if case.operation == operation)
-
-
-def nudged(value):
-    return list(map(nudged, value)) if isinstance(value, list) else value + 0.001
-
-
-@pytest.mark.parametrize(
-    ("operation", "key", "change", "fault"),
-    [
-        ("fit_one_vs_rest", "thetas", nudged, "works out at"),
-        ("fit_one_vs_rest", "thetas", lambda thetas: [[1e20] * len(thetas[0])], "works out at"),
-        ("fit_one_vs_rest", "thetas", lambda _: None, "in one of result.parts"),
-        ("fit_one_vs_one", "weights", nudged, "works out at"),
-        ("fit_one_vs_one", "bias", lambda _: 1e308, "works out at nan"),
-        ("fit_one_vs_one", "alpha", lambda alpha: [a / 2 for a in alpha], "works out at"),
-    ],
-)
-def test_a_part_that_is_not_optimal_cannot_be_called_so(operation, key, change, fault):
-    result = answer(SOLVED[operation]._asdict())["result"]
-    result["parts"][-1][key] = change(result["parts"][-1][key])
-    assert fault in mismatch(SOLVED[operation], result)
+    assert {outcome.status for outcome in check_cases(port, cases).outcomes} == {"failed"}
+    if port is not first_basis:  # which needs a model with parts
+        assert check(port, case="model-file/predict/zero-score").ok, "the plant is broken"

@@ -25,6 +25,7 @@ from tests.conformance.reruns import RERUN, only_in_ci, skip_unless_rerun
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs" / "manual" / "porting.md").read_text(encoding="utf-8")
+ORDER = GUIDE.partition("## The order of work")[2].partition("\n## ")[0]
 CASES = load_cases()
 REFITTED = Tolerance(1e-3, 1e-3)  # a kernel SVM's multipliers are certified only to √(its gap)
 
@@ -80,8 +81,7 @@ def reached():
 
 @only_in_ci
 def test_a_stage_needs_only_the_files_that_the_guide_has_listed_by_then(reached):
-    section = GUIDE.partition("## The order of work")[2].partition("\n## ")[0]
-    table = {stage: cells for stage, *cells in re.findall(r"^\| `(.*?)` \| (.*?) \| (.*?) \|", section, re.M)}
+    table = {stage: cells for stage, *cells in re.findall(r"^\| `(.*?)` \| (.*?) \| (.*?) \|", ORDER, re.M)}
     textbook, safeguards = set(), set()
     for stage in STAGES:
         for listed, cell in zip((textbook, safeguards), table[stage]):
@@ -92,9 +92,8 @@ def test_a_stage_needs_only_the_files_that_the_guide_has_listed_by_then(reached)
 
 
 def test_the_names_in_the_guides_order_of_work_are_in_the_core():
-    section = GUIDE.partition("## The order of work")[2].partition("\n## ")[0]
     names = {name for module in core.MODULES for name in [module.__name__.rpartition(".")[2], *vars(module)]}
-    assert set(re.findall(r"`(\w+)`", section)) - names - set(STAGES) == {"unsupported", "sum", "max"}
+    assert set(re.findall(r"`(\w+)`", ORDER)) - names - set(STAGES) == {"unsupported", "sum", "max"}
 
 
 def test_ids_are_distinct_and_name_their_stage_and_operation():

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from refclf.conformance import answer, load_cases
-from refclf.conformance.runner import check_cases
+from tests.conformance.replies import mapped, outcome_of
 from tests.conformance.reruns import RERUN
 
 CASES = {case.id.partition("/")[2]: case for case in load_cases(RERUN) if case.comparison == "certificate"}
@@ -16,11 +16,7 @@ def honest(name):
 
 
 def outcome(name, result):
-    return check_cases(lambda request: {"id": request["id"], "result": result}, [CASES[name]]).outcomes[0]
-
-
-def mapped(function, value):
-    return [mapped(function, entry) for entry in value] if isinstance(value, list) else function(value)
+    return outcome_of(CASES[name], result)
 
 
 def evidence(name):

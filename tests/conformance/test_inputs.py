@@ -6,6 +6,7 @@ import pytest
 
 from refclf.conformance import STAGES, answer, load_cases
 from refclf.conformance.runner import check_cases
+from tests.conformance.replies import mapped
 from tests.conformance.reruns import only_in_ci
 
 CASES = load_cases([stage for stage in STAGES if stage != "safeguards"])
@@ -42,7 +43,7 @@ def changed(value, path, change):
 
 
 def each(change):
-    return lambda value: list(map(each(change), value)) if isinstance(value, list) else change(value)
+    return lambda value: mapped(change, value)
 
 
 def shortcuts(cases, path):

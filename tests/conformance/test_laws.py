@@ -5,7 +5,7 @@ import math
 import pytest
 
 from refclf.conformance import answer, load_cases
-from refclf.conformance.runner import check_cases
+from tests.conformance.replies import mapped, outcome_of
 
 CASES = {case.id.partition("/")[2]: case for case in load_cases() if case.comparison == "law"}
 METHODS = ("gd", "newton", "cg", "bfgs")
@@ -17,21 +17,15 @@ def honest(name, **changes):
 
 
 def mismatch(name, result):
-    report = check_cases(lambda request: {"id": request["id"], "result": result}, [CASES[name]])
-    return report.outcomes[0].mismatch
-
-
-def filled(value, filler):
-    if isinstance(value, dict):
-        return {key: filled(entry, filler) for key, entry in value.items()}
-    return [filled(entry, filler) for entry in value] if isinstance(value, list) else filler
+    return outcome_of(CASES[name], result).mismatch
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_a_lazy_or_malformed_result_fails_without_upsetting_the_runner(name):
     result = honest(name)
     assert not mismatch(name, result)
-    spoilt = [filled(result, x) for x in (0, 1e160, 1e308, -1e308, math.nan, True, None, "1", [], {})]
+    fillers = 0, 1e160, 1e308, -1e308, math.nan, True, None, "1", [], {}
+    spoilt = [mapped(lambda _, x=x: x, result) for x in fillers]
     spoilt += [result[:-1], result * 2] if isinstance(result, list) else []
     assert all(mismatch(name, wrong) for wrong in [*spoilt, None, [], {}, [[]], [{}] * 3])
 
