@@ -1,8 +1,9 @@
 """A fitted model as source code in another language, from a row's cells to its prediction.
 
 program      the small language in which the prediction is described, once
-terms        the description: cells to terms, with `words` for text
-scores       the description: terms to scores, a class and probabilities
+cells        the description: from cells to numbers and levels
+terms        from those to scaled terms, with `words` for text
+scores       from terms to scores, a class and probabilities
 printer      prints it with loops, in the spellings of `python`, `javascript` and `c`
 sql          unrolls it into one query
 header       the opening comment

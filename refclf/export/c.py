@@ -102,7 +102,7 @@ class C(Printer):
     FORMS: Mapping[str, str] = {
         **Printer.FORMS,
         "range": "for (long {0} = {1}; {0} < {2}; {0}++) {{",
-        "code_points": "for (const char *rest = {2}; rest;) {{\n    long {0} = $_next(&rest);",
+        "code_points": "for (const char *rest = {1}; rest;) {{\n    long {0} = $_next(&rest);",
     }
     CALLS: Mapping[str, str] = {
         "abs": "fabs({})",
@@ -128,6 +128,8 @@ class C(Printer):
     def __init__(self, program: Program, columns: list[Column], prefix: str) -> None:
         if not (isinstance(prefix, str) and re.fullmatch("[A-Za-z][A-Za-z0-9_]*", prefix)):
             raise InputError("The prefix must be a letter, and then only letters, digits and underscores.")
+        if f"{prefix}_".startswith("x_"):
+            raise InputError("The columns' variables start with x_. Choose another prefix.")
         super().__init__(program)
         names, self.columns, self.prefix = Names(RESERVED.split()), columns, prefix
         self.members = {column.name: names.new(column.name) for column in columns}
@@ -152,9 +154,8 @@ class C(Printer):
 
     def comment(self, text: str) -> str:
         line = super().comment(text)
-        return line + " ." * line.endswith(
-            ("\\", "??/")
-        )  # either would carry the comment on to the next line
+        is_continued = line.endswith(("\\", "??/"))  # either would carry the comment on to the next line
+        return f"{line} ." if is_continued else line
 
     def name(self, name: str) -> str:
         return f"{self.prefix.upper()}_{name}" if name in self.program.tables else name
@@ -165,9 +166,11 @@ class C(Printer):
         return [f"row->{self.members[call.args[0].value]}", *map(self.text, call.args[1:])]
 
     def declaration(self, name: str, value: ast.expr, scope: dict[str, Any]) -> str:
+        if isinstance(value, ast.List):
+            return f"double {name}[] = {self.text(value)}"
         scope[name] = self.type_of(value, scope)
         kind = "long" if scope[name] is int else "double"
-        if isinstance(value, ast.Call) and ast.unparse(value.func) in ("zeros", "integers"):
+        if isinstance(value, ast.Call) and ast.unparse(value.func) in ("zeros", "matrix", "integers"):
             sizes = "".join(f"[{size}]" for size in self.arguments(value))
             return f"{kind} {name}{sizes} = {'{' * len(value.args)}0{'}' * len(value.args)}"
         return f"{kind} {name} = {self.text(value)}"

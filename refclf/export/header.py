@@ -2,16 +2,15 @@
 
 from .. import __version__
 from ..data.columns.column import Column
-from ..fitted.fit import Fit
+from ..fitted.fit import Fit, rules_of
 from ..report.description import describe
 from ..report.summary import Trained
 from ..text import Facts, as_text, counted, joined, number, quote
-from .scores import rules_of
 
 MOST_LISTED = 40
 RULES = (
-    "Numbers must be numbers, and levels must be spelt exactly as in training. Any other spelling gets no "
-    "prediction, and nor does a level that training never saw. The note then says why."
+    "Numbers must be numbers, and levels must be spelt as in training, exactly as listed below. Any other "
+    "spelling gets no prediction, and nor does a level that training never saw. The note then says why."
 )
 HOLDS_ROWS = "This export holds training rows, as any kernel model does. Treat it as you would the data."
 
@@ -40,5 +39,6 @@ def header_lines(model: Trained, outputs: list[str], usage: str) -> list[str]:
 
 def _needed(column: Column) -> str:
     kind = "text" if column.text else "number" if column.is_numeric else "level"
-    fill = quote(column.fill_level) if column.fill_level else number(column.fill)
-    return f"{quote(column.name)} ({kind}{'' if fill == '-' else f', or {fill} in a gap'})"
+    if column.fill_level or column.fill is not None:
+        kind += f"; a gap is {quote(column.fill_level) if column.fill_level else number(column.fill)}"
+    return f"{quote(column.name)} ({kind})"

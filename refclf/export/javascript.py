@@ -55,8 +55,9 @@ class JavaScript(Printer):
         "!=": "!==",
         "NAN": "NaN",
         "row": "[{}]",
+        "list": "[{}]",
         "range": "for (let {0} = {1}; {0} < {2}; {0}++) {{",
-        "code_points": "for (const {0} of codePoints(row, {2})) {{",
+        "code_points": "for (const {0} of codePoints(row, {1})) {{",
     }
     CALLS: Mapping[str, str] = {
         **{name: f"Math.{name}({{}})" for name in ("exp", "log", "sqrt", "abs")},
@@ -65,9 +66,9 @@ class JavaScript(Printer):
         "power": "Math.pow({}, {})",
         "isnan": "Number.isNaN({})",
         "isfinite": "Number.isFinite({})",
-        "zeros1": "Array({}).fill(0)",
+        "zeros": "Array({}).fill(0)",
         "integers": "Array({}).fill(0)",
-        "zeros2": "Array.from(Array({}), () => Array({}).fill(0))",
+        "matrix": "Array.from(Array({}), () => Array({}).fill(0))",
         "argmax": "{0}.indexOf(Math.max(...{0}))",
         "number": "number(row, {})",
         "level": "level(row, {}, {})",

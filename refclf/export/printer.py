@@ -29,13 +29,14 @@ class Printer:
         "choice": "{0} ? {1} : {2}",
         "NAN": "NAN",
         "row": "{{{}}}",
+        "list": "{{{}}}",
     }
     CALLS: Mapping[str, str] = {}  # any other function keeps its name
     HELPERS: Mapping[str, str] = {}  # the source of those that the language lacks
 
     def __init__(self, program: Program) -> None:
         self.program, self.called = program, set[str]()
-        self.zeros: list[str] = []  # the variables of loops that run once, and so are not written
+        self.always_zero: list[str] = []  # the variables of loops that run once, and so are not written
 
     def escape(self, character: str) -> str:
         """How a string writes a character that is not printable."""
@@ -88,17 +89,21 @@ class Printer:
         return indented(lines)
 
     def statement(self, node: Any, scope: dict[str, Any], keyword: str = "if") -> list[str]:
-        forms, end = self.FORMS, [self.FORMS["end"]] * bool(self.FORMS["end"])
+        forms, end = self.FORMS, self.FORMS["end"].split()
         if isinstance(node, ast.For) and ast.unparse(node.iter) == "range(1)":  # most models have one score
-            self.zeros.append(ast.unparse(node.target))
+            self.always_zero.append(ast.unparse(node.target))
             lines = [line.removeprefix(INDENT) for line in self.block(node.body, scope)]
-            self.zeros.pop()
+            self.always_zero.pop()
             return lines
         if isinstance(node, ast.For):
             name, call = ast.unparse(node.target), ast.unparse(node.iter).partition("(")[0]
             self.called.add(call)
-            arguments = ["0", *self.arguments(node.iter)][-2:]
-            opening = forms[call].format(name, *arguments).replace("range(0, ", "range(").split("\n")
+            arguments = self.arguments(node.iter)
+            if call == "code_points":
+                opening = forms[call].format(name, *arguments).split("\n")
+            else:
+                bounds = arguments[-2:]
+                opening = [forms["range"].format(name, *["0", *bounds][-2:], bounds=", ".join(bounds))]
             return [*opening, *self.block(node.body, {**scope, name: int}), *end]
         if isinstance(node, ast.While):
             return [forms["while"].format(self.text(node.test)), *self.block(node.body, scope), *end]
@@ -106,7 +111,9 @@ class Printer:
             lines = [forms[keyword].format(self.text(node.test)), *self.block(node.body, scope)]
             if len(node.orelse) == 1 and isinstance(node.orelse[0], ast.If):
                 return lines + self.statement(node.orelse[0], scope, "elif")
-            return lines + [forms["else"].format(), *self.block(node.orelse, scope)] * bool(node.orelse) + end
+            if node.orelse:
+                lines += [forms["else"].format(), *self.block(node.orelse, scope)]
+            return lines + end
         if isinstance(node, ast.Return):
             text = f"return {self.text(node.value)}"
         elif isinstance(node, ast.AugAssign):
@@ -125,7 +132,10 @@ class Printer:
         if isinstance(node, ast.Constant):
             return self.literal(node.value), ATOM
         if isinstance(node, ast.Name):
-            return "0" if node.id in self.zeros else self.name(node.id), ATOM
+            return "0" if node.id in self.always_zero else self.name(node.id), ATOM
+        if isinstance(node, ast.List):
+            entries = indented(_packed([self.text(entry) + "," for entry in node.elts]))
+            return self.FORMS["list"].format(f"\n{INDENT}".join(["", *entries, ""])), ATOM
         if isinstance(node, ast.Subscript):
             return f"{self.text(node.value)}[{self.text(node.slice)}]", ATOM
         if isinstance(node, ast.Call):
@@ -138,9 +148,9 @@ class Printer:
             return self.FORMS["choice"].format(*parts), CONDITIONAL
         operator, (first, *others) = operands(node)
         symbol, rank = OPERATORS[type(operator)]
-        if symbol == "+" and self.text(others[0]) == "0":
-            return self.expression(first)
         texts = [self.text(first, rank), *(self.text(other, rank + 1) for other in others)]
+        if symbol == "+" and "0" in texts:  # from a loop that runs once
+            texts.remove("0")
         return f" {self.FORMS.get(symbol, symbol)} ".join(texts), rank
 
     def name(self, name: str) -> str:
@@ -154,7 +164,7 @@ class Printer:
             return str(len(self.program.tables[ast.unparse(node.args[0])].rows))
         self.called.add(function)
         arguments = self.arguments(node)
-        form = self.CALLS.get(f"{function}{len(arguments)}") or self.CALLS.get(function)
+        form = self.CALLS.get(function)
         return form.format(*arguments) if form else f"{function}({', '.join(arguments)})"
 
 

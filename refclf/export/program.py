@@ -2,20 +2,25 @@
 
 The program is tables of constants and one function, written in a small part of Python:
 
-    statements    =, += and -=;  if;  for over a range or over code points;  while;  return
-    expressions   arithmetic, comparisons, and, or, not, `a if test else b`, and subscripts
+    statements    =, += and -=;  if;  for;  while;  return
+    expressions   arithmetic, comparisons, and, or, not, `a if test else b`, lists and subscripts
     a string      standing as a statement, is a comment
 
 A variable keeps the type that it starts with, and lives in the block where it starts. Besides NAN, the
 functions exp, log, sqrt, power, abs, min, max, isnan and isfinite, and the tables, a program may use:
 
-    zeros(n), zeros(n, m), integers(n)   an array of zeros
+    zeros(n), matrix(n, m), integers(n)  an array of zeros
+    range(start, stop)                   what a loop runs over
+    rows(TABLE, start, stop)             the same, for a loop that sums over those rows of a table
     argmax(array)                        the place of the first of its largest entries
     number(column)                       the row's number: NAN for a gap, and too large for anything else
     level(column, LEVELS)                the place of the row's level: -1 for a gap, and -2 for anything else
     code_points(column)                  those of the row's text, and then a space; -1 if it is no text
     find_word(WORDS, letters, length)    the place of the word with those code points, or -1
     prediction(label, values), no_prediction(note)   the two results
+
+SQL runs every program that reads no text. In those, an `if` that depends on the row may only refuse it, and
+the array of terms is called `terms`.
 """
 
 import ast
@@ -25,7 +30,7 @@ from itertools import count
 from textwrap import dedent
 from typing import Any, NamedTuple
 
-LONGEST_NAME = 40
+LONGEST_IDENTIFIER = 40
 # How tightly each operator binds, which is the same in every language once `not` has brackets.
 OPERATORS: dict[type, tuple[str, int]] = {
     ast.Or: ("or", 1),
@@ -65,7 +70,7 @@ class Names:
         ['age_years', 'age_years_2', 'int_2', 'column_2nd', 'column']
         """
         stem = "_".join(re.findall("[a-z0-9]+", text.lower()))
-        name = stem = (stem if stem[:1].isalpha() else f"column_{stem}")[:LONGEST_NAME].rstrip("_")
+        name = stem = (stem if stem[:1].isalpha() else f"column_{stem}")[:LONGEST_IDENTIFIER].rstrip("_")
         while name in self.taken:
             name = f"{stem}_{next(self.numbers.setdefault(stem, count(2)))}"
         self.taken.add(name)
@@ -90,6 +95,9 @@ class Program:
     def add(self, code: str, **fields: object) -> None:
         """Add statements. Users' text may come in only as a field, and only as a literal."""
         self.lines.append(dedent(code).strip().format(**fields))
+
+    def refuse(self, test: str, note: str) -> None:
+        self.add("if {test}: return no_prediction({note!r})", test=test, note=note)
 
     def statements(self) -> list[ast.stmt]:
         return ast.parse("\n".join(self.lines)).body

@@ -38,6 +38,8 @@ def level(row, name, levels):
     cell = row[name]
     if cell is None or cell != cell:
         return -1
+    if isinstance(cell, float) and cell % 1 == 0 and str(cell) not in levels:
+        cell = int(cell)
     return levels.index(str(cell)) if str(cell) in levels else -2
 '''
 CODE_POINTS = '''
@@ -75,13 +77,14 @@ class Python(Printer):
         "choice": "{1} if {0} else {2}",
         "NAN": 'float("nan")',
         "row": "({})",  # MicroPython compiles a table of lists in quadratic time, but not one of tuples
-        "range": "for {} in range({}, {}):",
-        "code_points": "for {0} in code_points(row, {2}):",
+        "list": "[{}]",
+        "range": "for {0} in range({bounds}):",
+        "code_points": "for {0} in code_points(row, {1}):",
     }
     CALLS: Mapping[str, str] = {
         **{name: f"math.{name}({{}})" for name in ("exp", "log", "sqrt", "isnan", "isfinite")},
-        "zeros1": "[0.0] * {}",
-        "zeros2": "[[0.0] * ({1}) for _ in range({0})]",
+        "zeros": "[0.0] * {}",
+        "matrix": "[[0.0] * ({1}) for _ in range({0})]",
         "integers": "[0] * {}",
         "argmax": "{0}.index(max({0}))",
         "number": "number(row, {})",

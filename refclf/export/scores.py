@@ -1,15 +1,17 @@
-"""The second half of a prediction: from the terms to scores, a class and probabilities."""
+"""From the terms to scores, a class and probabilities."""
 
 import math
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from ..data.terms import Encoding
 from ..fitted.details import PositiveOnlyDetails
-from ..fitted.fit import Fit, Rule, leaves
+from ..fitted.fit import Fit, rules_of
 from ..fitted.predict import cut
 from ..learn.kernels import Kernel
 from ..learn.one_vs_one import class_pairs
 from ..learn.positive_unlabeled import intercept_shift
+from ..numerics.matrices import Matrix
+from ..numerics.vectors import Vector
 from .program import Program
 
 CHECK_FINITE = """
@@ -28,13 +30,12 @@ LINEAR = """
             scores[{first}k] += {weights}[j][k] * terms[j]
 """
 SUPPORT = """
-    for i in range(len({support})):
-        total = 0.0
-        for j in range({width}):
-            total += {addend}
-        similarity = {kernel}
-        for k in range({count}):
-            scores[{first}k] += {support}[i][{width} + k] * similarity
+    for k in range({count}):
+        for i in rows({support}, {starts}[k], {starts}[k + 1]):
+            total = 0.0
+            for j in range({width}):
+                total += {addend}
+            scores[{first}k] += {support}[i][{width}] * {kernel}
 """
 VOTE = """
     "Each pair votes. A class's summed decisions, squashed to under a third of a vote, break ties."
@@ -55,7 +56,7 @@ SQUASH = """
 # elimination needs no choice of pivot, which SQL could not make. The last column is the right-hand side.
 COUPLE = """
     "Couple the pairs' probabilities, by Wu, Lin and Weng's second method: solve (Q + 1) p = 1."
-    q = zeros({classes}, {classes} + 1)
+    q = matrix({classes}, {classes} + 1)
     for k in range({classes}):
         for m in range({classes} + 1):
             q[k][m] = 1.0
@@ -111,10 +112,6 @@ NORMALISE = """
 """
 
 
-def rules_of(fit: Fit) -> list[Rule]:
-    return [leaf.rule for leaf in leaves(fit) if leaf.rule]
-
-
 def add_scores(program: Program, fit: Fit, encoding: Encoding, can_overflow: bool) -> None:
     """The steps of `fitted.predict`, in its order."""
     classes, intercepts = encoding.classes, [b for rule in rules_of(fit) for b in rule.intercepts]
@@ -128,7 +125,7 @@ def add_scores(program: Program, fit: Fit, encoding: Encoding, can_overflow: boo
     first = 0
     for kernel, alike in groupby(rules_of(fit), lambda rule: rule.kernel):
         lines = [(weights, rule.basis) for rule in alike for weights in rule.weights]
-        place = {"first": f"{first} + " * bool(first), "count": len(lines), "width": len(encoding.terms)}
+        place = {"first": f"{first} + " if first else "", "count": len(lines), "width": len(encoding.terms)}
         if kernel:
             _add_kernel(program, kernel, lines, place)
         elif encoding.terms:
@@ -162,18 +159,20 @@ def _score_labels(fit: Fit, classes: list[str]) -> list[str]:
 def _add_kernel(
     program: Program,
     kernel: Kernel,
-    lines: list[tuple[list[float], list[list[float]]]],
+    lines: list[tuple[Vector, Matrix]],
     place: dict[str, object],
 ) -> None:
-    """The scores share most of their support vectors, so one table has each once, with its every weight."""
-    weights_at: dict[tuple[float, ...], list[float]] = {}
-    for k, (weights, basis) in enumerate(lines):
-        for weight, z in zip(weights, basis):
-            weights_at.setdefault(tuple(z), [0.0] * len(lines))[k] += weight
-    if not weights_at:
+    """Each of the lines is a score's weights and its support vectors."""
+    rows = [[*z, weight] for weights, basis in lines for weight, z in zip(weights, basis)]
+    if not rows:
         return
-    caption = f"Training rows: the {place['width']} scaled terms of each, and then its weight in each score."
-    table = program.table("support", caption, [[*z, *weights] for z, weights in weights_at.items()])
+    table = program.table(
+        "support", f"Training rows: the {place['width']} scaled terms of each, and its weight.", rows
+    )
+    ends = accumulate(len(basis) for _, basis in lines)
+    starts = program.table(
+        "starts", "Where each score's rows start, and where the last score's end.", [0, *ends]
+    )
     addend, gamma = f"terms[j] * {table}[i][j]", float(kernel.gamma)
     if kernel.name == "rbf":
         addend = f"(terms[j] - {table}[i][j]) * (terms[j] - {table}[i][j])"
@@ -182,7 +181,7 @@ def _add_kernel(
         "poly": f"power({gamma} * total + {float(kernel.coef0)}, {float(kernel.degree)})",
         "rbf": f"exp({-gamma} * total)",
     }
-    program.add(SUPPORT, support=table, addend=addend, kernel=formulas[kernel.name], **place)
+    program.add(SUPPORT, support=table, starts=starts, addend=addend, kernel=formulas[kernel.name], **place)
 
 
 def _decide_between_two(program: Program, fit: Fit) -> str:

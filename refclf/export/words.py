@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..learn.words import JOINERS, SOFT_HYPHEN, bag_of_words, is_word_character
 from ..spelling import option
 from ..text import quote
+from .cells import marks_of
 from .program import Program
 
 # A letter's code point, the order in which it sorts among marks, and whether it can start a word.
@@ -25,6 +26,13 @@ CHARACTERS = (
     "words, 0 for nothing, and 63 for one that no word has; its order among marks; and 1 if it can start a "
     "word. A character that becomes several letters has several rows."
 )
+CODES = """
+    nothing = 0
+    space = 32
+    other = 63; "a letter that none of the model's words has"
+    non_joiner = 8204
+    joiner = 8205
+"""
 FIND_WORDS = """
     for character in code_points({name!r}):
         if character < 0:
@@ -40,17 +48,17 @@ FIND_WORDS = """
         while high < {rows} and CHARACTERS[high][0] == CHARACTERS[low][0]:
             letter = CHARACTERS[high][1]
             order = CHARACTERS[high][2]
-            if letter == 32:
-                while length > 0 and (word[length - 1] == 8204 or word[length - 1] == 8205):
+            if letter == space:
+                while length > 0 and (word[length - 1] == joiner or word[length - 1] == non_joiner):
                     length -= 1; "A word does not end in a joiner."
                 found = find_word({words}, word, length)
                 if found >= 0:
                     terms[{places}[found]] = 1.0
                 length = 0
             elif length == {longest}:
-                if letter != 0 and letter != 8204 and letter != 8205:
-                    word[0] = 63; "It is longer than any of the model's words."
-            elif letter != 0 and (length > 0 or CHARACTERS[high][3] == 1):
+                if letter != nothing and letter != joiner and letter != non_joiner:
+                    word[0] = other; "It is longer than any of the model's words."
+            elif letter != nothing and (length > 0 or CHARACTERS[high][3] == 1):
                 place = length
                 while place > 0 and order > 0 and orders[place - 1] > order:
                     word[place] = word[place - 1]; "Marks sort into Unicode's order."
@@ -63,8 +71,8 @@ FIND_WORDS = """
 """
 
 
-def add_words(program: Program, encoding: Encoding, marks: list[list[str]]) -> None:
-    """Set the term of each word that a text column holds. `marks` are each column's marks for a gap."""
+def add_words(program: Program, encoding: Encoding) -> None:
+    """Set the term of each word that a text column holds."""
     vocabularies: dict[int, dict[str, int]] = {j: {} for j, c in enumerate(encoding.columns) if c.text}
     for i, term in enumerate(encoding.terms):
         if term.columns[0] in vocabularies:
@@ -72,13 +80,14 @@ def add_words(program: Program, encoding: Encoding, marks: list[list[str]]) -> N
     every_word = [word for vocabulary in vocabularies.values() for word in vocabulary]
     if not every_word:
         return
-    rows, longest = list(_character_rows(set("".join(every_word) + JOINERS))), max(map(len, every_word))
+    rows, longest = list(_character_rows(set("".join(every_word) + JOINERS))), max(2, *map(len, every_word))
     program.table("characters", CHARACTERS, rows)
     program.comment("Split the text into words, and set the term of each.")
+    program.add(CODES)
     program.add("word = integers({n})\norders = integers({n})\nlength = 0", n=longest)
     for j, vocabulary in vocabularies.items():
         name, words = encoding.columns[j].name, sorted(vocabulary)
-        _check_marks(name, marks[j], vocabulary)
+        _check_marks(name, marks_of(encoding, encoding.columns[j]), vocabulary)
         if words:
             program.add(
                 FIND_WORDS,

@@ -150,6 +150,10 @@ def leaves(fit: Fit) -> list[Fit]:
     return [leaf for part in fit.parts for leaf in leaves(part)] or [fit]
 
 
+def rules_of(fit: Fit) -> list[Rule]:
+    return [leaf.rule for leaf in leaves(fit) if leaf.rule]
+
+
 def with_details(fit: Fit, change: Callable[[LogisticDetails], LogisticDetails]) -> Fit:
     """The fit and its parts, with this change to any logistic regression's details."""
     if isinstance(fit.details, LogisticDetails):

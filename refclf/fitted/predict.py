@@ -14,7 +14,7 @@ from ..numerics.matrices import Matrix
 from ..numerics.sigmoid import log_sum_exp, logit, sigmoid, softmax, softplus
 from ..numerics.vectors import Vector, add, all_finite, argmax, dot, gather, multiply
 from .details import ForeignDetails, PositiveOnlyDetails, SVMDetails
-from .fit import Fit, Rule, leaves
+from .fit import Fit, Rule, leaves, rules_of
 from .sample import Sample
 
 BLOCK = 100  # rows at a time for another library's estimators, of which there can be thousands
@@ -39,10 +39,9 @@ def scores(fit: Fit, matrix: Columns) -> Matrix:
 
 def part_scores(fit: Fit, matrix: Columns) -> Iterable[Vector]:
     """For each row, the scores of the fit's own rule or of all its parts' rules."""
-    parts = leaves(fit)
-    foreign = [part.details for part in parts if isinstance(part.details, ForeignDetails)]
+    foreign = [part.details for part in leaves(fit) if isinstance(part.details, ForeignDetails)]
     groups = [_foreign_scores(foreign, matrix)] if foreign else []
-    for kernel, alike in groupby([part.rule for part in parts if part.rule], lambda rule: rule.kernel):
+    for kernel, alike in groupby(rules_of(fit), lambda rule: rule.kernel):
         rules = list(alike)
         groups.append(_kernel_scores(kernel, rules, matrix) if kernel else _linear_scores(rules, matrix))
     return groups[0] if len(groups) == 1 else (list(chain(*pieces)) for pieces in zip(*groups))

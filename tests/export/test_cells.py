@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from tests.export.checking import DATABASES, always, check, check_declined
-from tests.export.models import fit, ordinary_rows, table, varied
+from tests.export.models import fit, fit_file, ordinary_rows, table, varied
 from tests.export.runners import Job
 
 UNTYPED = ["cpython", "micropython", "node", "sqlite"]  # a cell can hold anything
@@ -114,3 +114,21 @@ def test_rows_keep_their_order_and_their_kept_columns(run):
         for row, result in zip(rows, plain)
     ]
     check(run, {"order": Job(model, rows)})
+
+
+@pytest.mark.parametrize(
+    ("form", "mark", "number"), [("{}%", "999%", 999.0), ("${}", "$0", 0.0), ("1.00{},5", "9.999", 9999.0)]
+)
+def test_a_mark_is_the_number_that_it_spells_in_its_columns_style(run, form, mark, number):
+    cells = [mark, *(form.format(1 + i % 7) for i in range(20))]
+    text = "x;y\n" + "".join(f"{cell};{'ab'[i % 3 == 0]}\n" for i, cell in enumerate(cells))
+    dropping, filling = (fit_file(text, None, target="y", na=mark, missing=how) for how in ("drop", "fill"))
+    check_declined(run, [Job(dropping, [{"x": number}])])
+    [[marked, gap]] = run([Job(filling, [{"x": number}, {"x": None}])])
+    assert marked == gap and gap["prediction"] is not None
+
+
+@pytest.mark.parametrize("runtime", ["cpython", "micropython", "node"])
+def test_a_whole_float_stands_for_its_digits(run):
+    model = fit(changes={"town": [1, 2, -30] * 10}, categorical=["town"])
+    check(run, {"floats": towns(model, [1.0, 2.0, -30.0])})

@@ -75,6 +75,7 @@ def test_only_a_kernel_model_holds_training_rows(language):
         ("linear.json --to c --keep id", "--keep"),
         ("linear.json --to sql --prefix churn", "prefix"),
         ("linear.json --to c --prefix 2nd", "prefix"),
+        ("linear.json --to c --prefix x", "prefix"),
         ("linear.json --to c --prefix a;b", "prefix"),
         ("linear.json --to c --prefix größe", "prefix"),
         ("linear.json --to c --prefix=", "prefix"),

@@ -1,5 +1,6 @@
 """Models with thousands of terms or support vectors, or with many classes."""
 
+import math
 from functools import cache
 from random import Random
 
@@ -7,7 +8,7 @@ import pytest
 
 import refclf
 from refclf import InputError, Perceptron
-from tests.export.checking import DATABASES, check
+from tests.export.checking import DATABASES, check, check_declined
 from tests.export.models import ordinary_rows, with_fit, with_rules
 from tests.export.runners import Job
 
@@ -85,9 +86,33 @@ def test_large_models(runtime, run):
     jobs = {name: Job(model, ordinary_rows(model, 4)) for name, model in large_models().items()}
     if runtime in DATABASES:
         jobs = {name: job for name, job in jobs.items() if name not in PAST_SQL}
-    if runtime == "micropython":
-        del jobs["3,000 columns"]  # its 9,000 lines of reading do not compile in the default heap
     check(run, jobs)
+
+
+@pytest.mark.parametrize("runtime", ["sqlite"])
+def test_sql_runs_as_many_coupled_classes_as_it_accepts(run):
+    def coupled(classes):
+        settings = {"multiclass": "ovo", "calibrate": True, "folds": 2}
+        return wide(measurements(2, 4 * classes), classes, settings=settings)
+
+    model = coupled(37)
+    check(run, {"coupled": Job(model, ordinary_rows(model, 2))})
+    with pytest.raises(InputError, match="1,600"):
+        coupled(38).export("sql")
+
+
+def test_many_columns_have_gaps_like_a_few(run):
+    models = {missing: wide(measurements(120), missing=missing) for missing in ("drop", "fill")}
+    [row] = ordinary_rows(models["drop"], 1)
+    check(run, {name: Job(model, [row, row | {"x7": None}]) for name, model in models.items()})
+    check_declined(run, [Job(models["fill"], [row | {"x119": math.inf}])])
+
+
+@pytest.mark.parametrize("language", ["python", "sql"])
+def test_a_kernel_model_of_many_parts_is_about_as_long_as_its_file(language, tmp_path):
+    model = wide(measurements(4, 60), 20, 10, {"kernel": "rbf", "multiclass": "ovo"})
+    model.save(tmp_path / "model.json")
+    assert len(model.export(language)) < 2 * (tmp_path / "model.json").stat().st_size
 
 
 @pytest.mark.parametrize("name", PAST_SQL[1:])

@@ -2,7 +2,7 @@
 
 import sys
 import unicodedata
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 import pytest
@@ -11,7 +11,8 @@ import refclf
 from refclf import SVM, InputError, LogisticRegression
 from tests.export.checking import LANGUAGES, check
 from tests.export.models import with_rules
-from tests.export.runners import Job
+from tests.export.runners import Job, gcc
+from tests.platforms.support import program
 
 TEXTS = [
     "Win, WIN £500! It's free_now 0 00",
@@ -95,6 +96,17 @@ def test_characters_from_all_of_unicode(run):
     chosen = random.sample(known, 600) + random.sample(special, 1200)
     model = model_of_words(("a b e", *(f"a{c}b {c}" for c in chosen[::6])))
     check(run, {"characters": job_of(model, [f"a{c}b {c.swapcase()} e{c}" for c in chosen])})
+
+
+@pytest.mark.usefixtures("unhurried")
+def test_a_columns_name_that_looks_like_code_and_words_of_one_letter(cpython, tmp_path):
+    name = "note range(0, 5)"
+    model = refclf.fit(
+        {name: list("abab"), "y": list("pqpq")}, LogisticRegression(l2=1), target="y", text=name
+    )
+    job = Job(model, [{name: "a"}, {name: "ab b"}])
+    check(cpython, {"name": job})
+    check(partial(gcc, program("gcc"), tmp_path, flags=["-O2"]), {"optimised": job})
 
 
 def test_sql_is_refused():

@@ -8,7 +8,9 @@ from ...errors import InputError
 from ...text import printable, quote
 from ..program import ATOM, OPERATORS, SIGNED, bracketed
 
-LONGEST_CHAIN = 40  # of one operator; the databases refuse an expression that is 1,000 deep
+# The databases refuse an expression that is 1,000 deep, and SQLite adds up the depths of all the stages.
+LONGEST_CHAIN = 8
+LONGEST_TABLE = 40  # a chain with comments is a table of weights, and only one stage has those
 SMALL_FACTOR = 1e-30  # a smaller one could make a product underflow
 LINE_BREAK = "\0"  # stands in for one within a string or a name, until the query has been indented
 SYMBOLS = {"==": "=", "!=": "<>", "and": "AND", "or": "OR"}
@@ -61,8 +63,9 @@ def case(choices: Sequence[tuple[Any, Any]], otherwise: Any = None, subject: Any
 
 def chained(parts: Sequence[tuple[str, Any, str]], rank: int, is_tall: bool = False) -> Sql:
     """Values, each after its operator. A long chain is cut into bracketed groups, so it is not too deep."""
-    if len(parts) > LONGEST_CHAIN:
-        groups = [parts[i : i + LONGEST_CHAIN] for i in range(0, len(parts), LONGEST_CHAIN)]
+    longest = LONGEST_TABLE if parts[0][2] else LONGEST_CHAIN
+    if len(parts) > longest:
+        groups = [parts[i : i + longest] for i in range(0, len(parts), longest)]
         joiner = parts[0][0].replace("-", "+")
         return chained([(joiner, chained(group, rank, is_tall), "") for group in groups], rank, is_tall)
     lines, values = [], [sql(value) for _, value, _ in parts]

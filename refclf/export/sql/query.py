@@ -29,7 +29,7 @@ def source(program: Program, header: list[str], table: str, inputs: list[str], k
 
     stages = _stages(run.columns, place.reads.union(*[value.reads for value, _ in selected]))
 
-    parts = [_values(name, program.tables[key]) for key, name in run.tables.items()]
+    parts = [_values(name, rows) for name, rows in run.tables.items()]
     before = f"{identifier(table)} AS source"
     for number, items in enumerate(stages, 1):
         # Unless it is materialised, a stage's expressions are copied into every place that reads them.

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from ...data.terms import Encoding
 from ...errors import InputError, LimitError
-from ...fitted.fit import Fit
-from ...text import quote
-from ..scores import rules_of
+from ...fitted.fit import Fit, rules_of
+from ...text import printable
 
 MOST_COLUMNS = 1_600  # in PostgreSQL; SQLite allows 2,000
 MOST_CLASSES = 200  # finding the largest score compares every pair
@@ -71,6 +70,7 @@ def check_names(inputs: list[str], outputs: list[str], table: str) -> None:
             start = fold(name.encode(errors="replace")[:LONGEST_NAME])
             if (other := first_with.setdefault(start, name)) != name:
                 raise InputError(
-                    f"A database cannot tell {quote(other)} from {quote(name)}: it ignores case, or all but "
-                    f"the first {LONGEST_NAME} bytes. Rename one of them."
+                    f"A database cannot tell '{printable(other)}' from '{printable(name)}', since it ignores "
+                    f"case, or all but the first {LONGEST_NAME} bytes.",
+                    "If they are one column, spell them alike. If not, rename one in the data and fit again.",
                 )

@@ -10,9 +10,10 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Optional
 
-from ..program import ATOM, OPERATORS, SIGNED, Names, Program, bracketed, operands
+from ..program import ATOM, OPERATORS, SIGNED, Names, Program, Table, bracketed, operands
 from .expressions import Sql, case, chained, combined, formed, identifier
 
+EACH_ROW = object()  # the variable of a loop over a table's rows
 LEAST_EXPONENT = -700.0  # PostgreSQL raises an error if a result underflows to 0
 # Only a text differs from itself plus 0, and only SQLite lets one through. It becomes a number out of range.
 NUMBER = "CASE WHEN +{0} <> {0} + 0 THEN 1e308 ELSE NULLIF(CAST({0} AS DOUBLE PRECISION), 'NaN') END"
@@ -47,10 +48,10 @@ class Unrolling:
         self.program, self.names, self.source = program, names, source
         self.variables: dict[str, Any] = {"NAN": Sql("NULL")}
         self.columns: dict[str, Definition] = {}
-        self.tables: dict[str, str] = {}  # those that subqueries sum over, each with its name in the query
+        self.tables: dict[str, Table] = {}  # those that subqueries sum over, by their names in the query
         self.refusals: list[tuple[Sql, str]] = []
         self.results: list[Any] = []  # the label, and then the values
-        self.summed: Optional[str] = None  # the table whose rows the current loop is over
+        self.summed: Optional[str] = None  # the one whose rows the current loop is over
         self.remark = ""  # the label of the row last read from a table
         self.run(program.statements())
 
@@ -60,7 +61,8 @@ class Unrolling:
                 self.loop(node)
             elif isinstance(node, ast.If):
                 if isinstance(test := self.value(node.test), Sql):  # only a refusal depends on the row
-                    self.refusals.append((test, node.body[0].value.args[0].value))  # type: ignore[attr-defined]
+                    refusal: Any = node.body[0]
+                    self.refusals.append((test, self.value(refusal.value.args[0])))
                 elif test:
                     self.run(node.body)
             elif isinstance(node, ast.Assign):
@@ -72,23 +74,26 @@ class Unrolling:
                 self.results = self.value(node.value)
 
     def loop(self, node: Any) -> None:
-        if isinstance(size := node.iter.args[0], ast.Call):
-            self.summed = table = ast.unparse(size.args[0])
-            self.tables[table] = self.names.new(table)
-            self.variables[node.target.id] = None
-            self.run(node.body)
-            self.summed = None
-        else:
+        if node.iter.func.id == "range":
             bounds = map(self.value, node.iter.args)
             for i in range(*bounds):
                 self.variables[node.target.id] = i
                 self.run(node.body)
+            return
+        name, start, stop = node.iter.args
+        table = self.program.tables[name.id]
+        if rows := table.rows[self.value(start) : self.value(stop)]:
+            self.summed = self.names.new(name.id)
+            self.tables[self.summed] = table._replace(rows=rows)
+            self.variables[node.target.id] = EACH_ROW
+            self.run(node.body)
+            self.summed = None
 
     def add_to(self, node: ast.AugAssign) -> None:
         (holder, key), self.remark = self.place(node.target), ""
         value = self.value(node.value)
         if self.summed and isinstance(node.target, ast.Subscript):
-            value = formed(f"(SELECT SUM({{}}) FROM {self.tables[self.summed]})", value)
+            value = formed(f"(SELECT SUM({{}}) FROM {self.summed})", value)
         if not isinstance(holder[key], Sum):
             holder[key] = Sum([] if holder[key] == 0.0 else [("+", holder[key], "")])
         if value != 0.0:
@@ -104,7 +109,9 @@ class Unrolling:
         value = holder[key]
         if isinstance(value, Sum):
             value = chained(value.parts, OPERATORS[ast.Add][1], len(value.parts) > 2) if value.parts else 0.0
-        is_written_out = holder is self.variables if self.summed else name == "terms"
+        # A subquery has no stages for its own variables, but the terms that it reads are made only once.
+        is_in_subquery = self.summed and holder is self.variables
+        is_written_out = is_in_subquery or (name == "terms" and not self.summed)
         if isinstance(value, Sql) and not (is_written_out or value.is_column or name == "NAN"):
             value = self.column(name if holder is self.variables else f"{name}_{key}", value)
         holder[key] = value
@@ -121,6 +128,8 @@ class Unrolling:
             return node.value
         if isinstance(node, ast.Name):
             return self.read(self.variables, node.id, node.id)
+        if isinstance(node, ast.List):
+            return list(map(self.value, node.elts))
         if isinstance(node, ast.Subscript):
             return self.entry(node)
         if isinstance(node, ast.Call):
@@ -131,7 +140,7 @@ class Unrolling:
         if isinstance(node, ast.UnaryOp):
             x = self.value(node.operand)
             if isinstance(node.op, ast.Not):
-                return formed("NOT {}", x, rank=OPERATORS[ast.And][1])
+                return x._replace(text=x.text.replace("IS NOT NULL", "IS NULL"))  # only `isfinite` is negated
             return formed("-" + bracketed("{}", x.rank, ATOM), x, rank=SIGNED) if isinstance(x, Sql) else -x
         joiner, nodes = operands(node)
         return combined(type(joiner), list(map(self.value, nodes)))
@@ -140,8 +149,8 @@ class Unrolling:
         indices: list[Any] = []
         while isinstance(node, ast.Subscript):
             indices, node = [self.value(node.slice), *indices], node.value
-        if indices[0] is None:
-            return Sql(f"{self.tables[node.id]}.c{indices[1]}")
+        if indices[0] is EACH_ROW:
+            return Sql(f"{self.summed}.c{indices[1]}")
         table = self.program.tables.get(node.id)
         holder = table.rows if table else self.variables[node.id]
         if isinstance(indices[0], Sql):
@@ -171,7 +180,9 @@ class Unrolling:
             return case([(combined(ast.And, tests), k) for k, tests in enumerate(leads)], len(x) - 1)
         values = list(map(self.value, nodes))
         if function == "zeros":
-            return [[0.0] * values[1] for _ in range(values[0])] if values[1:] else [0.0] * values[0]
+            return [0.0] * values[0]
+        if function == "matrix":
+            return [[0.0] * values[1] for _ in range(values[0])]
         if function == "exp":
             values.append(self.least_exponent())
         if function == "power":
@@ -182,8 +193,8 @@ class Unrolling:
         """A kernel's value, however small, can decide a sign. It is kept while its product is not 0."""
         if not self.summed:
             return LEAST_EXPONENT
-        width = len(self.variables["terms"])
-        weights = [abs(w) for row in self.program.tables[self.summed].rows for w in row[width:] if w]
-        # Counted in multiples of the least float, 2^-1074, a result is rounded to 0 up to a half.
-        multiples = 0.5 // min(weights, default=1.0) + 0.5
-        return math.log(multiples) - 1074 * math.log(2.0) + 1e-9
+        weight = min([abs(row[-1]) for row in self.tables[self.summed].rows if row[-1]], default=1.0)
+        # Count in units of the least float, 2^-1074. The product is not 0 if it is over half a unit, and for
+        # that the value must be so many whole units. Rounding gives it them from half a unit less.
+        units = math.floor(0.5 / weight) + 1
+        return math.log(units - 0.5) - 1074 * math.log(2.0) + 1e-9
