@@ -304,6 +304,15 @@ case(
     count=4,
     seed=2,
 )
+case(
+    "stratified_folds/many-rows",
+    EXACT,
+    "a sort that is not stable, which shows only past a few dozen rows",
+    convention="folds",
+    labels=[i % 2 for i in range(60)],
+    count=3,
+    seed=0,
+)
 penalised("free-column", "a penalty of 0 taken as missing", OVERLAPPING, [0, 3])
 case(
     "rescale/two-values",

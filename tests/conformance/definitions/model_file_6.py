@@ -204,6 +204,19 @@ small(
     text=["note"],
     na=["note=Nil", "note=VOID"],
 )
+small(
+    "cyrillic-mark",
+    "a mark whose case is folded only in ASCII",
+    RIDGE,
+    columns(OVERLAPPING, note=["нет денег", "нет", "да"]),
+    asked(note=["НЕТ", "Нет денег"]),
+    text=["note"],
+    na="note=нет",
+)
+HOPELESS = saved(OneVsRest(RIDGE), MANY)
+for part in HOPELESS["fit"]["parts"]:
+    part["rule"]["intercepts"][0] -= 800
+case("predict/all-unlikely", CLOSE, "one-vs-rest sigmoids that all underflow", model=HOPELESS, rows=asked())
 GAP_LIKE = ["None", "nil", "Unknown"]
 small(
     "gap-like-levels",

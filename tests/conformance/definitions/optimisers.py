@@ -100,6 +100,14 @@ def directions(name, catches, method, start=WIDE):
 
 
 directions("gd", "a step that is not straight down the gradient", "gd")
+UPHILL = {
+    "theta": [2, 0],
+    "rows": [[1, 5], [1, 5], [1, 9]],
+    "labels": [0, 1, 0],
+    "weights": [1, 1, 1],
+    "l2": 1,
+}
+trace("cg-restart", "conjugate gradients that do not restart when the direction is uphill", "cg", UPHILL, 3)
 trace("gd", "a line search that does not start from the last length", "gd")
 case(
     "newton_direction/definite",

@@ -343,6 +343,17 @@ case(
     **BOX,
     steps=4,
 )
+case(
+    "smo_trace/tied-partners",
+    TRACE,
+    "a tie between partners given to the last",
+    convention="smo",
+    matrix=[[float(i == j) for j in range(6)] for i in range(6)],
+    signs=[1, -1] * 3,
+    low=[0, -1] * 3,
+    high=[1, 0] * 3,
+    steps=3,
+)
 case("solve_box/convex", CERTIFICATE, "SMO that stops while a pair can improve", keep=(), **BOX)
 case(
     "solve_box/indefinite",

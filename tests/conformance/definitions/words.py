@@ -53,6 +53,17 @@ split(
     "co\u00adop می\u200cروم end\u200d",
 )
 split("emoji", "a word that starts with a mark or a joiner", "\u2764\ufe0fyou 👩\u200d💻 \u0301a")
+split(
+    "reordered",
+    "marks that are not put in Unicode's order",
+    "\u00ea\u0323 e\u0323\u0302",
+    function="learn.words.folded",
+)
+split(
+    "vowel-first",
+    "a mark that is taken for a letter, as a test for alphabetic characters does",
+    "\u093e\u0915",
+)
 case(
     "vocabulary/weighted",
     EXACT,

@@ -254,7 +254,8 @@ def smo_steps(matrix, signs, low, high):
 
 def smo_trace(steps, **box):
     betas, ties = zip(*itertools.islice(smo_steps(**box), steps))
-    assert not any(ties), "a trace must not hang on a tie"
+    is_whole = all(x % 1 == 0 for row in [*betas, *box["matrix"]] for x in row)
+    assert is_whole or not any(ties), "a trace must not hang on a tie that rounding could break"
     return betas
 
 

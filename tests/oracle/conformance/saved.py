@@ -79,7 +79,7 @@ def probabilities(model, scores):
     if len(scores) == 1:
         return special.expit([-scores[0], scores[0]])
     if strategy == "ovr":
-        return special.expit(scores) / special.expit(scores).sum()
+        return special.softmax(special.log_expit(scores))
     return None if strategy == "ovo" and not calibration else special.softmax(scores)
 
 

@@ -1,6 +1,5 @@
 // Predict from the JSON of a model file.
 
-import { sum } from "./builtins.mjs";
 import { couple } from "./learn/coupling.mjs";
 import { polynomialFeatures } from "./learn/features.mjs";
 import { kernelRow } from "./learn/kernels.mjs";
@@ -8,7 +7,7 @@ import { vote } from "./learn/multiclass.mjs";
 import { correctedProbability, interceptShift } from "./learn/positive_unlabeled.mjs";
 import { bagOfWords } from "./learn/words.mjs";
 import { times } from "./numerics/matrices.mjs";
-import { sigmoid, softmax, step } from "./numerics/sigmoid.mjs";
+import { sigmoid, softmax, softplus, step } from "./numerics/sigmoid.mjs";
 import { add, argmax, multiply } from "./numerics/vectors.mjs";
 
 /** For a row of cells by column name, { label, probabilities } or { label, scores }; null if it has none. */
@@ -89,6 +88,5 @@ function probabilitiesOf({ estimator, fit, calibration }, scores) {
   if (scores.length === 1) return [sigmoid(-z), sigmoid(z)];
   if (fit.strategy === "") return softmax(scores);
   if (fit.strategy === "ovo") return calibration ? softmax(scores) : null;
-  const sigmoids = scores.map(sigmoid);
-  return sigmoids.map((p) => p / sum(sigmoids));
+  return softmax(scores.map((score) => -softplus(-score))); // the sigmoids themselves can all underflow
 }
