@@ -3,7 +3,8 @@
 program      the small language in which the prediction is described, once
 cells        the description: from cells to numbers and levels
 terms        from those to scaled terms, with `words` for text
-scores       from terms to scores, a class and probabilities
+scores       from terms to scores
+decision     from scores to a class and probabilities
 printer      prints it with loops, in the spellings of `python`, `javascript` and `c`
 sql          unrolls it into one query
 header       the opening comment
@@ -20,6 +21,7 @@ from ..report.summary import Trained
 from ..spelling import option
 from ..text import listing, quote
 from . import c, javascript, python
+from .decision import add_decision
 from .header import header_lines
 from .program import Program
 from .scores import add_scores
@@ -42,7 +44,7 @@ def export(
     if any(not leaf.rule or (leaf.rule.kernel and leaf.rule.kernel.function) for leaf in leaves(fit)):
         raise InputError("An export cannot hold a Python function or another library's estimator.")
 
-    largest = None
+    largest, can_overflow = None, language != "sql"  # SQL takes only numbers too small to overflow
     if language == "sql":
         refusals.check_model(encoding, fit)
         largest = refusals.largest_number(encoding, fit)
@@ -50,7 +52,8 @@ def export(
     program, outputs = Program(), names[len(keep) :]
     program.table("outputs", "What a prediction holds.", outputs)
     add_terms(program, encoding, largest)
-    add_scores(program, fit, encoding, can_overflow=largest is None)
+    add_scores(program, fit, encoding, can_overflow)
+    add_decision(program, fit, encoding.classes, can_overflow)
 
     if largest is not None:
         header = header_lines(model, outputs, query.USAGE.format(least=1 / largest, largest=largest))

@@ -13,6 +13,8 @@ from .words import add_words
 
 LONGEST_UNROLLED = 8  # a longer run of like terms, such as a factor's, gets a loop
 COUNTER = re.compile(r"(?<=[ \[])\d+(?=[ \]])")  # the first place of a level, or index of an array
+# How a base must compare with 0, by whether its power is whole and whether it is negative.
+POWER_DOMAINS = {(True, False): "", (True, True): "!=", (False, False): ">=", (False, True): ">"}
 RUN = """
     for j in range({first}, {stop}):
         terms[j] = {value}
@@ -58,7 +60,7 @@ def _add_forms(
             else:
                 x, is_whole = pieces[j, Form(function=form.function)], form.power % 1 == 0
                 value = f"power({x}, {float(form.power)})"
-                domain = ("!=" if is_whole else ">") if form.power < 0 else "" if is_whole else ">="
+                domain = POWER_DOMAINS[is_whole, form.power < 0]
             name = stage.name_for(encoding.columns[j].name)
             pieces[j, stage] = result = program.names.new(f"x_{name}")
             if domain:
@@ -81,12 +83,9 @@ def _add_products(
 
     def run_of(i: int) -> tuple[str, int, str]:
         """Consecutive terms share this if they differ only in a level or an index, which counts up."""
-        found = COUNTER.search(values[i])
-        return (
-            (values[i][: found.start()], int(found[0]) - i, values[i][found.end() :])
-            if found
-            else (values[i], 0, "")
-        )
+        if not (found := COUNTER.search(values[i])):
+            return values[i], 0, ""
+        return values[i][: found.start()], int(found[0]) - i, values[i][found.end() :]
 
     values = {i: value_of(term) for i, term in enumerate(encoding.terms) if term.columns[0] in variables}
     for (before, offset, after), group in groupby(values, run_of):

@@ -54,10 +54,12 @@ def formed(template: str, *values: Any, rank: int = ATOM) -> Sql:
 
 
 def case(choices: Sequence[tuple[Any, Any]], otherwise: Any = None, subject: Any = None) -> Sql:
-    space = "\n    " if len(choices) > 1 else " "
-    template = "CASE" + " {}" * (subject is not None) + f"{space}WHEN {{}} THEN {{}}" * len(choices)
+    """With several choices, each has a line."""
+    gap, end = ("\n    ", "\nEND") if len(choices) > 1 else (" ", " END")
+    start = "CASE" if subject is None else "CASE {}"
+    last = "" if otherwise is None else gap + "ELSE {}"
     values = [subject, *(value for choice in choices for value in choice), otherwise]
-    template += f"{space}ELSE {{}}" * (otherwise is not None) + space.rstrip(" ").ljust(1) + "END"
+    template = start + (gap + "WHEN {} THEN {}") * len(choices) + last + end
     return formed(template, *[value for value in values if value is not None])
 
 
@@ -74,7 +76,7 @@ def chained(parts: Sequence[tuple[str, Any, str]], rank: int, is_tall: bool = Fa
         text = bracketed(value.text, value.rank, rank + (not is_first))
         if symbol == "+" and text[0] == "-" and not is_first:
             symbol, text = "-", text[1:]
-        remark = f"  -- {printable(remark)}" * bool(remark and is_tall)
+        remark = f"  -- {printable(remark)}" if remark and is_tall else ""
         lines.append(text + remark if is_first else f"{symbol} {text}{remark}")
     reads = frozenset().union(*[value.reads for value in values])
     if is_tall:
