@@ -1,5 +1,6 @@
 import json
 import os
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -32,3 +33,10 @@ def expected(published):
     if not path.exists():
         pytest.skip("REFCLF_DATA has no expected.json, which holds the recomputed figures")
     return json.loads(path.read_text(encoding="utf-8"))
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Count the skipped tests by their reason, since pytest's own list has a line for each test."""
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", []))
+    for reason, count in reasons.most_common():
+        terminalreporter.write_line(f"{count:4} {reason}")
