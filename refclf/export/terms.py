@@ -90,7 +90,7 @@ def _add_products(
     values = {i: value_of(term) for i, term in enumerate(encoding.terms) if term.columns[0] in variables}
     for (before, offset, after), group in groupby(values, run_of):
         run = list(group)
-        if len(run) > LONGEST_UNROLLED:
+        if len(run) > LONGEST_UNROLLED and run[-1] - run[0] < len(run):  # with no word among them
             counter = f"j {'-' if offset < 0 else '+'} {abs(offset)}"
             program.add(RUN, first=run[0], stop=run[-1] + 1, value=before + counter + after)
         else:

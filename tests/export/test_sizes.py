@@ -101,6 +101,19 @@ def test_sql_runs_as_many_coupled_classes_as_it_accepts(run):
         coupled(38).export("sql")
 
 
+def test_the_order_of_the_columns_hardly_changes_the_length_of_a_query():
+    levels, numbers = {"a": factor(3)}, measurements(150)
+    first, last = (len(wide(columns).export("sql")) for columns in (levels | numbers, numbers | levels))
+    assert first == pytest.approx(last, rel=0.1)
+
+
+def test_a_words_term_may_stand_among_those_of_a_factor(cpython):
+    model = wide({"a": factor(14), "text": ["yes", "no"] * 14}, text=["text"])
+    terms = model.encoding.terms
+    terms[5], terms[13] = terms[13], terms[5]
+    check(cpython, {"moved": Job(model, [{"a": level, "text": "yes"} for level in factor(14, 14)])})
+
+
 def test_many_columns_have_gaps_like_a_few(run):
     models = {missing: wide(measurements(120), missing=missing) for missing in ("drop", "fill")}
     [row] = ordinary_rows(models["drop"], 1)

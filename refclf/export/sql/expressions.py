@@ -14,7 +14,12 @@ LONGEST_TABLE = 40  # a chain with comments is a table of weights, and only one 
 SMALL_FACTOR = 1e-30  # a smaller one could make a product underflow
 LINE_BREAK = "\0"  # stands in for one within a string or a name, until the query has been indented
 SYMBOLS = {"==": "=", "!=": "<>", "and": "AND", "or": "OR"}
-FOLDS: dict[str, Callable[[Any, Any], Any]] = {"+": operator.add, "*": operator.mul, "!=": operator.ne}
+FOLDS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "!=": operator.ne,
+}
 
 
 class Sql(NamedTuple):
