@@ -172,6 +172,7 @@ def test_the_suite_is_small_and_runs_from_a_zip_with_no_process_or_thread(tmp_pa
                 bundle.write(path, path.relative_to(ROOT))
         assert sum(file.compress_size for file in bundle.infolist() if "conform" in file.filename) < 160_000
     program = (
+        "import pkgutil\n"  # which itself imports threading in some releases of Python 3.11
         "import sys; sys.path.insert(0, sys.argv[1]); sys.modules.update(subprocess=None, threading=None)\n"
         "from refclf.conformance import answer, check\n"
         "print(check(answer, sys.argv[2:]).summary())"
