@@ -3,7 +3,7 @@
 from typing import Optional
 
 from ..data.cells import key, read_numeral
-from ..data.columns.column import Column
+from ..data.columns.column import Column, marks_for
 from ..data.columns.levels import POOLED_LEVEL
 from ..data.columns.numbers import PLAIN
 from ..data.terms import Encoding
@@ -56,13 +56,9 @@ def add_cells(program: Program, encoding: Encoding, largest: Optional[float]) ->
     return variables
 
 
-def marks_of(encoding: Encoding, column: Column) -> list[str]:
-    return encoding.na.get("", []) + encoding.na.get(column.name, [])
-
-
 def _marked_numbers(encoding: Encoding, column: Column) -> list[float]:
     """A mark is the number that it spells, either plainly or as the column writes its numbers."""
-    style, marks = column.style or PLAIN, marks_of(encoding, column)
+    style, marks = column.style or PLAIN, marks_for(encoding.na, column.name)
     numbers = [float(number) for number in map(key, marks) if not isinstance(number, str)]
     numerals = [
         numeral for numeral in map(read_numeral, marks) if numeral and numeral.unit in ("", style.unit)

@@ -10,12 +10,12 @@ from itertools import groupby
 from unicodedata import category, combining, normalize
 
 from ..data.cells import key
+from ..data.columns.column import marks_for
 from ..data.terms import Encoding
 from ..errors import InputError
-from ..learn.words import JOINERS, SOFT_HYPHEN, bag_of_words, is_word_character
+from ..learn.words import JOINERS, SOFT_HYPHEN, bag_of_words, is_mark, is_word_character
 from ..spelling import option
 from ..text import quote
-from .cells import marks_of
 from .program import Program
 
 # A letter's code point, the order in which it sorts among marks, and whether it can start a word.
@@ -87,7 +87,7 @@ def add_words(program: Program, encoding: Encoding) -> None:
     program.add("word = integers({n})\norders = integers({n})\nlength = 0", n=longest)
     for j, vocabulary in vocabularies.items():
         name, words = encoding.columns[j].name, sorted(vocabulary)
-        _check_marks(name, marks_of(encoding, encoding.columns[j]), vocabulary)
+        _check_marks(name, marks_for(encoding.na, name), vocabulary)
         if words:
             program.add(
                 FIND_WORDS,
@@ -117,7 +117,7 @@ def _character_rows(alphabet: set[str]) -> Iterator[list[int]]:
         letters = []
         for part in normalize("NFKD", character.replace(SOFT_HYPHEN, "")):
             for c in normalize("NFD", part.casefold()):
-                can_start = int(category(c)[0] != "M" and c not in JOINERS)
+                can_start = int(not is_mark(c))
                 letter = (ord(c), combining(part), can_start) if c in alphabet else (OTHER, 0, can_start)
                 letters.append(letter if is_word_character(c) else SPACE)
         if len(letters) > 1 and letters[0][2] and SPACE not in letters and OTHER in [x[0] for x in letters]:

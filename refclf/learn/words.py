@@ -38,6 +38,11 @@ def is_word_character(character: str) -> bool:
     return category(character)[0] in "LMN" or character in "_" + JOINERS
 
 
+def is_mark(character: str) -> bool:
+    """A combining mark or a joiner, which belongs to the character before it."""
+    return category(character)[0] == "M" or character in JOINERS
+
+
 def bag_of_words(text: str) -> Bag:
     """The distinct words, in the order in which they first occur.
 
@@ -48,10 +53,11 @@ def bag_of_words(text: str) -> Bag:
     (['win', '500', 'it', 's', 'free'], ['नमस्ते', 'दुनिया'])
     """
     text = folded(text)
-    spaces = {ord(c): " " for c in set(text) if not is_word_character(c)}
-    marks = "".join([c for c in set(text) if category(c)[0] == "M"])
+    others = [c for c in set(text) if not c.isalnum()]  # neither letters nor numbers
+    spaces = {ord(c): " " for c in others if not is_word_character(c)}
+    marks = "".join(filter(is_mark, others))
     runs = text.translate(spaces).split()
-    words = [run.lstrip(marks + JOINERS).rstrip(JOINERS) for run in runs]
+    words = [run.lstrip(marks).rstrip(JOINERS) for run in runs]
     return list(dict.fromkeys(filter(None, words)))
 
 

@@ -38,10 +38,15 @@ class Cells(NamedTuple):
         return InputError(f"{place}: {quote(self.texts()[position].strip())} {problem}")
 
 
+def marks_for(na: Marks, *names: str) -> list[str]:
+    """The marks for every column, and those for a column with any of these names."""
+    return [mark for owner in ("", *names) for mark in na.get(owner, [])]
+
+
 def cells_of(table: Table, index: int, rows: Sequence[int], na: Marks, alias: str = "") -> Cells:
     """`alias` is the name that the column had in training."""
     name, packed = table.names[index], table.columns[index]
-    marks = frozenset([key(mark) for owner in ("", name, alias) for mark in na.get(owner, [])] if na else ())
+    marks = frozenset(map(key, marks_for(na, name, alias)))
     if marks:
         texts = mapped(lambda text: "" if key(text) in marks else text, select(unpack(packed), rows))
         packed = texts if isinstance(texts, Sparse) else BETWEEN_CELLS.join(texts)
