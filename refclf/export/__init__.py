@@ -44,7 +44,7 @@ def export(
     if any(not leaf.rule or (leaf.rule.kernel and leaf.rule.kernel.function) for leaf in leaves(fit)):
         raise InputError("An export cannot hold a Python function or another library's estimator.")
 
-    largest, can_overflow = None, language != "sql"  # SQL takes only numbers too small to overflow
+    largest = None  # SQL takes only numbers too small to overflow
     if language == "sql":
         refusals.check_model(encoding, fit)
         largest = refusals.largest_number(encoding, fit)
@@ -52,8 +52,8 @@ def export(
     program, outputs = Program(), names[len(keep) :]
     program.table("outputs", "What a prediction holds.", outputs)
     add_terms(program, encoding, largest)
-    add_scores(program, fit, encoding, can_overflow)
-    add_decision(program, fit, encoding.classes, can_overflow)
+    add_scores(program, fit, encoding, can_overflow=largest is None)
+    add_decision(program, fit, encoding.classes, can_overflow=largest is None)
 
     if largest is not None:
         header = header_lines(model, outputs, query.USAGE.format(least=1 / largest, largest=largest))

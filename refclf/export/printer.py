@@ -160,8 +160,6 @@ class Printer:
         return list(map(self.text, call.args))
 
     def call(self, function: str, node: ast.Call) -> str:
-        if function == "len":
-            return str(len(self.program.tables[ast.unparse(node.args[0])].rows))
         self.called.add(function)
         arguments = self.arguments(node)
         form = self.CALLS.get(function)

@@ -6,7 +6,7 @@ from ...text import printable
 from ..program import Names, Program, Table
 from .expressions import LINE_BREAK, Sql, case, formed, identifier, sql
 from .refusals import check_names, check_width
-from .unrolling import Definition, Unrolling
+from .unrolling import SOURCE, Definition, Unrolling
 
 USAGE = (
     "This query runs in SQLite 3.35, DuckDB and PostgreSQL 12, or later. A gap is NULL. PostgreSQL stops on "
@@ -19,10 +19,10 @@ def source(program: Program, header: list[str], table: str, inputs: list[str], k
     """`inputs` are the model's columns, and `kept` maps each column to copy to its name in the result."""
     outputs = program.tables["OUTPUTS"].rows
     check_names([*inputs, *(name for name in kept if name not in inputs)], [*kept.values(), *outputs], table)
-    names = Names([table.lower(), "source"])
-    run = Unrolling(program, names, "source")
+    names = Names([table.lower(), SOURCE])
+    run = Unrolling(program, names)
     place = run.column("row_order", Sql("ROW_NUMBER() OVER ()"))
-    copies = [run.column(f"kept_{name}", Sql(f"source.{identifier(name)}")) for name in kept]
+    copies = [run.column(f"kept_{name}", Sql(f"{SOURCE}.{identifier(name)}")) for name in kept]
     note = run.column("note", case(run.refusals, "")) if run.refusals else sql("")
     results = [case([(formed("{} = ''", note), x)]) if run.refusals else sql(x) for x in run.results]
     selected = list(zip([*copies, *results, note], map(identifier, [*kept.values(), *outputs])))
@@ -30,7 +30,7 @@ def source(program: Program, header: list[str], table: str, inputs: list[str], k
     stages = _stages(run.columns, place.reads.union(*[value.reads for value, _ in selected]))
 
     parts = [_values(name, rows) for name, rows in run.tables.items()]
-    before = f"{identifier(table)} AS source"
+    before = f"{identifier(table)} AS {SOURCE}"
     for number, items in enumerate(stages, 1):
         # Unless it is materialised, a stage's expressions are copied into every place that reads them.
         name = names.new(f"step_{number}")

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Optional
 from ..program import ATOM, OPERATORS, SIGNED, Names, Program, Table, bracketed, operands
 from .expressions import Sql, case, chained, combined, formed, identifier
 
+SOURCE = "source"  # what the query calls the user's table
 EACH_ROW = object()  # the variable of a loop over a table's rows
 LEAST_EXPONENT = -700.0  # PostgreSQL raises an error if a result underflows to 0
 # Only a text differs from itself plus 0, and only SQLite lets one through. It becomes a number out of range.
@@ -44,8 +45,8 @@ class Definition(NamedTuple):
 class Unrolling:
     """Runs a program on a row whose cells are unknown."""
 
-    def __init__(self, program: Program, names: Names, source: str) -> None:
-        self.program, self.names, self.source = program, names, source
+    def __init__(self, program: Program, names: Names) -> None:
+        self.program, self.names = program, names
         self.variables: dict[str, Any] = {"NAN": Sql("NULL")}
         self.columns: dict[str, Definition] = {}
         self.tables: dict[str, Table] = {}  # those that subqueries sum over, by their names in the query
@@ -166,7 +167,7 @@ class Unrolling:
 
     def call(self, function: str, nodes: list[Any]) -> Any:
         if function in ("number", "level"):
-            cell = f"{self.source}.{identifier(nodes[0].value)}"
+            cell = f"{SOURCE}.{identifier(nodes[0].value)}"
             if function == "number":
                 return Sql(NUMBER.format(cell))
             choices = [(level, k) for k, level in enumerate(self.program.tables[nodes[1].id].rows)]
