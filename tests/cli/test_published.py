@@ -1,11 +1,10 @@
 """The commands on published data, against the figures of statsmodels, scikit-learn and LIBSVM."""
 
-import os
-
 import pytest
 from pytest import approx
 
 from refclf import fit
+from tests.platforms.support import IN_CI
 
 
 def column(result, key):
@@ -152,7 +151,7 @@ OPTIMA = [
 
 @pytest.mark.parametrize(("file", "test_file", "scale", "name"), OPTIMA)
 def test_svm_optima(as_json, published, expected, file, test_file, scale, name):
-    if (file == "a1a" or name == "raw_rbf") and "REFCLF_TOOLS" not in os.environ:
+    if (file == "a1a" or name == "raw_rbf") and not IN_CI:
         pytest.skip("the three slowest SVM optima take a minute, so only .ci/run checks them")
     known = expected[file][name]["exact"]
     gamma = f"--gamma {known['gamma']}" if known["gamma"] else ""

@@ -12,13 +12,13 @@ import pytest
 
 from tests.export import runners
 from tests.export.checking import RUNTIMES
-from tests.platforms.support import installed, program
+from tests.platforms.support import IN_CI, installed, program
 
 
 @pytest.fixture(scope="session")
 def unhurried():
     """For what is too slow for the quick tests, even where its tools are at hand."""
-    if not os.environ.get("REFCLF_TOOLS"):
+    if not IN_CI:
         pytest.skip("it is slow, so only .ci/run runs it")
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+IN_CI = bool(os.environ.get("REFCLF_TOOLS"))  # the tools are installed, and slow tests are wanted
 MAIN_JOB = ["fit", "sample:penguins", "--target", "sex", "--ignore", "year", "--json"]
 COMPARISON = ["compare", "sample:blobs", "--target", "label", "--folds", "2", "--json"]
 
@@ -44,7 +45,7 @@ def scores(result):
 
 def installed(name):
     """Something that .ci/run has fetched from a registry."""
-    if not os.environ.get("REFCLF_TOOLS"):
+    if not IN_CI:
         pytest.skip(f"needs {name}, which .ci/run installs")
     return Path(os.environ["REFCLF_TOOLS"]).resolve() / name
 
